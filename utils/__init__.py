@@ -1,0 +1,27 @@
+"""What the lessons share. The names here and in `utils.tools` are public; the rest is private."""
+
+from utils._lazy import lazy_exports
+
+_HOMES = {
+    "DATA_DIR": ".settings",
+    "get_model": ".models.choose",
+    "get_embeddings": ".models.choose",
+    "download_models": ".models.embedded.download",
+    "ScriptedModel": ".models.scripted",
+    "model_server": ".models.server",
+    "check": ".exercises.feedback",
+    "hint": ".exercises.feedback",
+    "show": ".display",
+    "read_sales": ".tools.sales_file",
+    "use_chart_style": ".tools.charts",
+    "service_url": ".services",
+    "service_fault": ".services",
+    "yahoo_session": ".services",
+    "create_app": ".app",
+}
+__all__ = list(_HOMES)
+__getattr__ = lazy_exports(__name__, _HOMES)
+
+
+def __dir__() -> list[str]:
+    return __all__

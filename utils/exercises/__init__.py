@@ -1,0 +1,1 @@
+"""Exercises: `registry` declares them, `judging` decides, `feedback` tells the learner."""

@@ -1,0 +1,1 @@
+"""One file of checks a lesson, named after its number."""

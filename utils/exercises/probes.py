@@ -1,0 +1,49 @@
+"""Small steps that many checks share."""
+
+import asyncio
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from langchain_core.tools import BaseTool
+from pydantic import ValidationError
+
+from utils.exercises.registry import Wrong
+
+T = TypeVar("T")
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise Wrong(message)
+
+
+def require_tool(answer: Any, *arguments: str) -> BaseTool:
+    """The answer as a tool that takes at least these arguments."""
+    if isinstance(answer, type) and issubclass(answer, BaseTool):
+        raise Wrong(f"{answer.__name__} is a class. A tool is an instance: {answer.__name__}().")
+    if not isinstance(answer, BaseTool):
+        advice = " Is @tool on the line above def?" if callable(answer) else ""
+        raise Wrong(f"Expected a tool, but got a {type(answer).__name__}.{advice}")
+    for name in arguments:
+        require(
+            name in answer.args,
+            f"The tool needs an argument called {name}. "
+            f"It has: {', '.join(answer.args) or 'no arguments'}.",
+        )
+    return answer
+
+
+def is_refused(tool: BaseTool, arguments: dict[str, Any]) -> bool:
+    """Whether the tool's schema rejects these arguments."""
+    try:
+        tool.invoke(arguments)
+    except ValidationError:
+        return True
+    return False
+
+
+def run_async(coroutine: Coroutine[Any, Any, T]) -> T:
+    """Finish a coroutine in a thread of its own, since a notebook's loop is already running."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()

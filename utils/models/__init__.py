@@ -1,0 +1,1 @@
+"""Who answers: a recording, the embedded model, a provider, or a script."""

@@ -1,0 +1,1 @@
+"""The model that runs on the learner's own machine."""

@@ -1,0 +1,57 @@
+"""The course's settings, and where its files are."""
+
+from pathlib import Path
+from typing import Literal
+
+from dotenv import find_dotenv, load_dotenv
+from platformdirs import user_cache_path
+from pydantic import ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the lessons and data inside the package; a checkout has them beside it.
+ROOT = _PACKAGE / "course" if (_PACKAGE / "course").is_dir() else _PACKAGE.parent
+DATA_DIR = ROOT / "data"
+RECORDINGS_DIR = DATA_DIR / "recordings"
+NOTEBOOKS_DIR = ROOT / "notebooks"
+SOLUTIONS_DIR = ROOT / "solutions"
+
+
+class CourseError(Exception):
+    """A problem that the learner can mend. The message says how, so no traceback is shown."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"{type(self).__name__}: {self}"]
+
+
+class Settings(BaseSettings):
+    """Each field is the variable `COURSE_<FIELD>`. Those after `home` are private."""
+
+    model_config = SettingsConfigDict(env_prefix="COURSE_", env_ignore_empty=True)
+
+    model: str = "auto"
+    data: Literal["sample", "live"] = "sample"
+    home: Path = user_cache_path("toolcourse", appauthor=False)  # downloaded models
+
+    dotenv: bool = True  # off for tests and grading, which must never see a learner's keys
+    recordings: Path = RECORDINGS_DIR
+    journal: Path | None = None  # a file that notes each exchange, for `record` and `test`
+
+    @field_validator("data", mode="before")
+    @classmethod
+    def _any_case(cls, value: str) -> str:
+        return value.strip().lower()
+
+
+def get_settings() -> Settings:
+    """The settings as they are now: the environment first, then the nearest `.env`."""
+    try:
+        if Settings().dotenv:
+            load_dotenv(find_dotenv(usecwd=True) or ROOT / ".env", encoding="utf-8-sig")
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = f"COURSE_{str(first['loc'][0]).upper()}"
+        raise CourseError(f"{name} is {first['input']!r}. {first['msg']}.") from None
+    except UnicodeDecodeError:
+        raise CourseError("Your .env file is not UTF-8 text. Save it again as UTF-8.") from None
