@@ -1,0 +1,174 @@
+"""Each provider's real client, against a loopback stand-in for its API."""
+
+import asyncio
+import functools
+import operator
+
+import pytest
+from langchain.agents import create_agent
+from langchain_core.tools import tool
+
+from tests.stand_ins import (
+    KEY,
+    PROSE,
+    AnthropicStandIn,
+    OllamaStandIn,
+    OpenAIStandIn,
+    using_tools,
+)
+from utils.models import providers
+from utils.models.providers import PROVIDERS, provider_chat, provider_embeddings
+from utils.settings import CourseError
+
+every_provider = pytest.mark.parametrize("kind", [OpenAIStandIn, AnthropicStandIn, OllamaStandIn])
+CITIES = using_tools({"city": "서울"}, {"city": "Busan"})
+
+
+@tool
+def greet(city: str) -> str:
+    """Greet a city."""
+    return f"Hello, {city}"
+
+
+@pytest.fixture(autouse=True)
+def no_provider_settings(monkeypatch):
+    for provider in PROVIDERS.values():
+        for variable in filter(None, (provider.key_variable, *provider.address_variables)):
+            monkeypatch.delenv(variable, raising=False)
+    providers._gateway_embeds.cache_clear()
+
+
+def spec_of(stand_in):
+    return stand_in.environment()["COURSE_MODEL"]
+
+
+@every_provider
+def test_an_agent_calls_tools_and_reads_their_results(kind, connect):
+    agent = create_agent(provider_chat(spec_of(connect(kind(CITIES)))), [greet])
+    question = {"messages": [("user", "Greet two cities.")]}
+    for state in (agent.invoke(question), asyncio.run(agent.ainvoke(question))):
+        answer = state["messages"][-1]
+        assert answer.text == "The tools said: Hello, 서울, Hello, Busan"
+        assert answer.response_metadata["model_name"] == "test-model"
+
+
+@every_provider
+def test_streams_carry_text_calls_and_usage(kind, connect):
+    model = provider_chat(spec_of(connect(kind(CITIES))))
+    chunks = list(model.stream("Hello"))
+    whole = functools.reduce(operator.add, chunks)
+    assert len(chunks) > 3 and whole.text == PROSE
+    assert whole.usage_metadata["total_tokens"] == 18
+    calls = functools.reduce(operator.add, model.bind_tools([greet]).stream("Hello")).tool_calls
+    assert [call["args"] for call in calls] == [{"city": "서울"}, {"city": "Busan"}]
+
+
+@every_provider
+def test_a_token_limit_reaches_the_provider(kind, connect):
+    stand_in = connect(kind())
+    provider_chat(spec_of(stand_in), max_tokens=42).invoke("Hello")
+    body = stand_in.requests[0].body
+    limits = body.get("max_tokens"), body.get("max_completion_tokens")
+    assert 42 in (*limits, body.get("options", {}).get("num_predict"))
+
+
+@every_provider
+def test_a_silent_server_times_out(kind, connect, monkeypatch):
+    monkeypatch.setattr(providers, "TIMEOUT_SECONDS", 0.2)
+    model = provider_chat(spec_of(connect(kind(fault="hang"))), max_retries=0)
+    with pytest.raises(Exception, match="timed out"):
+        model.invoke("Hello")
+
+
+@every_provider
+def test_a_server_on_this_machine_is_reached_without_the_proxy(kind, connect, monkeypatch):
+    with OpenAIStandIn() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "example.invalid")
+        assert provider_chat(spec_of(connect(kind()))).invoke("Hello").text == PROSE
+    assert proxy.requests == []
+
+
+@pytest.mark.parametrize("kind", [OpenAIStandIn, AnthropicStandIn])
+def test_a_call_left_unanswered_is_refused(kind, connect):
+    model = provider_chat(spec_of(connect(kind(CITIES)))).bind_tools([greet])
+    with pytest.raises(Exception, match="tool_call_id|tool_result"):
+        model.invoke([("user", "Hello"), model.invoke("Hello"), ("user", "Well?")])
+
+
+def test_the_documented_address_beats_a_forgotten_one(connect, monkeypatch):
+    with OpenAIStandIn() as forgotten:
+        monkeypatch.setenv("OPENAI_API_BASE", f"{forgotten.url}/v1")
+        spec = spec_of(connect(OpenAIStandIn()))
+        assert provider_chat(spec).invoke("Hello").text == PROSE
+        assert provider_embeddings(spec).embed_query("Hello")
+    assert forgotten.requests == []
+
+
+@pytest.mark.parametrize("name", ["gpt-5-codex", "gpt-6-mini", "team/model:7b"])
+def test_a_gateway_gets_chat_completions_whatever_the_model_is_called(name, connect):
+    model = provider_chat(spec_of(connect(OpenAIStandIn(CITIES, model=name))))
+    assert len(model.bind_tools([greet]).invoke("Hello").tool_calls) == 2
+
+
+def test_an_empty_address_means_the_provider_itself(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("OPENAI_BASE_URL", "")
+    assert provider_chat(" OpenAI: some-model ").root_client.base_url.host == "api.openai.com"
+
+
+@pytest.mark.parametrize("spec", ["gpt-4o", "opnai:gpt-4o", "openai", "openai: ", "locall", KEY])
+def test_a_misspelt_choice_lists_the_forms_and_spends_nothing(spec, connect):
+    stand_in = connect(OpenAIStandIn())
+    for choose in (provider_chat, provider_embeddings):
+        with pytest.raises(CourseError, match="auto, recorded, local, .*openai:<model>") as error:
+            choose(spec)
+        assert KEY not in str(error.value)
+    assert stand_in.requests == []
+
+
+@pytest.mark.parametrize("name", ["openai", "anthropic"])
+@pytest.mark.parametrize("key", [None, "", "  ", "“sk-quoted”", "sk-two\nlines"])
+def test_a_missing_or_mangled_key_names_the_variable(name, key, monkeypatch):
+    variable = f"{name.upper()}_API_KEY"
+    if key is not None:
+        monkeypatch.setenv(variable, key)
+    with pytest.raises(CourseError, match=rf"{variable} .*\.env") as error:
+        provider_chat(f"{name}:some-model")
+    assert "sk-" not in str(error.value)
+
+
+@pytest.mark.parametrize("address", ["localhost:4000", "http://", "http://host:port/v1", "ftp://x"])
+def test_a_malformed_address_names_the_variable(address, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("OPENAI_BASE_URL", address)
+    with pytest.raises(CourseError, match="OPENAI_BASE_URL is not a web address"):
+        provider_chat("openai:some-model")
+
+
+def test_a_missing_extra_says_what_to_install(monkeypatch):
+    monkeypatch.setattr(providers, "find_spec", lambda name: None)
+    with pytest.raises(CourseError, match="install langchain-ollama"):
+        provider_chat("ollama:qwen3")
+
+
+def test_a_gateway_that_embeds_is_sent_plain_text(connect):
+    stand_in = connect(OpenAIStandIn())
+    vectors = provider_embeddings(spec_of(stand_in)).embed_documents(["환불 policy", "delivery"])
+    assert stand_in.requests[-1].body["input"] == ["환불 policy", "delivery"]
+    assert len(vectors) == 2 and vectors[0] != vectors[1]
+
+
+def test_embeddings_stay_local_when_the_provider_has_none(connect):
+    gateway = connect(OpenAIStandIn(embeds=False))
+    for spec in (spec_of(gateway), spec_of(gateway), "anthropic:some-model", "ollama:qwen3"):
+        assert provider_embeddings(spec) is None
+    assert len(gateway.requests) == 1
+
+
+def test_a_passing_fault_does_not_switch_embedding_models(connect):
+    gateway = connect(OpenAIStandIn(fault="server error"))
+    with pytest.raises(Exception, match="server had an error"):
+        provider_embeddings(spec_of(gateway))
+    gateway.fault = None
+    assert provider_embeddings(spec_of(gateway)) is not None
