@@ -1,0 +1,1 @@
+pytest_plugins = ["utils.authoring.pytest_plugin"]

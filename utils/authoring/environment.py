@@ -1,0 +1,49 @@
+"""The environment that notebooks are built, tested and graded in: the same on every computer."""
+
+import atexit
+import os
+import re
+import shutil
+import tempfile
+from functools import cache
+from pathlib import Path
+
+_REMOVED = re.compile(
+    r"(COURSE|OPENAI|AZURE_OPENAI|ANTHROPIC|OLLAMA|TAVILY|LANGCHAIN|LANGGRAPH|LANGSMITH|OTEL)_.*"
+    r"|.*(API_?KEY|_KEY|_KEY_ID|TOKEN|SECRET|PASSWORD|CREDENTIALS)"
+    r"|MPLBACKEND|PYTHONSTARTUP|FORCE_COLOR",
+    re.IGNORECASE,
+)
+_KEPT = {"COURSE_HOME", "HF_HUB_DISABLE_IMPLICIT_TOKEN"}
+
+
+def clean_environment(**overrides: str) -> dict[str, str]:
+    """This process's variables without keys, tracing or course settings, set to use recordings."""
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if name in _KEPT or not _REMOVED.fullmatch(name)
+    }
+    return {
+        **inherited,
+        "COURSE_MODEL": "recorded",
+        "COURSE_DATA": "sample",
+        "COURSE_DOTENV": "false",
+        # Python hides these outside __main__. Shown, they are output that no saved notebook has.
+        "PYTHONWARNINGS": "default::DeprecationWarning",
+        "IPYTHONDIR": str(_ipython_folder()),
+        **overrides,
+    }
+
+
+@cache
+def _ipython_folder() -> Path:
+    """A profile with nobody's start-up files, and no history for parallel kernels to fight over."""
+    folder = Path(tempfile.mkdtemp(prefix="toolcourse-ipython-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    # Made here, because kernels that start together would race to make them.
+    for name in ("security", "log", "pid", "startup", "db"):
+        (folder / "profile_default" / name).mkdir(parents=True)
+    config = folder / "profile_default" / "ipython_config.py"
+    config.write_text("get_config().HistoryManager.enabled = False\n", encoding="utf-8")
+    return folder

@@ -1,0 +1,1 @@
+"""The `toolcourse` command, one file a subcommand."""

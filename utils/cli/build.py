@@ -1,0 +1,37 @@
+"""`toolcourse build`: run solutions/ and generate notebooks/ from it."""
+
+import argparse
+import sys
+
+from utils.authoring.building import build_lesson, out_of_step, strays
+from utils.authoring.lessons import find_lessons
+from utils.settings import CourseError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "lessons", nargs="*", metavar="LESSON", help="a number or file name (default: all)"
+    )
+    parser.add_argument(
+        "--check",
+        action="store_true",
+        help="run and write nothing; fail if notebooks/ is out of step with solutions/",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    problems = strays() if args.check and not args.lessons else []
+    for lesson in find_lessons(args.lessons):
+        try:
+            if args.check:
+                problems += out_of_step(lesson)
+            else:
+                build_lesson(lesson)
+                print(f"Built {lesson.stem}")
+        except CourseError as error:
+            problems.append(str(error))
+    if problems:
+        print(*problems, sep="\n", file=sys.stderr)
+    elif args.check:
+        print("notebooks/ is in step with solutions/.")
+    return 1 if problems else 0
