@@ -1,0 +1,57 @@
+"""A conversation as labelled rows, with the model that spoke."""
+
+from collections.abc import Sequence
+
+from utils.display.layout import CODE, MUTED, RULE, View, cell, html_table, view, width
+from utils.display.steps import Step
+
+MAX_CHARACTERS = 4000
+
+_STRIPES = {
+    "note": "var(--jp-border-color1,#999)",
+    "question": "var(--jp-brand-color1,#1976d2)",
+    "call": "var(--jp-warn-color1,#f57c00)",
+    "result": "var(--jp-warn-color1,#f57c00)",
+    "error": "var(--jp-error-color1,#d32f2f)",
+    "answer": "var(--jp-success-color1,#388e3c)",
+    "pause": "var(--jp-info-color1,#0097a7)",
+}
+
+
+def conversation_view(steps: Sequence[Step]) -> View:
+    if not steps:
+        return view("Nothing to show.", "<p>Nothing to show.</p>")
+    models = {step.model for step in steps if step.model}
+    rows = [(step, _text(step, name_model=len(models) > 1)) for step in steps]
+    lines = [(step.label, text) for step, text in rows]
+    html = [_html_row(step, text) for step, text in rows]
+    if len(models) == 1:
+        lines.append(("Model", *models))
+        html.append([cell("td", text, MUTED, "font-size:85%") for text in lines[-1]])
+    return view(_plain(lines), html_table(html))
+
+
+def _text(step: Step, name_model: bool) -> str:
+    text = step.text or "(empty)"
+    if len(text) > MAX_CHARACTERS:
+        text = f"{text[:MAX_CHARACTERS]}\n[{len(text) - MAX_CHARACTERS:,} more characters]"
+    return f"{text}\n[{step.model}]" if name_model and step.model else text
+
+
+def _html_row(step: Step, text: str) -> list[str]:
+    stripe = f"border-left:4px solid {_STRIPES[step.kind]}"
+    font = [CODE] if step.kind in ("call", "result", "error", "pause") else []
+    return [
+        cell("th", step.label, RULE, stripe, "white-space:nowrap"),
+        cell("td", text, RULE, "overflow-wrap:anywhere", *font),
+    ]
+
+
+def _plain(rows: list[tuple[str, str]]) -> str:
+    indent = max(width(label) for label, _ in rows) + 2
+    lines = []
+    for label, text in rows:
+        first, *rest = text.splitlines()
+        lines.append(label + " " * (indent - width(label)) + first)
+        lines.extend(" " * indent + line for line in rest)
+    return "\n".join(line.rstrip() for line in lines)
