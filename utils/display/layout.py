@@ -15,7 +15,7 @@ View = dict[str, str]  # media type -> content
 MUTED = "color:var(--jp-content-font-color2,#777)"
 CODE = "font-family:var(--jp-code-font-family,monospace)"
 RULE = "border-bottom:1px solid var(--jp-border-color2,#8884)"
-_CELL = "text-align:left;vertical-align:top;white-space:pre-wrap;padding:4px 10px;max-width:none"
+_CELL = "text-align:left;vertical-align:baseline;white-space:pre-wrap;padding:4px 10px"
 _TABLE = "margin:4px 0;table-layout:auto;font-size:var(--jp-content-font-size1,14px)"
 
 
