@@ -1,0 +1,16 @@
+"""The services that have a stand-in, and where the real ones are."""
+
+from utils.settings import CourseError
+
+LIVE_URLS = {
+    "frankfurter": "https://api.frankfurter.dev",
+    "geocoding": "https://geocoding-api.open-meteo.com",
+    "forecast": "https://api.open-meteo.com",
+    "tavily": "https://api.tavily.com",
+    "yahoo": "https://query2.finance.yahoo.com",
+}
+
+
+def require_service(name: str) -> None:
+    if name not in LIVE_URLS:
+        raise CourseError(f"There is no service {name!r}. Choose from: {', '.join(LIVE_URLS)}.")

@@ -1,0 +1,94 @@
+"""One loopback HTTP server for all the stand-ins. The path's first part names the service."""
+
+import json
+from contextlib import suppress
+from functools import cache
+from http.client import responses
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
+from threading import Lock, Thread
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from utils.services import frankfurter, open_meteo, tavily, yahoo
+from utils.services.faults import take_fault
+from utils.services.stand_in import Reply, Request
+
+HOST = "127.0.0.1"
+LONGEST_HANG_SECONDS = 60  # so that a client with no time-out still gets its cell back
+MAX_BODY_BYTES = 1_000_000
+STAND_INS = {
+    "frankfurter": frankfurter.STAND_IN,
+    "geocoding": open_meteo.GEOCODING,
+    "forecast": open_meteo.FORECAST,
+    "tavily": tavily.STAND_IN,
+    "yahoo": yahoo.STAND_IN,
+}
+_starting = Lock()
+
+
+def server_url() -> str:
+    with _starting:
+        return _start()
+
+
+@cache
+def _start() -> str:
+    server = _Server((HOST, 0), _Handler)
+    Thread(target=server.serve_forever, name="stand-ins", daemon=True).start()
+    return f"http://{HOST}:{server.server_address[1]}"
+
+
+class _Server(ThreadingTCPServer):
+    """Not HTTPServer, which looks up its own host name: that can take seconds on macOS."""
+
+    daemon_threads = True
+    request_queue_size = 128
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self) -> None:
+        with suppress(ConnectionError):  # the client has stopped waiting
+            if reply := self._reply():
+                self._send(*reply)
+
+    do_POST = do_GET
+
+    def _reply(self) -> Reply | None:
+        url = urlsplit(self.path)
+        name, _, path = url.path.removeprefix("/").partition("/")
+        length = self.headers.get("Content-Length", "0")
+        if not length.isdecimal() or int(length) > MAX_BODY_BYTES:
+            return 413, f"A stand-in takes at most {MAX_BODY_BYTES} bytes."
+        body = self.rfile.read(int(length))
+        if name not in STAND_INS:
+            return 404, "There is no such stand-in."
+        stand_in = STAND_INS[name]
+
+        fault = take_fault(name)
+        if fault is None:
+            query, key = dict(parse_qsl(url.query)), self.headers.get("Authorization", "")
+            return stand_in.answer(Request(self.command, f"/{unquote(path)}", query, key, body))
+        if isinstance(fault.kind, int):
+            return stand_in.error(fault.kind, responses.get(fault.kind, "Error"))
+        if fault.kind == "hang":
+            fault.over.wait(LONGEST_HANG_SECONDS)
+            return None
+        return stand_in.empty if fault.kind == "empty" else (200, '{"cut short": ')
+
+    def _send(self, status: int, body: Any) -> None:
+        is_text = isinstance(body, str)
+        content = (body if is_text else json.dumps(body, ensure_ascii=False)).encode(
+            "utf-8", "replace"
+        )
+        self.send_response(status)
+        kind = "text/plain" if is_text else "application/json"
+        self.send_header("Content-Type", f"{kind}; charset=utf-8")
+        self.send_header("Content-Length", str(len(content)))
+        if status == 429:
+            self.send_header("Retry-After", "1")
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Keep the access log out of the notebook."""
