@@ -10,8 +10,8 @@ _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)"
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d|,\d)")
 _CURRENCY = re.compile(r"[$€£₩](?= ?[\d.])|(?<=\d) ?(?:원|won\b|krw\b)")
-# A % that has a number or a bracket after it is a remainder, as in 10 % 3.
-_PERCENT = re.compile(rf"(?<![\w.])({_NUMBER}) ?%(?! ?[\d.(]| -[\d.(])")
+# A % that has a number or a bracket after it is a remainder, as in 10 % 3 and 10 % -3.
+_PERCENT = re.compile(rf"(?<![\w.])({_NUMBER})(?:%| %(?! ?-[\d.(]))(?! ?[\d.(])")
 
 
 def to_python(expression: str) -> str:
