@@ -1,0 +1,105 @@
+"""Decide who answers a request without a key: a recording, or a model on this machine."""
+
+import base64
+import struct
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from utils.models import recordings
+from utils.models.embedded.catalogue import CHAT, EMBEDDING, EmbeddedModel
+from utils.models.exchange import Json, Listener, Reply
+from utils.models.recordings import Exchange
+from utils.settings import CourseError, get_settings
+
+
+@dataclass
+class Answerer:
+    """Who will answer a chat request. A recording has no need to `wait` in another thread."""
+
+    label: str
+    answer: Callable[[Listener], Reply]
+    wait: bool = True
+
+
+def choose_answerer(request: Json, mode: str) -> Answerer:
+    """`request` is normalised, and `mode` is a keyless value of COURSE_MODEL."""
+    if found := _recorded(request, mode):
+        return Answerer(f"{found.model} (recorded)", lambda _: Reply(**found.response), wait=False)
+    # Imported late, so that a lesson that runs from recordings never pays for them.
+    from utils.models.embedded import adapter, native
+    from utils.models.embedded.engine import load_engine
+
+    if mode.startswith("local:"):
+        from utils.models.embedded.download import find_gguf
+
+        path = find_gguf(mode.removeprefix("local:"))
+        name, reply_to = path.stem, native.reply_to
+    else:
+        path, name, reply_to = _on_disk(CHAT, mode), CHAT.name, adapter.reply_to
+
+    def answer(listener: Listener) -> Reply:
+        engine = load_engine(path)
+        with engine.lock:
+            reply = reply_to(request, engine, listener)
+        _note(Exchange(name, request, asdict(reply)))
+        return reply
+
+    return Answerer(f"{name} (live)", answer)
+
+
+def embed(text: str, mode: str) -> list[float]:
+    request = {"embed": text}
+    if found := _recorded(request, mode):
+        packed = base64.b64decode(found.response["float32_base64"])
+        return [number for (number,) in struct.iter_unpack("<f", packed)]
+    from utils.models.embedded.engine import load_engine
+
+    engine = load_engine(_on_disk(EMBEDDING, mode), embedding=True)
+    with engine.lock:
+        vector = engine.embed(text)
+    encoded = base64.b64encode(struct.pack(f"<{len(vector)}f", *vector)).decode("ascii")
+    _note(Exchange(EMBEDDING.name, request, {"float32_base64": encoded}))
+    return vector
+
+
+def _recorded(request: Json, mode: str) -> Exchange | None:
+    if mode not in ("auto", "recorded"):
+        return None
+    settings = get_settings()
+    index, key = recordings.index_of(settings.recordings), recordings.key_of(request)
+    found = index.get(key)
+    if found is None and mode == "recorded":
+        raise CourseError(
+            "No recording matches this request, and COURSE_MODEL is 'recorded'. To ask new "
+            "questions, set it to 'auto'. If you changed a lesson, run `toolcourse record`.\n"
+            + recordings.explain_miss(request, index)
+        )
+    if found is None and settings.journal:
+        # While recording, a request that is made twice must get the one answer that is kept.
+        found = next((e for e in recordings.read_journal(settings.journal) if e.key == key), None)
+    if found:
+        _note(found)
+    return found
+
+
+def _note(exchange: Exchange) -> None:
+    if journal := get_settings().journal:
+        recordings.write_journal(journal, exchange)
+
+
+def _on_disk(model: EmbeddedModel, mode: str) -> Path:
+    if model.on_disk():
+        return model.path
+    if mode == "auto":
+        raise CourseError(
+            "This request is new, so no recording answers it, and the embedded model is not on "
+            "this computer yet. Choose one:\n"
+            f"  - Fetch it, once ({CHAT.download_gb + EMBEDDING.download_gb:.1f} GB, no account). "
+            "In a cell: from utils import download_models; download_models()\n"
+            "  - Use a provider: set COURSE_MODEL in .env (see .env.example).\n"
+            "  - Undo your change: the lesson's own questions are recorded."
+        )
+    from utils.models.embedded.download import ensure_on_disk
+
+    return ensure_on_disk(model)
