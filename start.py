@@ -1,0 +1,183 @@
+"""Set the course up in .venv and open it. Needs only Python.
+
+    python start.py            open the lessons in JupyterLab
+    python start.py CMD ...    run `toolcourse CMD ...`; --help lists the commands
+
+Python 3.6 can read this file, so that an old Python gets as far as being told that it is old.
+"""
+
+import hashlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+OLDEST, NEWEST = (3, 11), (3, 14)
+# Python 2 stops at the next line, and prints it.
+TOO_OLD: str = "This course needs Python 3.11 or newer. Try: python3 start.py"
+if sys.version_info[:2] < OLDEST:
+    sys.exit(
+        f"This is Python {sys.version.split()[0]}, which is too old. {TOO_OLD}\n"
+        "If that is old too, install Python from https://www.python.org/downloads/"
+    )
+
+WINDOWS = os.name == "nt"
+ROOT = Path(__file__).resolve().parent
+LOCK = ROOT / "requirements.txt"
+WHEELS = ROOT / "offline" / "wheels"  # see docs/offline.md
+VENV = ROOT / ".venv"
+PYTHON = VENV / "Scripts" / "python.exe" if WINDOWS else VENV / "bin" / "python"
+STAMP = VENV / "installed.txt"  # written last, so an interrupted install has none
+UV = "uv>=0.8,<1"
+OPTIONAL = {
+    "xllamacpp": "the embedded models; recordings and providers still work",
+    "faiss-cpu": "policy search, in lesson 08 and where later lessons use it",
+}
+
+
+def main(arguments: list[str]) -> int:
+    if not (has_python() and STAMP.is_file() and STAMP.read_bytes() == fingerprint()):
+        try:
+            set_up()
+        except KeyboardInterrupt:
+            print("\nSet-up was interrupted. Run the same command to carry on.", file=sys.stderr)
+            return 130
+        except OSError as error:
+            sys.exit(f"Could not set up {VENV}: {error}\nIs the folder writable, with 2 GB free?")
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        arguments = ["lab", *arguments]
+    return hand_over(arguments)
+
+
+def fingerprint() -> bytes:
+    """Changes with the packages, and when the folder moves: .venv holds full paths."""
+    parts = [LOCK.read_bytes(), (ROOT / "pyproject.toml").read_bytes(), os.fsencode(ROOT)]
+    return hashlib.sha256(b"\0".join(parts)).hexdigest().encode()
+
+
+def has_python() -> bool:
+    """False too when .venv came from another system, or its Python has been uninstalled."""
+    config = VENV / "pyvenv.cfg"
+    if not (PYTHON.is_file() and config.is_file()):
+        return False
+    lines = config.read_text(encoding="utf-8", errors="replace").splitlines()
+    return any(Path(line[7:]).is_dir() for line in lines if line.startswith("home = "))
+
+
+def set_up() -> None:
+    say("Setting up the course in .venv. The first time takes a few minutes.")
+    is_supported = f"import sys; sys.exit(sys.version_info < {OLDEST})"
+    usable = has_python() and succeeds([str(PYTHON), "-c", is_supported])
+    # A package that was being written when the install stopped can look installed.
+    options = ["--reinstall"] if usable and not STAMP.is_file() else []
+    if not usable:
+        venv.create(VENV, clear=True, symlinks=not WINDOWS)
+    STAMP.unlink(missing_ok=True)
+
+    uv = [find_uv(), "pip", "install", "--python", str(PYTHON), "--no-deps", *sources()]
+    lines = LOCK.read_text(encoding="utf-8").splitlines()
+    if not install(uv + options, lines):
+        install_what_exists(uv + options, lines)
+    STAMP.write_bytes(fingerprint())
+
+
+def install(uv: list[str], lines: list[str], *options: str) -> bool:
+    # Without a wheel these two would start a long compilation, which few laptops can finish.
+    wheels_only = [f"--only-binary={name}" for name in OPTIONAL]
+    environment = {"UV_SYSTEM_CERTS": "1", **os.environ}  # a school's proxy may have its own
+    if "PIP_INDEX_URL" in environment:
+        environment.setdefault("UV_INDEX_URL", environment["PIP_INDEX_URL"])
+    command = [*uv, *wheels_only, *options, "--requirements", "-"]
+    text = "\n".join(lines).encode()
+    return subprocess.run(command, input=text, cwd=ROOT, env=environment).returncode == 0
+
+
+def install_what_exists(uv: list[str], lines: list[str]) -> None:
+    """A package with no wheel for this computer costs its feature, and not the course."""
+    say("Trying again, with the packages that not every computer has left until last.")
+    if not install(uv, [line for line in lines if not line.startswith(tuple(OPTIONAL))]):
+        sys.exit(f"\nThe packages could not be installed. {likely_cause()}")
+    for name, feature in OPTIONAL.items():
+        if not install(uv, [line for line in lines if line.startswith(name)], "--quiet"):
+            say(f"\nGoing on without {name}, and so without {feature}.")
+            say(f"To try again later, delete {STAMP} and start the course.\n")
+
+
+def likely_cause() -> str:
+    if sysconfig.get_platform() == "win-arm64":
+        return (
+            "Some have no build for Windows on Arm. Install the x64 (64-bit) Python, which Windows "
+            "on Arm also runs, delete .venv, and start again with that Python."
+        )
+    if sys.version_info[:2] > NEWEST:
+        return "This Python is newer than the course. Delete .venv and start again with 3.14."
+    if WHEELS.is_dir():
+        return (
+            "They were looked for in offline/wheels alone, which may not cover this computer. "
+            "To use the network, rename that folder."
+        )
+    return (
+        "The reason is above. Check the connection and free disk space, then run the same command "
+        "again: what has arrived is kept. To use a mirror, set PIP_INDEX_URL."
+    )
+
+
+def sources() -> list[str]:
+    # Relative to ROOT, where installers run, because they split this option's value at spaces.
+    return ["--no-index", "--find-links", "offline/wheels"] if WHEELS.is_dir() else []
+
+
+def find_uv() -> str:
+    """The user's uv if it is recent enough, or else a private copy, fetched with pip."""
+    folder = VENV / "installer"
+    private = folder / "bin" / ("uv.exe" if WINDOWS else "uv")
+    for uv in (shutil.which("uv"), str(private)):
+        if uv and succeeds([uv, "pip", "install", "--group=any", "--help"]):
+            return uv
+
+    # .venv has no pip yet, to save time. Debian's Python may lack either of the other two.
+    python = next((p for p in (sys.executable, str(PYTHON)) if has_pip(p)), None)
+    if python is None and not succeeds([str(PYTHON), "-m", "ensurepip"]):
+        sys.exit("This Python has no pip. On Debian or Ubuntu: sudo apt install python3-venv")
+    shutil.rmtree(folder, ignore_errors=True)
+    command = [python or str(PYTHON), "-m", "pip", "install", "--quiet", "--no-user"]
+    command += ["--disable-pip-version-check", "--only-binary=:all:", "--root-user-action=ignore"]
+    environment = {**os.environ, "PIP_REQUIRE_VIRTUALENV": "0"}
+    if subprocess.call([*command, *sources(), "--target", folder, UV], cwd=ROOT, env=environment):
+        sys.exit(f"\nThe installer, uv, could not be fetched. {likely_cause()}")
+    return str(private)
+
+
+def has_pip(python: str) -> bool:
+    return succeeds([python, "-c", "import pip"])
+
+
+def succeeds(command: list[str]) -> bool:
+    try:
+        return subprocess.run(command, cwd=ROOT, capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def hand_over(arguments: list[str]) -> int:
+    """Become `toolcourse`, as if .venv had been activated."""
+    os.environ["VIRTUAL_ENV"] = str(VENV)
+    os.environ["PATH"] = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", os.defpath)])
+    # -P, since the current folder may hold some other `utils`.
+    command = [str(PYTHON), "-P", "-m", "utils.cli", *arguments]
+    if WINDOWS:  # which has no exec. Ctrl+C reaches both processes, and is meant for the other.
+        signal.signal(signal.SIGINT, lambda *_: None)
+        return subprocess.call(command)
+    os.execv(PYTHON, command)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

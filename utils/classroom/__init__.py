@@ -1,0 +1,1 @@
+"""Getting the course on to a learner's computer: their folder, the models, the stick."""

@@ -1,0 +1,53 @@
+"""Offer, once, to fetch the embedded models while the learner works."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+
+from utils.models.embedded.catalogue import CHAT, EMBEDDING
+from utils.settings import get_settings
+
+
+def wants_download() -> bool:
+    """Ask at a terminal, and remember the answer. A yes holds until the models have arrived."""
+    settings = get_settings()
+    missing = [model for model in (CHAT, EMBEDDING) if not model.on_disk()]
+    if not missing or settings.model not in ("auto", "local") or not find_spec("xllamacpp"):
+        return False
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        return False
+    # Named after the model, so that a yes to this one is not a yes to the next.
+    remembered = CHAT.path.with_suffix(".offer")
+    if not remembered.exists():
+        print(
+            "The lessons run at once, on recorded answers. Your own questions need the embedded\n"
+            f"models: a {sum(model.download_gb for model in missing):.1f} GB download that takes "
+            f"{sum(model.disk_gb for model in missing):.1f} GB in {settings.home}."
+        )
+        try:
+            agreed = input("Fetch them in the background? [y/N] ").strip().lower() in ("y", "yes")
+        except EOFError:
+            return False
+        settings.home.mkdir(parents=True, exist_ok=True)
+        remembered.write_text("yes" if agreed else "no", encoding="utf-8")
+        if not agreed:
+            print("You will not be asked again. `download_models()` in a notebook fetches them.")
+    return remembered.read_text(encoding="utf-8") == "yes"
+
+
+@contextmanager
+def downloading() -> Iterator[None]:
+    """The download ends when JupyterLab does, and the next start carries it on."""
+    path = get_settings().home / "download.log"
+    print(f"Fetching the models in the background. Its progress is in {path}")
+    command = [sys.executable, "-P", "-m", "utils.cli", "download"]
+    with (
+        path.open("wb") as log,
+        subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as process,
+    ):
+        try:
+            yield
+        finally:
+            process.terminate()

@@ -1,0 +1,38 @@
+"""`toolcourse test`: the unit tests, and every cell of every notebook against its saved output."""
+
+import argparse
+import subprocess
+import sys
+
+from utils.settings import ROOT, get_settings
+
+# loadscope keeps a notebook's cells, and so its kernel, on one worker.
+IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=8", "--dist=loadscope"]
+NBVAL = ["--nbval", "--nbval-current-env", "--nbval-cell-timeout=300"]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--live",
+        action="store_true",
+        help="also run the real embedded models, downloading them if need be",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    get_settings()  # .env may say where the models are, and the tests will not read it
+    if not (ROOT / "tests").is_dir():
+        print("An installed course has no unit or live tests, so only its notebooks will run.")
+        plugins = ["-p", "utils.authoring.pytest_plugin", "-p", "no:cacheprovider"]
+        return _pytest(*IN_PARALLEL, *NBVAL, *plugins, "solutions", "notebooks")
+    status = _pytest(*IN_PARALLEL, *NBVAL, "tests", "solutions", "notebooks")
+    if args.live:
+        # Afterwards and one at a time: a model that shares the cores is many times slower.
+        status = _pytest("--live", "-m", "live", "tests") or status
+    return status
+
+
+def _pytest(*arguments: str) -> int:
+    return subprocess.call(
+        [sys.executable, "-P", "-m", "pytest", "-q", "-ra", *arguments], cwd=ROOT
+    )
