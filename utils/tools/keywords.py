@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from utils.tools.clauses import Clause
 
@@ -30,14 +31,18 @@ def listed_keywords(question: str, clauses: Sequence[Clause]) -> list[int]:
     """For each clause, how many of its section's keywords the question has."""
     asked = f" {' '.join(_words(question))} "
     return [
-        sum(phrase in asked for phrase in set(map(_phrase, clause.keywords)) if phrase.strip())
+        sum(bool(pattern.search(asked)) for pattern in set(map(_pattern, clause.keywords)))
         for clause in clauses
     ]
 
 
-def _phrase(keyword: str) -> str:
-    # Korean joins endings to a word (교환은, 교환하고), so its keywords may stop in mid-word.
-    return f" {' '.join(_words(keyword))}" + ("" if is_korean(keyword) else " ")
+@lru_cache(maxsize=4096)
+def _pattern(keyword: str) -> re.Pattern[str]:
+    words = _words(keyword)
+    if not is_korean(keyword):
+        return re.compile(f" {' '.join(words)} " if words else "(?!)")
+    # Korean joins endings to a word (교환은), and its spacing varies (환불 기간, 환불기간).
+    return re.compile(" " + " ?".join(words))
 
 
 def _roots(text: str) -> set[str]:

@@ -27,7 +27,7 @@ NOTHING_FOUND = "Nothing found in the policy for that question."
 # Chosen on benchmarks/policy_questions/tuning.csv, with the course's embedding model.
 SHARED_WORD_WEIGHT = 0.1
 KEYWORD_WEIGHT = 0.3
-MIN_SCORE = 0.38
+MIN_SCORE = 0.35
 MIN_SCORE_WITHOUT_KEYWORDS = 0.3
 
 
