@@ -32,10 +32,9 @@ def live(monkeypatch):
 
 @pytest.fixture
 def dead_address():
-    """An address of our own at which nothing listens."""
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        yield f"http://127.0.0.1:{reserved.getsockname()[1]}"
+    """The address of a server of our own that has stopped."""
+    with socket.create_server(("127.0.0.1", 0)) as stopped:
+        return f"http://127.0.0.1:{stopped.getsockname()[1]}"
 
 
 @pytest.fixture

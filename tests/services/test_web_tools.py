@@ -208,7 +208,7 @@ def test_a_live_failure_never_falls_back_to_samples(service, live, dead_address,
     monkeypatch.setenv("TAVILY_API_KEY", "tvly-mine")
     monkeypatch.setitem(catalogue.LIVE_URLS, service, dead_address)
     result = call(*CALLS[service])
-    assert result.status == "error" and re.search("not be reached|in time", result.content)
+    assert result.status == "error" and "could not be reached" in result.content
 
 
 def test_a_lost_connection_is_not_an_unknown_symbol(monkeypatch):
