@@ -31,7 +31,7 @@ LOCK = ROOT / "requirements.txt"
 WHEELS = ROOT / "offline" / "wheels"  # see docs/offline.md
 VENV = ROOT / ".venv"
 PYTHON = VENV / "Scripts" / "python.exe" if WINDOWS else VENV / "bin" / "python"
-STAMP = VENV / "installed.txt"  # written last, so an interrupted install has none
+STAMP = VENV / "installed.txt"  # where and what was installed; empty while that is going on
 UV = "uv>=0.8,<1"
 OPTIONAL = {
     "xllamacpp": "the embedded models; recordings and providers still work",
@@ -54,9 +54,8 @@ def main(arguments: list[str]) -> int:
 
 
 def fingerprint() -> bytes:
-    """Changes with the packages, and when the folder moves: .venv holds full paths."""
-    parts = [LOCK.read_bytes(), (ROOT / "pyproject.toml").read_bytes(), os.fsencode(ROOT)]
-    return hashlib.sha256(b"\0".join(parts)).hexdigest().encode()
+    packages = hashlib.sha256(LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes())
+    return os.fsencode(f"{ROOT}\n{packages.hexdigest()}")
 
 
 def has_python() -> bool:
@@ -71,17 +70,20 @@ def has_python() -> bool:
 def set_up() -> None:
     say("Setting up the course in .venv. The first time takes a few minutes.")
     is_supported = f"import sys; sys.exit(sys.version_info < {OLDEST})"
-    usable = has_python() and succeeds([str(PYTHON), "-c", is_supported])
-    # A package that was being written when the install stopped can look installed.
-    options = ["--reinstall"] if usable and not STAMP.is_file() else []
-    if not usable:
+    if not (has_python() and succeeds([str(PYTHON), "-c", is_supported])):
         venv.create(VENV, clear=True, symlinks=not WINDOWS)
-    STAMP.unlink(missing_ok=True)
+    elif STAMP.is_file() and not STAMP.read_bytes().startswith(os.fsencode(f"{ROOT}\n")):
+        # A half-written package can look installed, and after a move its commands lead nowhere.
+        # Starting again costs little, as uv keeps what it has downloaded.
+        for packages in [*VENV.glob("lib/*/site-packages"), *VENV.glob("Lib/site-packages")]:
+            shutil.rmtree(packages)
+            packages.mkdir()
+    STAMP.write_bytes(b"")
 
     uv = [find_uv(), "pip", "install", "--python", str(PYTHON), "--no-deps", *sources()]
     lines = LOCK.read_text(encoding="utf-8").splitlines()
-    if not install(uv + options, lines):
-        install_what_exists(uv + options, lines)
+    if not install(uv, lines):
+        install_what_exists(uv, lines)
     STAMP.write_bytes(fingerprint())
 
 

@@ -14,7 +14,7 @@ _REMOVED = re.compile(
     r"|MPLBACKEND|PYTHONSTARTUP|FORCE_COLOR",
     re.IGNORECASE,
 )
-_KEPT = {"COURSE_HOME", "HF_HUB_DISABLE_IMPLICIT_TOKEN"}
+_KEPT = {"COURSE_HOME", "COURSE_REQUIRE_BROWSER", "HF_HUB_DISABLE_IMPLICIT_TOKEN"}
 
 
 def clean_environment(**overrides: str) -> dict[str, str]:

@@ -1,0 +1,29 @@
+# Learners get the locked versions. This tells us when a new release would break a lesson.
+name: Newest libraries
+
+on:
+  schedule:
+    - cron: "17 3 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  course:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.14"
+      - name: Turn each pin into a lower bound, and lock the newest releases
+        run: |
+          python -m pip install uv
+          sed -i -E 's/==([0-9])/>=\1/' pyproject.toml
+          .ci/lock --upgrade
+          git diff --unified=0 requirements.txt
+      - run: python start.py test

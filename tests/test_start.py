@@ -1,0 +1,132 @@
+"""start.py's decisions, with the installer played by a function. .ci/ tests real installs."""
+
+import runpy
+import shutil
+import sys
+import tomllib
+from importlib.util import module_from_spec, spec_from_file_location
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from utils.classroom import wheels
+from utils.settings import ROOT
+
+
+def load(folder):
+    spec = spec_from_file_location("start", folder / "start.py")
+    start = module_from_spec(spec)
+    spec.loader.exec_module(start)
+    start.installs = []
+    start.install = lambda uv, lines, *options: start.installs.append(lines) or True
+    start.find_uv = lambda: "uv"
+    start.hand_over = lambda arguments: arguments
+    return start
+
+
+@pytest.fixture
+def start(tmp_path):
+    folder = tmp_path / "내 강의"
+    folder.mkdir()
+    for name in ("start.py", "requirements.txt", "pyproject.toml"):
+        shutil.copy(ROOT / name, folder)
+    return load(folder)
+
+
+def leave_a_package(start):
+    (packages,) = start.VENV.rglob("site-packages")
+    (packages / "extra.py").touch()
+
+
+def has_the_package(start):
+    return any(start.VENV.rglob("extra.py"))
+
+
+@pytest.mark.parametrize(
+    ("given", "run"),
+    [([], ["lab"]), (["--port", "9"], ["lab", "--port", "9"]), (["test"],) * 2, (["-h"],) * 2],
+)
+def test_arguments_go_to_toolcourse(start, given, run):
+    assert start.main(given) == run
+
+
+def test_it_installs_once_and_again_when_the_lock_changes(start):
+    start.main([])
+    start.main([])
+    assert len(start.installs) == 1
+    leave_a_package(start)
+    start.LOCK.write_text("six==1.17.0\n", encoding="utf-8")
+    start.main([])
+    assert start.installs[1:] == [["six==1.17.0"]]
+    assert has_the_package(start)
+
+
+def test_an_interrupted_install_starts_afresh(start, capsys):
+    def interrupted(*_):
+        leave_a_package(start)
+        raise KeyboardInterrupt
+
+    start.install = interrupted
+    assert start.main([]) == 130
+    assert "same command" in capsys.readouterr().err
+    again = load(start.ROOT)
+    assert again.main([]) == ["lab"]
+    assert len(again.installs) == 1 and not has_the_package(again)
+
+
+def test_a_moved_folder_is_installed_afresh(start):
+    start.main([])
+    leave_a_package(start)
+    moved = load(start.ROOT.rename(start.ROOT.with_name("moved")))
+    moved.main([])
+    assert len(moved.installs) == 1 and not has_the_package(moved)
+
+
+def test_an_environment_whose_python_is_gone_is_made_again(start):
+    start.main([])
+    start.PYTHON.unlink()
+    start.main([])
+    assert start.PYTHON.is_file() and len(start.installs) == 2
+
+
+def test_a_missing_wheel_costs_only_its_feature(start, capsys):
+    start.install = lambda uv, lines, *_: not any(line.startswith("xllamacpp") for line in lines)
+    assert start.main([]) == ["lab"]
+    said = capsys.readouterr().err
+    assert "without xllamacpp" in said and "without faiss" not in said
+
+
+def test_a_failed_install_says_what_to_do_and_is_tried_again(start):
+    start.install = lambda *_: False
+    for _ in range(2):
+        with pytest.raises(SystemExit, match="could not be installed.*connection"):
+            start.main([])
+
+
+def test_an_old_python_is_named(monkeypatch):
+    monkeypatch.setattr(sys, "version_info", (3, 10, 4))
+    monkeypatch.setattr(sys, "version", "3.10.4 (main)")
+    with pytest.raises(SystemExit, match="3.10.4, which is too old.*3.11 or newer"):
+        runpy.run_path(str(ROOT / "start.py"))
+
+
+def test_the_stick_and_start_agree(start):
+    assert (start.UV, tuple(start.OPTIONAL)) == (wheels.UV, wheels.OPTIONAL)
+
+
+def test_the_lock_is_exact_names_no_host_and_ends_with_the_project():
+    text = (ROOT / "requirements.txt").read_text(encoding="utf-8")
+    assert text.endswith("\n-e .\n") and "://" not in text
+    assert all(str(each.specifier).startswith("==") for each in wheels.locked())
+
+
+@pytest.mark.parametrize("laptop", wheels.choose_laptops(["3.11", "3.14"]), ids=str)
+def test_the_lock_meets_pyproject(laptop):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    versions = {
+        each.name: str(each.specifier).removeprefix("==")
+        for each in filter(laptop.needs, wheels.locked())
+    }
+    for each in filter(laptop.needs, map(Requirement, project["dependencies"])):
+        assert versions[canonicalize_name(each.name)] in each.specifier, "Run .ci/lock"
