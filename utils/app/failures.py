@@ -1,0 +1,41 @@
+"""Say why a run failed: briefly on the page, in full in the terminal, and never with a key."""
+
+import logging
+import os
+import re
+import traceback
+
+from langgraph.errors import GraphRecursionError
+
+from utils.settings import CourseError
+
+UNKNOWN_PAUSE = (
+    "The agent paused with an interrupt that this app cannot answer. Ask for approval with "
+    "HumanInTheLoopMiddleware, in its default interrupt_mode."
+)
+_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
+_MAX_CHARACTERS = 300
+
+logger = logging.getLogger("toolcourse.app")
+
+
+def report(error: Exception) -> str:
+    """Log what the developer needs, and return what the page should say."""
+    if isinstance(error, CourseError):
+        return _without_keys(str(error))
+    if isinstance(error, GraphRecursionError):
+        return "The agent reached its limit of steps without an answer. Try a simpler question."
+    logger.error("A run failed.\n%s", _without_keys("".join(traceback.format_exception(error))))
+    cause = _without_keys(f"{type(error).__name__}: {error}")[:_MAX_CHARACTERS]
+    return (
+        f"The model or a tool failed. {cause}\n"
+        "The server's terminal has the details, and `toolcourse doctor` checks the model."
+    )
+
+
+def _without_keys(text: str) -> str:
+    """Some gateways quote the key that they refuse."""
+    for name, value in os.environ.items():
+        if _SECRET_NAME.search(name) and len(value.strip()) >= 8:
+            text = text.replace(value.strip(), f"<{name}>")
+    return text
