@@ -1,0 +1,1 @@
+"""`machine` looks at the computer, `round_trip` at the model, `diagnosis` at what went wrong."""
