@@ -1,5 +1,6 @@
 """Open a file that somebody else saved."""
 
+import math
 import unicodedata
 from pathlib import Path
 
@@ -28,7 +29,11 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def decode(content: bytes, name: str) -> str:
     """The bytes as text, with Hangul in whole syllables: macOS may store each letter apart."""
-    match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS).best()
-    if match is None:
-        raise CourseError(f"{name} is not text that I can read. Save it again as UTF-8.")
-    return unicodedata.normalize("NFC", str(match))
+    # The first encoding that fits, however odd the text: the library's own favourite for a few
+    # accented names in UTF-8 can be CP949.
+    fits = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf)
+    try:
+        text = str(min(fits, key=lambda match: ENCODINGS.index(match.encoding)))
+    except ValueError:
+        raise CourseError(f"{name} is not text that I can read. Save it again as UTF-8.") from None
+    return unicodedata.normalize("NFC", text)

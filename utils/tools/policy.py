@@ -43,7 +43,10 @@ def make_policy_tool(
     model: with a provider's, raise it if unrelated questions find clauses.
     """
     source = Path(path).expanduser()
-    clauses = split_clauses(decode(read_bytes(source, MAX_FILE_BYTES), source.name))
+    text = decode(read_bytes(source, MAX_FILE_BYTES), source.name)
+    if "\0" in text or text.startswith(("%PDF", "{\\rtf")):
+        raise CourseError(f"{source.name} is not plain text. Save it as a .txt file, in UTF-8.")
+    clauses = split_clauses(text)
     if not clauses:
         raise CourseError(f"{source.name} has no sentences to search. Put the policy's text in it.")
     if min_score is None:
