@@ -56,6 +56,7 @@ SAME = {
     "total of prices": KOREAN + "합 계,18,1655000",
     "total with a dash": KOREAN + '총계,-,"5,450,000"',
     "total with no label": KOREAN + ",18,",
+    "total and average": KOREAN + "Total revenue,,5450000\n평균,6,551667",
     "total on top": HEADER + "Grand total,18,\n" + ROWS,
     "subtotals": HEADER + ROWS.replace("마우스", "노트북 Total,3,1500000\n마우스") + "소계,15,",
     "xlsx": workbook(
@@ -114,7 +115,9 @@ def test_values(read, rows, sales):
         (HEADER + "a,1,$5\nb,1,₩5", "Row 3 is in KRW, but row 2 is in USD"),
         ("product,quantity,price,currency\na,1,5,USD\nb,1,5,CHF", "Row 3 is in CHF"),
         (KOREAN + "Total,19,", "Row 5 gives a total quantity of 19, but the sales add up to 18"),
-        (KOREAN + "Gesamt,18,5450000", "Row 5: 'Gesamt' is the sum"),
+        (KOREAN + "Gesamt,18,5450000", "Row 5: 'Gesamt' looks like a sum"),
+        (KOREAN + "Total with VAT,18,5995000", "Row 5: 'Total with VAT' looks like a sum"),
+        ("day," + HEADER + "1,a,1,5\n2,b,1,6\nTotal,all,2,99", "Row 4: 'all' looks like a sum"),
         ("(단위: 천원)\n" + KOREAN, "Row 1 says that the figures are in thousands"),
         ("product,quantity,price,Price\na,1,2,3", "could each be the price"),
         ("상품,수량,금액\na,2,10", "no header row"),

@@ -25,6 +25,7 @@ class _Cells(NamedTuple):
     quantity: Amount | None
     price: Amount | None
     says_total: bool
+    cells: Sequence[Any]
 
 
 def read_sales(
@@ -67,6 +68,8 @@ def _cells(table: Table, columns: list[int]) -> Iterator[_Cells]:
         product = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", str(name))).split())
         if label(product) == headings[0] and list(map(label, numbers)) == headings[1:]:
             continue  # the header again, where two exports were joined
+        if label(product) in ("average", "avg", "mean", "평균"):
+            continue
         total = says_total(product) if product else any(map(says_total, cells))
         quantity, price = (
             None
@@ -75,7 +78,7 @@ def _cells(table: Table, columns: list[int]) -> Iterator[_Cells]:
             for cell, column in zip(numbers, ("quantity", "price"), strict=True)
         )
         if quantity or price or not _is_remark(product, cells):
-            yield _Cells(number, product, quantity, price, total)
+            yield _Cells(number, product, quantity, price, total, cells)
 
 
 def _is_remark(product: str, cells: Sequence[Any]) -> bool:
@@ -89,7 +92,7 @@ def _is_remark(product: str, cells: Sequence[Any]) -> bool:
 
 def _line(cells: _Cells, notation: Notation) -> Line:
     quantity, price = (a and notation.value(a) for a in (cells.quantity, cells.price))
-    return Line(cells.row, cells.product, quantity, price, cells.says_total)
+    return Line(cells.row, cells.product, quantity, price, cells.says_total, cells.cells)
 
 
 def _sale(line: Line) -> dict[str, Any]:
