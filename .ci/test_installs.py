@@ -21,7 +21,7 @@ LESSONS = sorted(path.name for path in NOTEBOOKS_DIR.glob("*.ipynb"))
 
 
 def run(*command, cwd=ROOT, **variables):
-    environment = {**os.environ, **variables}
+    environment = {**os.environ, "UV_PYTHON_DOWNLOADS": "never", **variables}
     result = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout[-3000:] + result.stderr[-3000:]
     return result.stdout
@@ -53,7 +53,8 @@ def pins(tmp_path_factory):
 )
 def test_every_locked_package_has_a_wheel(pins, system, python):
     target = [f"--python-platform={system}", f"--python-version={python}"]
-    command = ["uv", "pip", "compile", "--only-binary=:all:", "--no-annotate", *target, pins]
+    command = ["uv", "pip", "compile", f"--python={sys.executable}", *target, pins]
+    command += ["--only-binary=:all:", "--no-annotate"]
     resolved = [
         line for line in run(*command, MACOSX_DEPLOYMENT_TARGET="14.0").split() if "==" in line
     ]

@@ -23,7 +23,7 @@ jobs:
       - name: Turn each pin into a lower bound, and lock the newest releases
         run: |
           python -m pip install uv
-          sed -i -E 's/==([0-9])/>=\1/' pyproject.toml
+          sed -i -E '/faiss-cpu/!s/==([0-9])/>=\1/' pyproject.toml
           .ci/lock --upgrade
           git diff --unified=0 requirements.txt
       - run: python start.py test
