@@ -29,7 +29,7 @@ _SHAPES = {
     mark: re.compile(
         rf"(?:\d+|[1-9]\d{{0,2}}([{other}' ])\d{{3}}(?:\1\d{{3}})*|(?=[{mark}]))(?:[{mark}]\d+)?"
     )
-    for mark, other in [".,", ",."]
+    for mark, other in [(".", ","), (",", ".")]
 }
 
 

@@ -1,7 +1,7 @@
 """One look for every chart, with a font that has Hangul."""
 
 import matplotlib
-from matplotlib import font_manager
+from matplotlib import font_manager, rcsetup
 
 from utils.settings import DATA_DIR
 
@@ -24,7 +24,7 @@ def use_chart_style() -> None:
             "axes.facecolor": "white",
             "figure.figsize": (7, 3.5),
             "figure.constrained_layout.use": True,
-            "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+            "axes.prop_cycle": rcsetup.cycler(color=COLOURS),
             "axes.spines.top": False,
             "axes.spines.right": False,
             "axes.formatter.limits": (-5, 12),  # prices in won, without "1e6" in a corner

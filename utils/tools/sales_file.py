@@ -91,7 +91,7 @@ def _is_remark(product: str, cells: Sequence[Any]) -> bool:
 
 
 def _line(cells: _Cells, notation: Notation) -> Line:
-    quantity, price = (a and notation.value(a) for a in (cells.quantity, cells.price))
+    quantity, price = (notation.value(a) if a else None for a in (cells.quantity, cells.price))
     return Line(cells.row, cells.product, quantity, price, cells.says_total, cells.cells)
 
 
