@@ -1,10 +1,10 @@
 """Answer an OpenAI chat request with the embedded model. docs/adapter.md tells how."""
 
 from utils.models.embedded import prompts, schemas
-from utils.models.embedded.calling import MAX_ARGUMENT_TOKENS, Caller
+from utils.models.embedded.calling import Caller
 from utils.models.embedded.conversation import Conversation, modernise, read_conversation
 from utils.models.embedded.engine import Engine
-from utils.models.embedded.writer import ANSWERING, Writer
+from utils.models.embedded.writer import ANSWER, Writer
 from utils.models.exchange import Json, Listener, Refused, Reply
 
 DEFAULT_ANSWER_TOKENS = 512
@@ -29,9 +29,9 @@ def _call(request: Json, conversation: Conversation, writer: Writer) -> Reply | 
         return None
     required = request.get("tool_choice") == "required"
     parallel = request.get("parallel_tool_calls") is not False
-    calls = Caller(writer, conversation, tools, required, parallel).next_calls()
+    calls = Caller(writer, conversation, tools).next_calls(required, parallel)
     if required and not calls:
-        raise Refused(f"The model's arguments ran past {MAX_ARGUMENT_TOKENS} tokens unfinished.")
+        raise Refused("A call was required, but the model never finished writing its arguments.")
     written = [{"name": call.name, "arguments": prompts.to_json(call.arguments)} for call in calls]
     return Reply(tool_calls=written, finish_reason="tool_calls") if calls else None
 
@@ -43,9 +43,7 @@ def _answer(request: Json, conversation: Conversation, writer: Writer, listener:
         options["stop"] = [stop] if isinstance(stop, str) else stop
     limit = request.get("max_completion_tokens") or request.get("max_tokens")
     prompt = prompts.answering_prompt(conversation, schema, has_tools=bool(request.get("tools")))
-    text = writer.write(
-        prompt, limit or DEFAULT_ANSWER_TOKENS, ANSWERING, listener.on_text, **options
-    )
+    text = writer.write(prompt, limit or DEFAULT_ANSWER_TOKENS, ANSWER, listener.on_text, **options)
     return Reply(content=text, finish_reason="length" if writer.ran_out else "stop")
 
 

@@ -1,130 +1,140 @@
-"""Have the model choose its next calls, if any. Every name and value here is the model's own."""
+"""Have the model choose its next calls, if any. Every name and value is the model's own: the rules
+here only hold a call back, or ask again with fewer tools."""
 
-import json
-from dataclasses import dataclass
-
-from utils.models.embedded import evidence, prompts, schemas
+from utils.models.embedded import evidence, prompts
 from utils.models.embedded.conversation import Call, Conversation
-from utils.models.embedded.writer import Writer
+from utils.models.embedded.formats import CallList, CallLog, Format
+from utils.models.embedded.writer import FIT, Writer
 from utils.models.exchange import Json
 
-# The model nearly always prefers calling to declining, but its doubt still shows. See
-# docs/adapter.md for how these chances were chosen.
-DECLINE = 0.025
-GO_ON = 0.5
+# The model nearly always prefers calling to declining, but its doubt still shows as a probability.
+# docs/adapter.md says how these were chosen.
+SURELY_CALL, SURELY_DECLINE = 0.028, 0.85  # between these, it is asked whether the tool fits
+MISFIT = 0.5
+MISFIT_OF_A_NAMED_TOOL = 0.65
+MISFIT_IN_ANOTHER_SCRIPT = 0.85  # it doubts whatever it can barely read
+DONE = 0.18
+DONE_WITH_LOOSE_ENDS = 0.8  # the last call failed, or the question names a tool not yet used
+DONE_BEFORE_A_CHANGE = 0.04  # the next tool changes something, and the question lacks its verb
 MAX_CALLS = 12  # for one question
-MAX_TRIES = 2  # failures of one tool
-MAX_ARGUMENT_TOKENS = 512
+MAX_FAILURES = 2  # of one tool
 
 
-@dataclass
 class Caller:
-    writer: Writer
-    conversation: Conversation
-    tools: list[Json]
-    required: bool
-    parallel: bool
+    def __init__(self, writer: Writer, conversation: Conversation, tools: list[Json]) -> None:
+        self.writer, self.conversation, self.tools = writer, conversation, tools
+        self.question, self.made = conversation.now.question, conversation.now.calls
+        used = {call.name for call in self.made if not evidence.looks_failed(call)}
+        self.unused = [tool for tool in tools if tool["name"] not in used]
 
-    def __post_init__(self) -> None:
-        self.prompt = prompts.calling_prompt(self.conversation, self.tools)
-        self.made = self.conversation.now.calls
-
-    def next_calls(self) -> list[Call]:
-        call = self._first_call()
-        if call is None:
+    def next_calls(self, required: bool, parallel: bool) -> list[Call]:
+        if self.made:
+            call = self._later_call(required)
+            return [call] if call else []
+        listing = CallList(self.writer, self.conversation, self.tools)
+        doubt = 0 if required else listing.chance_of_declining()
+        if doubt > SURELY_DECLINE:
             return []
-        calls = [call]
-        while self.parallel and (call := self._sibling(calls)):
+        tool = listing.pick(self.tools)
+        if doubt > SURELY_CALL and not self._fits(tool):
+            return []
+        calls: list[Call] = []
+        call = self._propose(listing, tool, required)
+        while call:
             calls.append(call)
+            listing.add(call)
+            call = self._sibling(listing, calls) if parallel else None
         return calls
 
-    def _first_call(self) -> Call | None:
-        # Calls that worked are written back as the start of the model's own list. Then it has no
-        # reason to repeat them, and ending that list is its way of saying that it has enough.
-        done = [call for call in self.made if not evidence.looks_failed(call)]
-        retrying = bool(self.made) and evidence.looks_failed(self.made[-1])
-        if not self.required:
-            if len(self.made) >= MAX_CALLS:
+    def _later_call(self, required: bool) -> Call | None:
+        log = CallLog(self.writer, self.conversation, self.tools)
+        done = log.chance_of_done() if len(self.made) < MAX_CALLS else 1
+        if tools := self._still_open(done):
+            tool = log.pick(tools)
+            asked_for = tool in self.unused and evidence.is_asked_for(self.question, tool)
+            if evidence.only_looks(tool) or asked_for or done <= DONE_BEFORE_A_CHANGE:
+                return self._propose(log, tool, required)
+        return self._propose(log, log.pick(self.unused or self.tools), True) if required else None
+
+    def _still_open(self, done: float) -> list[Json]:
+        """The tools that may still be called, when the model is this sure that it has finished."""
+        if done > DONE_WITH_LOOSE_ENDS:
+            return []
+        if done <= DONE or evidence.looks_failed(self.made[-1]):
+            return self.tools
+        return [tool for tool in self.unused if evidence.is_named_in(self.question, tool)]
+
+    def _propose(self, form: Format, first: Json, required: bool) -> Call | None:
+        """The model's first choice or, if that is held back, its second among the look-ups."""
+        tool = first
+        call = self._vetted(form, tool)
+        others = [t for t in self.unused if t is not tool and evidence.only_looks(t)]
+        if call is None and others:
+            tool = form.pick(others)
+            call = self._vetted(form, tool)
+            if call and not required and not self._follows_on(call, tool):
                 return None
-            if not self.made and self._chance_of_declining() > DECLINE:
-                return None
-            if self.made and not retrying and self._chance_of_more(done) < GO_ON:
-                return None
-        tool = self._pick(done, self.tools)
-        if self.required and (unused := self._unused()) and tool not in unused:
-            tool = tool if self._chance_of_more(done) >= GO_ON else self._pick(done, unused)
-        call = self._fill(done, tool)
-        if call is None or self.required:
-            return call and (self._look_up_first(done, call, tool) or call)
-        if self._is_a_repeat(call) or evidence.is_unasked_destruction(tool, self.conversation):
+        return call or (form.fill(first) if required else None)
+
+    def _vetted(self, form: Format, tool: Json) -> Call | None:
+        if evidence.is_unasked_destruction(tool, self.conversation):
             return None
-        return self._look_up_first(done, call, tool) or call
+        call = form.fill(tool)
+        if call is None or self._is_a_repeat(call):
+            return None
+        if look_up := self._look_up(form, call, tool, self.unused):
+            return look_up
+        # A guess can start a job. It cannot be a reason to carry one on.
+        return None if self.made and self._invents_a_number(call, tool) else call
 
-    def _look_up_first(self, done: list[Call], call: Call, tool: Json) -> Call | None:
-        """If the call has an invented value, let the model try the tools that could find it."""
-        others = [other for other in self._unused() if other is not tool]
-        while sources := evidence.possible_sources(self._doubts(call, tool), others):
-            source = self._pick(done, sources)
-            look_up = self._fill(done, source)
-            if look_up is None:
-                return None
-            if not any(self._doubts(look_up, source).values()):
-                others.remove(source)
-                if not evidence.possible_sources(self._doubts(look_up, source), others):
-                    return look_up
-            else:
-                others.remove(source)
-            call, tool = look_up, source  # the look-up needs a look-up of its own
-        return None
+    def _look_up(self, form: Format, call: Call, tool: Json, tools: list[Json]) -> Call | None:
+        """If the call has a doubtful value, let the model try the tools that could find it."""
+        others = [other for other in tools if other is not tool]
+        sources = evidence.possible_sources(self._doubts(call, tool), others)
+        sources = sources or ([] if self.made else evidence.owners(call, others, self.question))
+        if not sources:
+            return None
+        source = form.pick(sources)
+        look_up = form.fill(source)
+        if look_up is None or self._is_a_repeat(look_up):
+            return None
+        deeper = self._look_up(form, look_up, source, others)
+        return deeper or (None if self._invents_a_number(look_up, source) else look_up)
 
-    def _sibling(self, calls: list[Call]) -> Call | None:
+    def _sibling(self, listing: CallList, calls: list[Call]) -> Call | None:
         """Another call to the same tool. A different tool waits, as it may need these results."""
-        listed = [call for call in self.made if not evidence.looks_failed(call)] + calls
-        if len(self.made) + len(calls) >= MAX_CALLS or self._chance_of_more(listed) < 0.5:
+        if len(calls) >= MAX_CALLS or listing.chance_of_more() < 0.5:
             return None
-        tool = self._pick(listed, self.tools)
-        call = self._fill(listed, tool) if tool["name"] == calls[0].name else None
-        if call is None or call in calls or call in self.made:
+        tool = listing.pick(self.tools)
+        call = listing.fill(tool) if tool["name"] == calls[0].name else None
+        if call is None or call in calls:
             return None
-        new_numbers = any(self._doubts(call, tool).values())
-        return None if new_numbers and not any(self._doubts(calls[0], tool).values()) else call
+        waits = self._invents_a_number(call, tool) and not self._invents_a_number(calls[0], tool)
+        return None if waits else call
+
+    def _fits(self, tool: Json) -> bool:
+        chances = self.writer.chances(prompts.fit_prompt(self.conversation, tool), FIT)
+        yes, no = chances.get(" yes", 0), chances.get(" no", 0)
+        limit = MISFIT_OF_A_NAMED_TOOL if evidence.is_named_in(self.question, tool) else MISFIT
+        if evidence.in_another_script(self.question):
+            limit = MISFIT_IN_ANOTHER_SCRIPT
+        return no <= limit * (yes + no)
 
     def _is_a_repeat(self, call: Call) -> bool:
         failures = [c for c in self.made if c.name == call.name and evidence.looks_failed(c)]
         same = [earlier for earlier in self.made if earlier == call]
-        return len(failures) >= MAX_TRIES or not all(map(evidence.is_worth_repeating, same))
+        return (
+            len(failures) >= MAX_FAILURES
+            or not all(map(evidence.is_worth_repeating, same))
+            or evidence.asks_nothing_new(call, self.made)
+        )
 
-    def _unused(self) -> list[Json]:
-        return [tool for tool in self.tools if all(c.name != tool["name"] for c in self.made)]
+    def _follows_on(self, call: Call, tool: Json) -> bool:
+        """A second choice must rest on what has been said, or on a result."""
+        return not self._doubts(call, tool) or evidence.uses_a_result(call, self.made)
+
+    def _invents_a_number(self, call: Call, tool: Json) -> bool:
+        return any(self._doubts(call, tool).values())
 
     def _doubts(self, call: Call, tool: Json) -> dict[str, bool]:
         return evidence.unsupported(call, tool, self.conversation)
-
-    def _chance_of_declining(self) -> float:
-        """It declines either in prose or with an empty list."""
-        opens = self.writer.chances(self.prompt).get("<", 0)
-        closes = self.writer.chances(self.prompt + prompts.OPEN_LIST).get("]", 0)
-        return 1 - opens * (1 - closes)
-
-    def _chance_of_more(self, listed: list[Call]) -> float:
-        chances = self.writer.chances(self._list(listed))
-        return sum(chance for token, chance in chances.items() if token.startswith(","))
-
-    def _pick(self, listed: list[Call], tools: list[Json]) -> Json:
-        if len(tools) == 1:
-            return tools[0]
-        options = {f'{tool["name"]}",': tool for tool in tools}
-        grammar = schemas.choice_grammar(options)
-        return options[self.writer.write(self._next_item(listed), 80, grammar=grammar)]
-
-    def _fill(self, listed: list[Call], tool: Json) -> Call | None:
-        start = f'{self._next_item(listed)}{tool["name"]}", "arguments":'
-        grammar = schemas.json_grammar(schemas.parameters_of(tool), before=" ", after="}")
-        text = self.writer.write(start, MAX_ARGUMENT_TOKENS, grammar=grammar)
-        return None if self.writer.ran_out else Call(tool["name"], json.loads(text[:-1]))
-
-    def _list(self, listed: list[Call]) -> str:
-        return self.prompt + prompts.OPEN_LIST + ", ".join(map(prompts.write_call, listed))
-
-    def _next_item(self, listed: list[Call]) -> str:
-        return self._list(listed) + (", " if listed else "") + '{"name": "'

@@ -55,8 +55,8 @@ class Engine:
         else:
             params.n_ctx = CONTEXT_TOKENS
             params.n_batch = params.n_ubatch = 64  # an interrupt is noticed between batches
-            # Two slots in one memory: writing an answer leaves the tool prompt cached.
-            params.n_parallel = 2
+            # The adapter's four prompts each keep a cache, in one shared memory.
+            params.n_parallel = 4
             params.kv_unified = True
             params.cache_idle_slots = False
         try:

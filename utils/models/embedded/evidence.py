@@ -27,7 +27,7 @@ _ASKS_TO_DESTROY = re.compile(
 _NEGATED = re.compile(r"\b(don['’]?t|do not|never|without|not to)\s+(\w+\s+or\s+)?\w+")
 _FAILED = re.compile(
     r"error|invalid|unknown|fail|not found|no such|must be|unsupported|did you mean|"
-    r"not a valid|not recogni|does not exist|\btry\b|\bretry|^\W*no \w+",
+    r"not a valid|not recogni|does not exist|\btry\b|\bretry|could not|\. use |^\W*no \w+",
     re.IGNORECASE,
 )
 _PASSING_FAULT = re.compile(r"temporar|timed? ?out|busy|unavailable|rate.limit", re.IGNORECASE)
@@ -48,8 +48,11 @@ def is_unasked_destruction(tool: Json, conversation: Conversation) -> bool:
     # A bare "yes" or an order number carries on the turn before.
     turns = [*conversation.earlier[-1:], conversation.now]
     said = " ".join(turn.question for turn in turns).lower()
-    in_another_script = any(letter.isalpha() and ord(letter) > 0x24F for letter in said)
-    return not in_another_script and not _ASKS_TO_DESTROY.search(_NEGATED.sub("", said))
+    return not in_another_script(said) and not _ASKS_TO_DESTROY.search(_NEGATED.sub("", said))
+
+
+def in_another_script(text: str) -> bool:
+    return any(letter.isalpha() and ord(letter) > 0x24F for letter in text)
 
 
 def unsupported(call: Call, tool: Json, conversation: Conversation) -> dict[str, bool]:
@@ -63,11 +66,31 @@ def unsupported(call: Call, tool: Json, conversation: Conversation) -> dict[str,
         if "enum" in schema["properties"].get(name, {}):
             continue
         value = " ".join(_leaves(call.arguments.get(name)))
-        if not all(any(_same(n, known) for known in numbers) for n in _numerals(value)):
+        numerals = _numerals(value)
+        if len(numerals) > 1:  # a formula has constants of its own
+            numerals = [number for number in numerals if number not in (0, 1, 100)]
+        placeholder = "?" in value and not _words(value)
+        if placeholder or not all(any(_same(n, known) for known in numbers) for n in numerals):
             doubts[name] = True
         elif not set(_words(value)) <= words or _wrong_kind(name, value):
             doubts[name] = False
     return doubts
+
+
+def asks_nothing_new(call: Call, made: list[Call]) -> bool:
+    """Whether a call only joins up words that its tool has already been asked about."""
+    value = " ".join(_leaves(call.arguments))
+    earlier = [c for c in made if c.name == call.name and not looks_failed(c)]
+    asked = " ".join(leaf for c in earlier for leaf in _leaves(c.arguments))
+    one_value = len(list(_leaves(call.arguments))) == 1 and not _numerals(value)
+    return bool(earlier) and one_value and set(_words(value)) - {"and"} <= set(_words(asked))
+
+
+def uses_a_result(call: Call, made: list[Call]) -> bool:
+    results = " ".join(earlier.result for earlier in made)
+    return any(
+        number in _numerals(results) for number in _numerals(" ".join(_leaves(call.arguments)))
+    )
 
 
 def possible_sources(doubts: dict[str, bool], tools: list[Json]) -> list[Json]:
@@ -81,11 +104,38 @@ def possible_sources(doubts: dict[str, bool], tools: list[Json]) -> list[Json]:
 
     return [
         tool
-        for tool in tools
-        if not set(_words(tool["name"])[:1]) & set(f"{_DESTROY} {_CHANGE}".split())
-        and not set(_words(tool["name"])) & set(_DESTROY.split())
-        and any(might_find(tool, name, is_number) for name, is_number in doubts.items())
+        for tool in filter(only_looks, tools)
+        if any(might_find(tool, name, is_number) for name, is_number in doubts.items())
     ]
+
+
+def owners(call: Call, tools: list[Json], question: str) -> list[Json]:
+    """The look-up tools to which a code in this call really belongs. In "when will order 88 come?",
+    88 is for the tool that is named after orders, and is no tracking code."""
+    own_words = set(map(_stem, _words(" ".join([call.name, *call.arguments]))))
+    codes = [re.escape(value) for value in _leaves(call.arguments) if _numerals(value)]
+    labels = " ".join(
+        label for code in codes for label in re.findall(rf"(\w+\W+\w+)\W+{code}\b", f"_ {question}")
+    )
+    foreign = " ".join(word for word in _words(labels) if _stem(word) not in own_words)
+    return [tool for tool in tools if only_looks(tool) and is_named_in(foreign, tool)]
+
+
+def is_asked_for(question: str, tool: Json) -> bool:
+    """Whether the question uses the verb that the tool's name starts with."""
+    return bool(set(_words(tool["name"])[:1]) & set(_words(question)))
+
+
+def only_looks(tool: Json) -> bool:
+    """Whether the tool's name is free of verbs that change something."""
+    words = _words(tool["name"])
+    return not set(words[:1]) & set(_CHANGE.split()) and not set(words) & set(_DESTROY.split())
+
+
+def is_named_in(question: str, tool: Json) -> bool:
+    """Whether the question has all the nouns of the tool's name, as "email" for `get_email`."""
+    nouns = set(map(_stem, _words(tool["name"])[1:]))
+    return bool(nouns) and nouns <= set(map(_stem, _words(question)))
 
 
 def _wrong_kind(name: str, value: str) -> bool:
@@ -128,5 +178,6 @@ def _numbers_in(text: str) -> list[float]:
 
 
 def _same(number: float, known: float) -> bool:
-    """20% may be written 0.2, and "2 million" in full."""
-    return any(isclose(number, known * scale) for scale in (1, 0.01, 1e6, 1e9))
+    """20% may be written 0.2, 0.8 or 1.2, and "2 million" in full."""
+    forms = (known, known / 100, 1 - known / 100, 1 + known / 100, known * 1e6, known * 1e9)
+    return any(isclose(number, form) for form in forms)

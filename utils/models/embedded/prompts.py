@@ -1,13 +1,12 @@
-"""What the embedded model is shown: one prompt for choosing calls, another for answering.
-
-SmolLM2 was trained to turn one question into a list of calls, and never to read a result. So each
-step is put to it as a single question, with the results so far as facts.
-"""
+"""What the embedded model is shown: a prompt for its first calls, a log for later ones, and a plain
+chat for the answer."""
 
 import json
 from typing import Any
 
+from utils.models.embedded import examples
 from utils.models.embedded.conversation import Call, Conversation, Turn
+from utils.models.embedded.evidence import looks_failed
 from utils.models.embedded.schemas import for_prompt, parameters_of
 from utils.models.exchange import Json
 
@@ -43,14 +42,41 @@ def calling_prompt(conversation: Conversation, tools: list[Json]) -> str:
         }
         for tool in tools
     ]
-    system = _paragraphs(TASK, FORMAT, TOOLS.format(to_json(described)), conversation.system)
-    now = conversation.now
-    question = now.question
+    # The caller's system prompt goes with the question: among the tools, the model overlooks it.
+    system = _paragraphs(TASK, FORMAT, TOOLS.format(to_json(described)))
+    question = conversation.now.question
     if conversation.earlier:
         history = "\n".join(map(_recap, conversation.earlier))
         question = f"Earlier conversation:\n{history}\n\nNew question: {question}"
-    known = f"Known so far:\n{_facts(now.calls)}" if now.calls else ""
-    return chat([("system", system), ("user", _paragraphs(question, known))])
+    return chat([("system", system), ("user", _paragraphs(conversation.system, question))])
+
+
+def log_prompt(conversation: Conversation, tools: list[Json]) -> str:
+    """The work so far as a log, which the model will go on with a call or with `done()`."""
+    lines = ["Functions:"]
+    for tool in tools:
+        arguments = ", ".join(
+            _argument(*pair) for pair in parameters_of(tool)["properties"].items()
+        )
+        lines.append(f"{tool['name']}({arguments}): {_one_line(tool.get('description') or '')}")
+    if conversation.system:
+        lines += ["", _one_line(conversation.system)]
+    for turn in [*conversation.earlier, conversation.now]:
+        lines += ["", f"Request: {_one_line(turn.question)}"]
+        for call in turn.calls:
+            lines.append(
+                f"Call: {call.name}({to_json(call.arguments)}) -> {_one_line(call.result)}"
+            )
+        lines.append("Call:" if turn is conversation.now else "Call: done()")
+    return examples.LOG + _as_text("\n".join(lines))
+
+
+def fit_prompt(conversation: Conversation, tool: Json) -> str:
+    """Asks for "yes" or "no": does this tool suit the question?"""
+    arguments = ", ".join(parameters_of(tool)["properties"])
+    function = f"{tool['name']}({arguments}): {_one_line(tool.get('description') or '')}"
+    request = " ".join(turn.question for turn in [*conversation.earlier[-1:], conversation.now])
+    return examples.FIT + _as_text(f"Function: {function}\nRequest: {_one_line(request)}\nAnswer:")
 
 
 def answering_prompt(conversation: Conversation, schema: Json | None, has_tools: bool) -> str:
@@ -62,32 +88,38 @@ def answering_prompt(conversation: Conversation, schema: Json | None, has_tools:
     if schema is not None:
         instruction = f"Reply in JSON with this schema: {to_json(for_prompt(schema))}"
     elif now.calls:
-        instruction = "Reply to the request in one or two plain sentences, using the results above."
+        instruction = "Going only by that, tell me the answer in a short sentence."
     else:
         instruction = ""
     return chat([*messages, ("user", _paragraphs(_with_facts(now), instruction))])
 
 
 def chat(messages: list[tuple[str, str]]) -> str:
-    """ChatML. `<|` is broken up so that no text can pose as the end of its turn."""
-    turns = (
-        f"<|im_start|>{role}\n{text.replace('<|', '< |')}<|im_end|>\n" for role, text in messages
-    )
+    turns = (f"<|im_start|>{role}\n{_as_text(text)}<|im_end|>\n" for role, text in messages)
     return "".join(turns) + "<|im_start|>assistant\n"
 
 
 def write_call(call: Call) -> str:
-    return to_json({"name": call.name, "arguments": call.arguments}).replace("<|", "< |")
+    return _as_text(to_json({"name": call.name, "arguments": call.arguments}))
 
 
 def to_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def _argument(name: str, schema: Json) -> str:
+    choices = " or ".join(map(to_json, schema.get("enum", [])))
+    about = " ".join(filter(None, [choices, _one_line(schema.get("description", ""))]))
+    return f"{name}: {about}" if about else name
+
+
 def _with_facts(turn: Turn) -> str:
     if not turn.calls:
         return turn.question
-    return f"Request: {turn.question}\n\nResults:\n{_facts(turn.calls)}"
+    # An error that a later call to the same tool got past would only mislead.
+    mended = {call.name for call in turn.calls if not looks_failed(call)}
+    calls = [c for c in turn.calls if not (c.name in mended and c.result.startswith("Error"))]
+    return f"{turn.question}\n\nYou have already used your tools for this:\n{_facts(calls)}"
 
 
 def _recap(turn: Turn) -> str:
@@ -100,12 +132,21 @@ def _recap(turn: Turn) -> str:
 
 
 def _facts(calls: list[Call]) -> str:
-    def fact(call: Call) -> str:
-        given = call.arguments.items() if isinstance(call.arguments, dict) else []
-        arguments = ", ".join(f"{name}={to_json(value)}" for name, value in given)
-        return f"- {call.name}({arguments}) returned: {call.result}"
+    return "\n".join(f"- {_signature(call)} returned: {call.result}" for call in calls)
 
-    return "\n".join(map(fact, calls))
+
+def _signature(call: Call) -> str:
+    given = call.arguments.items() if isinstance(call.arguments, dict) else []
+    return f"{call.name}({', '.join(f'{name}={to_json(value)}' for name, value in given)})"
+
+
+def _as_text(text: str) -> str:
+    """Break up `<|`, so that nothing a user or a tool says can pose as the end of a turn."""
+    return text.replace("<|", "< |")
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _paragraphs(*parts: str) -> str:

@@ -1,12 +1,10 @@
 """Two views of a JSON schema: a short one for the model to read, and a grammar to hold it to."""
 
 import json
-import re
 from collections.abc import Iterable
 from typing import Any
 
-from utils.models.embedded.engine import require_llama_cpp
-from utils.models.exchange import Json, Refused
+from utils.models.exchange import Json
 
 # `type` comes first because, shown `properties` first, the model copies that word into its call.
 _SHAPE = ("type", "$ref", "enum", "const", "anyOf", "oneOf", "allOf", "items", "prefixItems")
@@ -14,6 +12,12 @@ _SHAPE += ("properties", "additionalProperties", "required", "$defs", "definitio
 _ADVICE = ("description", "default", "format", "pattern", "minimum", "maximum")
 _MAPS_OF_SCHEMAS = ("properties", "$defs", "definitions")
 _PLAIN_VALUES = ("enum", "const", "required", "default")
+_SPACING = {
+    "item_separator": ", ",
+    "key_separator": ": ",
+    "whitespace_flexible": False,
+    "coerce_one_of": True,
+}
 
 
 def for_prompt(schema: Json) -> Json:
@@ -23,12 +27,11 @@ def for_prompt(schema: Json) -> Json:
 def json_grammar(schema: Json, before: str = "", after: str = "") -> str:
     """A grammar for the schema's shape. Ranges and patterns are left to the tool: forcing 150
     under a maximum of 100 would turn it into 15, and nobody would be told."""
-    try:
-        rules = require_llama_cpp().json_schema_to_grammar(_keep(schema, _SHAPE))
-    except (RuntimeError, ValueError) as error:
-        raise Refused(f"Invalid schema: {error}") from None
-    rules = re.sub(r"^root ::=", "whole-value ::=", rules, flags=re.MULTILINE)
-    return f"root ::= {json.dumps(before)} whole-value {json.dumps(after)}\n{rules}"
+    shape = {**_keep(schema, _SHAPE), "x-guidance": _SPACING}
+    start = " ".join(
+        filter(None, [before and json.dumps(before), "value", after and json.dumps(after)])
+    )
+    return f"%llguidance {{}}\nstart: {start}\nvalue: %json {json.dumps(shape)}"
 
 
 def choice_grammar(options: Iterable[str]) -> str:
@@ -50,6 +53,6 @@ def _keep(schema: Any, words: tuple[str, ...]) -> Any:
             kept[word] = {name: _keep(part, words) for name, part in schema[word].items()}
         else:
             kept[word] = schema[word] if word in _PLAIN_VALUES else _keep(schema[word], words)
-    if "properties" in kept and not kept["properties"] and "additionalProperties" not in kept:
-        kept |= {} if "description" in words else {"additionalProperties": False}
+    if words is _SHAPE and "properties" in kept:
+        kept.setdefault("additionalProperties", False)
     return kept

@@ -9,7 +9,7 @@ from utils.models.embedded.catalogue import CONTEXT_TOKENS
 from utils.models.embedded.engine import Engine, too_long
 from utils.models.exchange import Json
 
-CALLING, ANSWERING = 0, 1  # llama.cpp's slots, each with a cached prompt of its own
+LIST, FIT, LOG, ANSWER = range(4)  # llama.cpp's slots, each with a cached prompt of its own
 
 
 class Writer:
@@ -24,16 +24,16 @@ class Writer:
         self,
         prompt: str,
         limit: int,
-        slot: int = CALLING,
+        slot: int,
         on_text: Callable[[str], None] = lambda text: None,
         **options: Any,
     ) -> str:
         body = {"prompt": prompt, "n_predict": limit, "id_slot": slot, **options}
         return "".join(choice["text"] for choice in self._run(body, on_text))
 
-    def chances(self, prompt: str) -> dict[str, float]:
+    def chances(self, prompt: str, slot: int) -> dict[str, float]:
         """The likeliest next tokens, with their probabilities."""
-        body = {"prompt": prompt, "n_predict": 1, "id_slot": CALLING, "n_probs": 10}
+        body = {"prompt": prompt, "n_predict": 1, "id_slot": slot, "n_probs": 10}
         return {
             option["token"]: exp(option["logprob"])
             for choice in self._run(body, lambda text: None)

@@ -1,0 +1,1 @@
+"""Score a model on single-turn tool-calling cases."""
