@@ -64,7 +64,6 @@ def _serve(folder: Path, port: int | None, open_browser: bool) -> None:
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.allow_root": True,
         "ServerApp.open_browser": open_browser,
-        "ServerApp.log_level": "WARN",
         "LabApp.open_browser": open_browser,
         "LabApp.default_url": f"/lab/tree/{FIRST_LESSON}",
         "LabApp.news_url": None,
