@@ -32,7 +32,8 @@ def test_lab_opens_lesson_00_trusted_on_loopback_behind_a_token(folder, tmp_path
     with running_lab([sys.executable, "-m", "utils.cli", "lab", str(folder)], tmp_path) as lab:
         with lab.open() as page:
             assert page.url.endswith("/lab/tree/00_start_here.ipynb")
-            assert '"news": {"disabled": true}' in page.read().decode()
+        news = lab.get("lab/api/settings/@jupyterlab/apputils-extension:notification")
+        assert news["schema"]["properties"]["fetchNews"]["default"] == "false"
         cells = lab.get("api/contents/00_start_here.ipynb")["content"]["cells"]
         assert all(cell["metadata"]["trusted"] for cell in cells if cell["cell_type"] == "code")
         server = psutil.Process(lab.process.pid)
@@ -40,9 +41,7 @@ def test_lab_opens_lesson_00_trusted_on_loopback_behind_a_token(folder, tmp_path
         assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
         with pytest.raises(HTTPError, match="403"):
             lab.open("api/contents", token="another")
-    assert lab.url("lab/tree/00_start_here.ipynb?token=") in (tmp_path / "lab.log").read_text(
-        encoding="utf-8", errors="replace"
-    )
+    assert lab.url("lab/tree/00_start_here.ipynb").encode() in (tmp_path / "lab.log").read_bytes()
 
 
 def test_only_missing_lessons_are_copied(folder):

@@ -12,6 +12,8 @@ from utils.classroom.stick import unpack_models
 from utils.settings import CourseError
 
 FIRST_LESSON = "00_start_here.ipynb"
+# Turns off the pop-up that offers Jupyter's news, which has no command-line option.
+JUPYTER_CONFIG = Path(__file__).parents[1] / "classroom" / "jupyter"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,6 +59,8 @@ def _see_to_models(background: ExitStack) -> None:
 def _serve(folder: Path, port: int | None, open_browser: bool) -> None:
     # Or a kernel called python3 that the learner once installed elsewhere could be the one to run.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    config_path = [str(JUPYTER_CONFIG), os.environ.get("JUPYTER_CONFIG_PATH")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config_path))
     from jupyterlab.labapp import LabApp
 
     options = {
@@ -66,7 +70,6 @@ def _serve(folder: Path, port: int | None, open_browser: bool) -> None:
         "ServerApp.open_browser": open_browser,
         "LabApp.open_browser": open_browser,
         "LabApp.default_url": f"/lab/tree/{FIRST_LESSON}",
-        "LabApp.news_url": None,
         "LabApp.extension_manager": "readonly",  # the default one goes to the network
         "ContentsManager.allow_hidden": True,  # so that .env can be written in JupyterLab
     }
