@@ -4,7 +4,8 @@ import argparse
 import sys
 
 from utils.authoring.building import build_lesson, out_of_step, strays
-from utils.authoring.lessons import find_lessons
+from utils.authoring.lessons import Lesson, find_lessons
+from utils.authoring.lint import problems_in
 from utils.settings import CourseError
 
 
@@ -27,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
                 problems += out_of_step(lesson)
             else:
                 build_lesson(lesson)
-                print(f"Built {lesson.stem}")
+                report_built(lesson)
         except CourseError as error:
             problems.append(str(error))
     if problems:
@@ -35,3 +36,9 @@ def run(args: argparse.Namespace) -> int:
     elif args.check:
         print("notebooks/ is in step with solutions/.")
     return 1 if problems else 0
+
+
+def report_built(lesson: Lesson) -> None:
+    print(f"Built {lesson.stem}")
+    for problem in problems_in(lesson.solution):
+        print(f"  The tests will fail on {problem}")

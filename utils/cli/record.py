@@ -6,6 +6,7 @@ import sys
 from utils.authoring.building import build_lesson
 from utils.authoring.lessons import find_lessons
 from utils.authoring.recording import record_lesson
+from utils.cli.build import report_built
 from utils.settings import CourseError, get_settings
 
 
@@ -27,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
             total, new = record_lesson(lesson, fresh=args.fresh)
             print(f"Saved {total} exchanges, {new} of them new")
             build_lesson(lesson)
-            print(f"Built {lesson.stem}")
+            report_built(lesson)
         except CourseError as error:
             print(error, file=sys.stderr)
             failed = True
