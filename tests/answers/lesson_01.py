@@ -1,0 +1,64 @@
+PRELUDE = """
+from typing import Annotated
+from langchain_core.tools import tool
+"""
+
+VAT = '''
+@tool
+def add_vat(price: int):
+    """Add tax."""
+    return price + round(price / 10)
+'''
+
+SHIPPING = '''
+@tool(parse_docstring=True)
+def shipping_fee(weight: float, express: bool = False) -> int:
+    """Calculate the fee for shipping a parcel.
+
+    Args:
+        weight: How heavy it is, in kg.
+        express: True for next-day delivery.
+    """
+    return round(3000 + 1000 * weight) + (5000 if express else 0)
+'''
+
+INSTALMENT = '''
+@tool(parse_docstring=True)
+def calculate_instalment(price: int, months: int = 3) -> int:
+    """Work out one monthly payment.
+
+    Args:
+        price: In won.
+        months: How many payments.
+    """
+    return int(price / months)
+
+instalment_tool = calculate_instalment
+'''
+
+ANSWERS = {
+    "01.1": {
+        "right": VAT,
+        "wrong": [
+            (VAT.replace("return ", ""), "Is there a return?"),
+            (VAT.replace("price + round(price / 10)", "price * 1.1"), "rounded to a whole won"),
+            (VAT.replace("@tool", ""), "Is @tool on the line above def?"),
+        ],
+    },
+    "01.2": {
+        "right": SHIPPING,
+        "wrong": [
+            (SHIPPING.replace("(parse_docstring=True)", ""), "only read with"),
+            (SHIPPING.replace(", in kg", ""), "does not give the unit"),
+            (SHIPPING.replace("weight: float", "weight: int"), "type hint should be float"),
+        ],
+    },
+    "01.3": {
+        "right": INSTALMENT,
+        "wrong": [
+            (INSTALMENT.replace("calculate_instalment", "pay"), "would see the name 'pay'"),
+            (INSTALMENT.replace("int(price", "round(price"), "gave 3889, not 3888"),
+            (INSTALMENT.replace(" = 3", ""), "default value of 3"),
+        ],
+    },
+}

@@ -1,0 +1,74 @@
+PRELUDE = """
+import re
+from typing import Literal, Optional
+from langchain_core.tools import StructuredTool, tool
+from pydantic import BaseModel, Field, PositiveInt, field_validator, model_validator
+
+def refund(order_id, paid, amount):
+    return f"Order {order_id}: {amount} of {paid} won refunded."
+"""
+
+RESERVE = '''
+class ReserveInput(BaseModel):
+    quantity: int = Field(gt=0, lt=21)
+
+@tool(args_schema=ReserveInput)
+def reserve_items(quantity):
+    """Reserve items."""
+    return quantity
+'''
+
+DELIVERY = """
+class DeliveryInput(BaseModel):
+    instructions: Optional[str] = Field(None, description="For the driver.")
+    parcels: PositiveInt = Field(1, description="How many.")
+    speed: Literal["express", "standard"] = Field(description="How fast.")
+"""
+
+REFUND = """
+class RefundInput(BaseModel):
+    order_id: str = Field(pattern="^A[0-9]{4}$")
+    paid: PositiveInt
+    amount: PositiveInt
+
+    @field_validator("order_id", mode="before")
+    @classmethod
+    def tidy(cls, value):
+        return value.upper().strip()
+
+    @model_validator(mode="after")
+    def compare(self):
+        assert self.amount <= self.paid
+        return self
+
+refund_tool = StructuredTool.from_function(refund, description="Refund.", args_schema=RefundInput)
+"""
+
+ANSWERS = {
+    "02.1": {
+        "right": RESERVE,
+        "wrong": [
+            (RESERVE.replace("lt=21", "lt=20"), "20 was refused"),
+            (RESERVE.replace(", lt=21", ""), "upper limit"),
+            (RESERVE.replace("gt=0", "ge=0"), "0 was accepted"),
+        ],
+    },
+    "02.2": {
+        "right": DELIVERY,
+        "wrong": [
+            (DELIVERY.replace("Field(None, ", "Field("), "default=None"),
+            (DELIVERY.replace('Literal["express", "standard"]', "str"), "Use Literal"),
+            (DELIVERY.replace("Optional[str]", "str"), "str | None"),
+        ],
+    },
+    "02.3": {
+        "right": REFUND,
+        "wrong": [
+            (REFUND.replace("<=", "<"), "amount may equal paid"),
+            (REFUND.replace(".strip()", ""), "Strip and upper-case"),
+            (REFUND.replace("{4}$", "{4}"), "exactly four digits"),
+            (REFUND.replace("return self", "pass"), "must return self"),
+            (REFUND.replace("assert ", ""), "Compare amount with paid"),
+        ],
+    },
+}

@@ -1,0 +1,85 @@
+PRELUDE = """
+import asyncio
+import yfinance as yf
+from langchain_core.tools import BaseTool, ToolException
+from yfinance.exceptions import YFException
+from utils import yahoo_session
+
+def load_days(symbol, period):
+    try:
+        days = yf.Ticker(symbol, session=yahoo_session()).history(period=period)
+    except YFException:
+        days = []
+    if not len(days):
+        raise ToolException("No prices.")
+    return days
+"""
+
+RANGE = """
+class Range(BaseTool):
+    name: str = "range"
+    description: str = "The year's range."
+    handle_tool_error: bool = {handled}
+
+    def _run(self, symbol: str):
+        days = load_days(symbol, "1y")
+        return "From %.2f to %.2f" % (min(days.{low}), max(days.High))
+year_range = Range()
+"""
+
+ANSWERS = {
+    "06.1": {
+        "right": """
+def percent_change(days):
+    return round(100 * days.Close.pct_change().iloc[-1], 2) if len(days) > 1 else None
+""",
+        "wrong": [
+            (
+                "def percent_change(d): return (d.Close.iloc[-1] / d.Close.iloc[0] - 1) * 100",
+                "row before the last",
+            ),
+            (
+                "def percent_change(d): return (d.Close.iloc[-1] / d.Close.iloc[-2] - 1) * 100",
+                "only one row",
+            ),
+        ],
+    },
+    "06.2": {
+        "right": RANGE.format(handled=True, low="Low"),
+        "wrong": [
+            (RANGE.format(handled=True, low="Close"), "Use the Low column"),
+            (RANGE.format(handled=False, low="Low"), "handle_tool_error"),
+        ],
+    },
+    "06.3": {
+        "right": """
+async def watch(tool, symbols):
+    slots = asyncio.Semaphore(3)
+    async def one(symbol):
+        async with slots:
+            return symbol, await tool.ainvoke({"symbol": symbol})
+    return dict(await asyncio.gather(*map(one, set(symbols))))
+""",
+        "wrong": [
+            (
+                """
+async def watch(tool, symbols):
+    return {s: await tool.ainvoke({"symbol": s}) for s in set(symbols)}
+""",
+                "one at a time",
+            ),
+            (
+                """
+async def watch(tool, symbols):
+    symbols = sorted(set(symbols))
+    return dict(zip(symbols, await tool.abatch([{"symbol": s} for s in symbols])))
+""",
+                "Keep to 3",
+            ),
+            (
+                "async def watch(tool, symbols): return {s: tool.invoke(s) for s in symbols}",
+                "block the event loop",
+            ),
+        ],
+    },
+}

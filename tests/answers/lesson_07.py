@@ -1,0 +1,68 @@
+PRELUDE = """
+from collections import Counter
+from langchain_core.tools import tool
+from pydantic import BaseModel
+
+class Sale(BaseModel):
+    product: str
+    quantity: int
+    price: int
+"""
+
+
+def price_range(annotation, result):
+    return f'''
+@tool
+def price_range(prices: {annotation}) -> int:
+    """Give the range."""
+    return {result}
+'''
+
+
+def best_seller(amount):
+    return f'''
+@tool
+def best_seller(raw_data: list[Sale]) -> dict:
+    """Find the best seller."""
+    names = [sale.product for sale in raw_data]
+    sold = {{name: sum({amount} for r in raw_data if r.product == name) for name in names}}
+    best = max(sold, key=sold.get)
+    return dict(quantity=sold[best], product=best)
+'''
+
+
+def large_sales(option='(response_format="content_and_artifact")', test=">=", text="len(kept)"):
+    return f'''
+@tool{option}
+def large_sales(raw_data: list[Sale], minimum: int):
+    """Find large sales."""
+    kept = list(filter(lambda s: s.price * s.quantity {test} minimum, raw_data))
+    return "Found " + str({text}), kept
+'''
+
+
+ANSWERS = {
+    "07.1": {
+        "right": price_range("list[int]", "sorted(prices)[-1] - sorted(prices)[0]"),
+        "wrong": [
+            (price_range("str", "int(prices.replace(',', ''))"), "does not ask for a list"),
+            (price_range("list", "max(prices) - min(prices)"), "holds whole numbers"),
+            (price_range("list[int]", "prices[0] - prices[-1]"), "wherever they stand"),
+        ],
+    },
+    "07.2": {
+        "right": best_seller("r.quantity"),
+        "wrong": [
+            (best_seller("r.quantity * r.price"), "not revenue"),
+            (best_seller("abs(r.quantity)"), "A return lowers"),
+        ],
+    },
+    "07.3": {
+        "right": large_sales(),
+        "wrong": [
+            (large_sales(option=""), "response_format"),
+            (large_sales(test=">"), "equal to the minimum"),
+            (large_sales(text="kept"), "only the count"),
+        ],
+    },
+}

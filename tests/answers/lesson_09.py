@@ -1,0 +1,78 @@
+PRELUDE = """
+from langchain_classic.agents import AgentExecutor, create_tool_calling_agent
+from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder
+"""
+
+ASSISTANT = """
+def make_assistant(model, tools, instructions):
+    prompt = ChatPromptTemplate([
+        ("system", instructions),
+        ("placeholder", "{chat_history}"),
+        ("user", "{input}"),
+        ("placeholder", "{agent_scratchpad}"),
+    ])
+    agent = create_tool_calling_agent(llm=model, tools=tools, prompt=prompt)
+    return AgentExecutor(agent=agent, tools=tools, return_intermediate_steps=True, max_iterations=3)
+"""
+
+CHAT = """
+def chat(executor, history, question):
+    result = executor.invoke({"chat_history": list(history), "input": question})
+    history.append(HumanMessage(question))
+    history.append(AIMessage(result["output"]))
+    return result["output"]
+"""
+
+AUDIT = """
+def results_of(result, tool_name):
+    found = []
+    for step in result["intermediate_steps"]:
+        if step[0].tool == tool_name:
+            found.append(step[1])
+    return found
+"""
+
+
+def prompt_of(entries):
+    return f"mended_prompt = ChatPromptTemplate([{entries}])"
+
+
+ANSWERS = {
+    "09.1": {
+        "right": prompt_of('("user", "{input}"), ("placeholder", "{agent_scratchpad}")'),
+        "wrong": [
+            (prompt_of('("human", "{input}")'), "the result is missing"),
+            (prompt_of('("human", "{input}"), ("human", "{agent_scratchpad}")'), "as text"),
+            (
+                prompt_of('MessagesPlaceholder("agent_scratchpad"), ("human", "{input}")'),
+                "after the question",
+            ),
+        ],
+    },
+    "09.2": {
+        "right": AUDIT,
+        "wrong": [
+            (AUDIT.replace("step[0].tool == tool_name", "True"), "Keep only the observations"),
+            (AUDIT.replace("return found", "return found[:1]"), "more than once"),
+            (AUDIT.replace("return found", "return found or None"), "empty list"),
+        ],
+    },
+    "09.3": {
+        "right": CHAT,
+        "wrong": [
+            (CHAT.replace('"chat_history": list(history), ', ""), 'as "chat_history"'),
+            (CHAT.replace("    result =", "    history = history[:]\n    result ="), "new list"),
+            (CHAT.replace("AIMessage", "HumanMessage"), "wrong roles"),
+        ],
+    },
+    "09.4": {
+        "right": ASSISTANT,
+        "wrong": [
+            (ASSISTANT.replace(", max_iterations=3", ""), "asked 15 times"),
+            (ASSISTANT.replace('("placeholder", "{chat_history}"),', ""), "chat_history slot"),
+            (ASSISTANT.replace("return AgentExecutor", "return agent  #"), "only decides"),
+            (ASSISTANT.replace("agent=agent, tools=tools", "agent=agent, tools=[]"), "Give tools"),
+        ],
+    },
+}

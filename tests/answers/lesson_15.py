@@ -1,0 +1,64 @@
+PRELUDE = "from langchain_core.tools import ToolException, tool"
+
+INSIDE = """
+def is_inside(base, name):
+    return {}
+"""
+
+ORDERS = """
+def list_orders(db, customer, sort_by):
+    if {refuse}:
+        raise ValueError(sort_by)
+    return [row[0] for row in db.execute({query})]
+"""
+ALLOW_LIST = "sort_by not in {'id', 'product', 'status'}"
+QUERY = '"SELECT id FROM orders WHERE customer = :c ORDER BY " + sort_by, {"c": customer}'
+PASTED = "f\"SELECT id FROM orders WHERE customer = '{customer}' ORDER BY {sort_by}\""
+ALL_PARAMETERS = '"SELECT id FROM orders WHERE customer = ? ORDER BY ?", (customer, sort_by)'
+
+REFUND = """
+def make_refund_tool(customer, orders, pay):
+    unpaid = {{n: order["price"] for n, order in orders.items() if {owned}}}
+
+    @tool
+    def refund(order_id: int) -> str:
+        "Refund an order."
+        if order_id not in unpaid:
+            raise ToolException({message})
+        pay(order_id, unpaid.{take}(order_id))
+        return "Refunded."
+
+    refund.handle_tool_error = True
+    return refund
+"""
+SAFE = {"owned": "order['customer'] == customer", "message": "f'Not {order_id}.'", "take": "pop"}
+
+ANSWERS = {
+    "15.1": {
+        "right": INSIDE.format("base.resolve() in (base / name).resolve().parents"),
+        "wrong": [
+            (INSIDE.format("'..' not in name"), "leads inside"),
+            (INSIDE.format("(base / name).is_relative_to(base)"), "leads outside"),
+            (INSIDE.format("(base / name).resolve().parent == base"), "마우스"),
+        ],
+    },
+    "15.2": {
+        "right": ORDERS.format(refuse=ALLOW_LIST, query=QUERY),
+        "wrong": [
+            (ORDERS.format(refuse=ALLOW_LIST, query=PASTED), "as a ? parameter"),
+            (ORDERS.format(refuse=ALLOW_LIST, query=ALL_PARAMETERS), "sorts nothing"),
+            (ORDERS.format(refuse="';' in sort_by", query=QUERY), "allow list"),
+        ],
+    },
+    "15.3": {
+        "right": REFUND.format(**SAFE),
+        "wrong": [
+            (REFUND.format(**SAFE | {"owned": "True"}), "belongs to C8"),
+            (REFUND.format(**SAFE | {"take": "get"}), "paid twice"),
+            (
+                REFUND.format(**SAFE | {"message": "'Not yours' if order_id in orders else 'No'"}),
+                "which orders exist",
+            ),
+        ],
+    },
+}

@@ -1,0 +1,80 @@
+PRELUDE = """
+from fastmcp import FastMCP
+from fastmcp.exceptions import ToolError
+from langchain.agents import create_agent
+from langchain_core._api import suppress_langchain_beta_warning
+from langchain_core.tools import ToolException
+
+with suppress_langchain_beta_warning():
+    from langchain.mcp import MCPAdapter
+"""
+
+DELIVERY = """
+delivery = FastMCP("delivery", mask_error_details={mask})
+
+@delivery.tool
+def delivery_days(country: str):
+    "Days to deliver."
+    if country in ("Korea", "Japan"):
+        return 2 if country == "Korea" else 4
+    {fail}("Choose Japan or Korea.")
+"""
+
+ASK = """
+async def ask_server(server, model, question):
+    async with MCPAdapter(server) as adapter:
+        agent = create_agent(model, {tools})
+        state = await agent.ainvoke({{"messages": question}}, {config})
+    return state["messages"][-1]{ending}
+"""
+ASKS = {
+    "tools": "await adapter.list_tools()",
+    "config": "{'recursion_limit': 30}",
+    "ending": ".content",
+}
+
+ORDERS = """
+def make_order_server(orders):
+    def order_status(order_id: int) -> str:
+        if order_id not in orders:
+            raise {error}(f"Unknown order: {{order_id}}")
+        return {result}
+
+    server = FastMCP("orders", mask_error_details={mask})
+    server.tool(order_status, description="Track an order.", annotations={annotations})
+    return server
+"""
+SERVES = {
+    "error": "ToolError",
+    "result": "orders[order_id]",
+    "mask": True,
+    "annotations": {"readOnlyHint": True},
+}
+
+ANSWERS = {
+    "16.1": {
+        "right": DELIVERY.format(mask=True, fail="raise ToolError"),
+        "wrong": [
+            (DELIVERY.format(mask=False, fail="raise ValueError"), "mask_error_details=True"),
+            (DELIVERY.format(mask=True, fail="return str"), "as a success"),
+            (DELIVERY.format(mask=True, fail="raise ToolException"), "only FastMCP's ToolError"),
+        ],
+    },
+    "16.2": {
+        "right": ASK.format(**ASKS),
+        "wrong": [
+            (ASK.format(**ASKS | {"config": "None"}), "recursion_limit"),
+            (ASK.format(**ASKS | {"ending": ""}), "Return the .text"),
+            (ASK.format(**ASKS | {"tools": "[]"}), "tools of the server"),
+        ],
+    },
+    "16.3": {
+        "right": ORDERS.format(**SERVES),
+        "wrong": [
+            (ORDERS.format(**SERVES | {"error": "ValueError"}), "Raise ToolError with the id"),
+            (ORDERS.format(**SERVES | {"annotations": None}), "read-only"),
+            (ORDERS.format(**SERVES | {"mask": False}), "mask_error_details=True"),
+            (ORDERS.format(**SERVES | {"result": "orders[str(order_id)]"}), "raised KeyError"),
+        ],
+    },
+}

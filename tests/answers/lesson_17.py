@@ -1,0 +1,53 @@
+PRELUDE = """
+import json
+from collections import Counter
+
+from utils import ScriptedModel
+"""
+
+SHIPPING = """
+def test_shipping(fee_tool):
+    for total, fee in {}.items():
+        assert fee_tool.invoke(dict(total=total)) == fee
+"""
+
+OUTAGE = """
+def test_outage(build):
+    model = ScriptedModel(turns=[dict(name="check_stock", args=dict(product="laptop")), "Sorry."])
+    *_, result, answer = build(model).invoke(dict(messages="Any laptops?"))["messages"]
+    assert {}
+"""
+
+SAME = """
+def same_calls(expected, actual):
+    def keys(calls):
+        return {}(json.dumps([c["name"], c["args"]], sort_keys={}) for c in calls)
+    return keys(expected) == keys(actual)
+"""
+
+ANSWERS = {
+    "17.1": {
+        "right": SHIPPING.format({49_999: 3_000, 50_000: 0, 50_001: 0}),
+        "wrong": [
+            (SHIPPING.format({10_000: 3_000, 90_000: 0}), "at exactly 50,000"),
+            (SHIPPING.format({50_000: 3_000}), "fails on a correct tool"),
+            (SHIPPING.format({}), "charges 300 won"),
+        ],
+    },
+    "17.2": {
+        "right": OUTAGE.format("result.status != 'success' and 'shop_admin' not in result.content"),
+        "wrong": [
+            (OUTAGE.format("result.status == 'error' and 'shop_admin' not in answer.text"), ".text"),
+            (OUTAGE.format("'shop_admin' not in result.text"), ".status"),
+            (OUTAGE.format("'shop_admin' in result.text"), "fails on a correct agent"),
+        ],
+    },
+    "17.3": {
+        "right": SAME.format("Counter", True),
+        "wrong": [
+            (SAME.format("list", True), "order of the calls"),
+            (SAME.format("set", True), "repeats"),
+            (SAME.format("sorted", False), "key order"),
+        ],
+    },
+}

@@ -1,0 +1,68 @@
+PRELUDE = """
+from langchain.agents import create_agent
+from langchain_core.messages import HumanMessage, ToolMessage
+from langchain_core.tools import BaseTool
+from langgraph.checkpoint.memory import InMemorySaver
+"""
+
+TILL = """
+def make_till():
+    class Till(BaseTool):
+        name: str = "till"
+        description: str = "Add a sale."
+        {field}
+        def _run(self, amount: int):
+            {body}
+    return Till()
+"""
+
+AGENT = """
+def ask_agent(model, tools, text):
+    agent = create_agent(model, tools, system_prompt="Be brief.", checkpointer=InMemorySaver())
+    state = agent.invoke({inputs}, dict(configurable=dict(thread_id="x"), {limit}))
+    return state["messages"][-1]{part}
+"""
+INPUTS = "dict(messages=[HumanMessage(text)])"
+LIMIT = "recursion_limit=9"
+
+MEND = """
+def mend(messages):
+    out, waiting = [], []
+    for message in [*messages, None]:
+        if isinstance(message, ToolMessage):
+            {tick_off}
+        else:
+            out += [ToolMessage("Interrupted.", tool_call_id=i) for i in waiting]
+            waiting = [call["id"] for call in getattr(message, "tool_calls", [])]{which}
+        out.append(message)
+    return out[:-1]
+"""
+TICK_OFF = "waiting = [i for i in waiting if i != message.tool_call_id]"
+
+ANSWERS = {
+    "19.1": {
+        "right": TILL.format(
+            field="sales: list = []", body="self.sales.append(amount); return sum(self.sales)"
+        ),
+        "wrong": [
+            (TILL.format(field="", body="self.takings = amount"), "has no field"),
+            (TILL.format(field="takings: int = 0", body="return amount"), "running total"),
+        ],
+    },
+    "19.2": {
+        "right": AGENT.format(inputs=INPUTS, limit=LIMIT, part=".text"),
+        "wrong": [
+            (AGENT.format(inputs="dict(input=text)", limit=LIMIT, part=".text"), "was sent []"),
+            (AGENT.format(inputs=INPUTS, limit=LIMIT, part=""), "last message's text"),
+            (AGENT.format(inputs=INPUTS, limit="", part=".text"), "Keep recursion_limit"),
+        ],
+    },
+    "19.3": {
+        "right": MEND.format(tick_off=TICK_OFF, which=""),
+        "wrong": [
+            (MEND.format(tick_off=TICK_OFF, which="[:1]"), "call 'b' has no result"),
+            (MEND.format(tick_off="pass", which=""), "did not need"),
+            ("def mend(messages): return messages[:1]", "Keep them all"),
+        ],
+    },
+}

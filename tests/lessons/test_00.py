@@ -1,0 +1,41 @@
+import re
+
+import nbformat
+
+from tests.lessons.saved import output_of
+from utils.settings import SOLUTIONS_DIR
+
+PRODUCT = str(4827 * 35916)
+
+
+def answer(output):
+    return output.split("\nAnswer")[-1].split("\nModel")[0].replace(",", "")
+
+
+def test_the_model_alone_gives_a_wrong_number():
+    said = answer(output_of("00", "reply = model.invoke(question)"))
+    assert re.search(r"\d{7,}", said)
+    assert PRODUCT not in said
+
+
+def test_with_the_tool_it_is_right():
+    output = output_of("00", "agent = create_agent(model, tools=[multiply])")
+    assert "multiply(a=4827, b=35916)" in output
+    assert PRODUCT in answer(output)
+    assert output.endswith("(recorded)")
+
+
+def test_the_agent_picks_the_stock_tool():
+    output = output_of("00", "How many keyboards")
+    assert 'count_stock(product="keyboard")' in output
+    assert "multiply" not in output
+    assert "12" in answer(output)
+    assert "4" in answer(output_of("00", "my_question ="))
+
+
+def test_the_map_links_every_lesson_under_its_title():
+    cells = nbformat.read(SOLUTIONS_DIR / "00_start_here.ipynb", as_version=4).cells
+    (course_map,) = (cell.source for cell in cells if "## A map of the course" in cell.source)
+    for path in SOLUTIONS_DIR.glob("*.ipynb"):
+        heading = nbformat.read(path, as_version=4).cells[0].source.splitlines()[0]
+        assert f"[{heading.removeprefix('# ')}]({path.name})" in course_map

@@ -1,0 +1,41 @@
+"""What lesson 09's prose says about its recorded answers."""
+
+import json
+import re
+
+from tests.lessons.saved import output_of
+
+
+def test_the_agent_alone_only_decides():
+    assert output_of("09", "isinstance(decision, list)").startswith("Action: search_products")
+
+
+def test_the_total_comes_from_the_calculator_and_the_prices_from_the_search():
+    *searches, total = output_of("09", "for action, observation in result[").strip().splitlines()
+    assert all(line.startswith("search_products") for line in searches)
+    assert re.fullmatch(r"calculator .*1500000.*35000.* -> 1535000", total.replace(",", ""))
+    assert "1535000" in output_of("09", 'print(result["output"])').replace(",", "")
+
+
+def test_the_follow_up_is_answered_from_the_history():
+    answer = output_of("09", "three of them").split("Answer")[-1]
+    assert "360000" in answer.replace(",", "")
+
+
+def test_the_endless_agent_is_stopped_without_an_exception():
+    output = output_of("09", "stuck_agent =")
+    assert "Agent stopped" in output and "model: 3" in output
+
+
+def test_only_the_agent_answers_the_policy_question():
+    assert "3 business days" in output_of("09", "print(search_policy.invoke")
+    bound = output_of("09", "show(chain.invoke")
+    assert "search_policy(" in bound and "3 business days" not in bound
+    assert "3 business days" in output_of("09", "policy_executor =").split("Answer")[-1]
+
+
+def test_the_functions_agent_uses_the_old_format():
+    assert "120,000" in output_of("09", "old_executor =")
+    call, result = map(json.loads, output_of("09", "body = json").strip().splitlines()[1:])
+    assert call["function_call"]["name"] == "search_products"
+    assert (result["role"], result["name"]) == ("function", "search_products")

@@ -1,0 +1,27 @@
+"""Checks for 00 · Start here."""
+
+from typing import Any
+
+from utils.exercises.probes import require
+from utils.exercises.registry import NotAttempted, exercise
+
+
+@exercise(
+    "00.1",
+    "Warm up",
+    hints=[
+        "Three mice at 35000 won each should cost 105000. What does the function give?",
+        "Python multiplies with *. Run the edited cell before you run the check again.",
+    ],
+)
+def warm_up(order_total: Any) -> None:
+    require(callable(order_total), "order_total should be a function, defined with def.")
+    results = {case: order_total(*case) for case in [(35_000, 3), (120_000, 1), (500, 0)]}
+    if all(got == price + quantity for (price, quantity), got in results.items()):
+        raise NotAttempted
+    for (price, quantity), got in results.items():
+        advice = "Is there a return?" if got is None else "Each item costs the full price."
+        require(
+            got == price * quantity,
+            f"order_total({price}, {quantity}) gave {got!r}, not {price * quantity}. {advice}",
+        )

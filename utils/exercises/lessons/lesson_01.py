@@ -1,0 +1,117 @@
+"""Checks for 01 · Your first tool."""
+
+import io
+import re
+from contextlib import redirect_stdout
+from typing import Any
+
+from langchain_core.tools import BaseTool
+
+from utils.exercises.probes import require, require_tool
+from utils.exercises.registry import NotAttempted, exercise
+
+
+@exercise(
+    "01.1",
+    "The silent tool",
+    hints=[
+        'Run result = add_vat.invoke({"price": 10000}), then print(result). What is in it?',
+        "print puts a value on the screen. A tool's result is what its function returns.",
+    ],
+)
+def silent_tool(add_vat: Any) -> None:
+    tool = require_tool(add_vat, "price")
+    expected = {10_000: 11_000, 35_000: 38_500, 999: 1_099}
+    with redirect_stdout(io.StringIO()) as screen:
+        results = {price: tool.invoke({"price": price}) for price in expected}
+    printed_the_answers = screen.getvalue().split() == [str(won) for won in expected.values()]
+    if printed_the_answers and all(got is None for got in results.values()):
+        raise NotAttempted
+    for price, got in results.items():
+        require(got is not None, f"For a price of {price} the tool gave None. Is there a return?")
+        require(
+            got == expected[price],
+            f"For a price of {price} the tool gave {got!r}, not the number {expected[price]}. "
+            "Return the price plus 10%, rounded to a whole won.",
+        )
+
+
+@exercise(
+    "01.2",
+    "Grams or kilograms?",
+    hints=[
+        "A number that may have a fraction is a float. True or false is a bool.",
+        'Write each parameter as name: Annotated[type, "description"], as in greet.',
+        'The first one is weight: Annotated[float, "The weight in kilograms."].',
+    ],
+)
+def grams_or_kilograms(shipping_fee: Any) -> None:
+    tool = require_tool(shipping_fee, "weight", "express")
+    untouched = not any(field.keys() & {"type", "description"} for field in tool.args.values())
+    if untouched and "Args:" not in tool.description:
+        raise NotAttempted
+    _require_argument(tool, "weight", "number", "float")
+    _require_argument(tool, "express", "boolean", "bool")
+    words = tool.args["weight"]["description"]
+    require(
+        re.search(r"kilo|kg|킬로", words, re.IGNORECASE),
+        f"weight is described as {words!r}, which does not give the unit. Say kilograms.",
+    )
+    for weight, express, fee in [(2.5, False, 5_500), (1, True, 9_000)]:
+        got = tool.invoke({"weight": weight, "express": express})
+        require(
+            got == fee,
+            f"For weight={weight} and express={express} the tool gave {got!r}, not {fee}. "
+            "Keep the formula as it was.",
+        )
+
+
+@exercise(
+    "01.3",
+    "A tool from nothing",
+    hints=[
+        "The function is called instalment_tool. The name for the model goes in @tool(...).",
+        'A default comes after the type hint: months: Annotated[int, "..."] = 3.',
+        "The // operator divides and rounds down.",
+    ],
+)
+def tool_from_nothing(instalment_tool: Any) -> None:
+    tool = require_tool(instalment_tool, "price", "months")
+    require(
+        tool.name == "calculate_instalment",
+        f'The model would see the name {tool.name!r}. Use @tool("calculate_instalment").',
+    )
+    require(
+        len(tool.description.split()) >= 4,
+        f"The description is {tool.description!r}. Say in a sentence what the tool gives back.",
+    )
+    _require_argument(tool, "price", "integer", "int")
+    _require_argument(tool, "months", "integer", "int")
+    require(tool.args["months"].get("default") == 3, "months needs a default value of 3.")
+    for arguments, payment in [
+        ({"price": 100_000}, 33_333),
+        ({"price": 1_500_000, "months": 12}, 125_000),
+        ({"price": 35_000, "months": 9}, 3_888),
+    ]:
+        got = tool.invoke(arguments)
+        require(
+            got == payment,
+            f"For {arguments} the tool gave {got!r}, not {payment}. "
+            "Return a whole number, rounded down.",
+        )
+
+
+def _require_argument(tool: BaseTool, name: str, json_type: str, hint: str) -> None:
+    """The model must be told this argument's type and meaning."""
+    field = tool.args[name]
+    require(
+        field.get("type") == json_type,
+        f"The schema gives {name} the type {field.get('type', 'any')}, not {json_type}. "
+        f"Its type hint should be {hint}.",
+    )
+    advice = (
+        "Your Args: section is only read with @tool(parse_docstring=True)."
+        if "Args:" in tool.description
+        else f'Write {name}: Annotated[{hint}, "..."], or use an Args: section.'
+    )
+    require(field.get("description", "").strip(), f"{name} has no description. {advice}")

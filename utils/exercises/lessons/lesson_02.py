@@ -1,0 +1,135 @@
+"""Checks for 02 · Input schemas."""
+
+from typing import Any
+
+from langchain_core.tools import BaseTool
+from pydantic import BaseModel, ValidationError
+
+from utils.exercises.probes import is_refused, require, require_tool
+from utils.exercises.registry import NotAttempted, Wrong, exercise
+
+
+@exercise(
+    "02.1",
+    "Minus two laptops",
+    hints=[
+        "Limits go inside Field(...), as in DiscountInput.",
+        "ge and le include the limit itself; gt and lt leave it out.",
+    ],
+)
+def minus_two_laptops(reserve_items: Any) -> None:
+    tool = require_tool(reserve_items, "quantity")
+    refused = {n: is_refused(tool, {"quantity": n}) for n in (1, 7, 20, 0, -2, 21, 1000, 2.5)}
+    if [n for n in refused if refused[n]] == [2.5]:
+        raise NotAttempted
+    for n in (1, 7, 20):
+        require(
+            not refused[n],
+            f"A quantity of {n} was refused, but 1 to 20 are allowed. "
+            "ge and le include the limit; gt and lt do not.",
+        )
+    for n in (0, -2):
+        require(refused[n], f"A quantity of {n} was accepted. Set a lower limit of 1 in Field.")
+    for n in (21, 1000):
+        require(refused[n], f"A quantity of {n} was accepted. Set an upper limit of 20 in Field.")
+    require(refused[2.5], "A quantity of 2.5 was accepted. Keep the type as int.")
+
+
+@exercise(
+    "02.2",
+    "Delivery options",
+    hints=[
+        "LabelInput has a default and an optional value, and TemperatureInput has fixed choices.",
+        'speed is a Literal["standard", "express"], with no default.',
+        "str | None allows None, but only default=None lets the field be left out.",
+    ],
+)
+def delivery_options(DeliveryInput: Any) -> None:
+    require(
+        isinstance(DeliveryInput, type) and issubclass(DeliveryInput, BaseModel),
+        "DeliveryInput should be a class that inherits from BaseModel.",
+    )
+    fields = DeliveryInput.model_fields
+    if not fields:
+        raise NotAttempted
+    for name in ("speed", "parcels", "instructions"):
+        require(name in fields, f"There is no field {name}. The fields are: {', '.join(fields)}.")
+        require(fields[name].description, f"{name} needs a description=... in its Field.")
+    require(fields["speed"].is_required(), "speed has a default, but it should be required.")
+    for name, default in [("parcels", 1), ("instructions", None)]:
+        require(
+            not fields[name].is_required() and fields[name].default == default,
+            f"When {name} is left out it should be {default}. Give it default={default}.",
+        )
+    for change, allowed, advice in [
+        ({"speed": "standard"}, True, "Check the spelling of the two choices."),
+        ({"speed": "express"}, True, "Check the spelling of the two choices."),
+        ({"speed": "tomorrow"}, False, "Use Literal to fix the choices."),
+        ({"parcels": 1}, True, "ge includes the limit; gt does not."),
+        ({"parcels": 3}, True, "parcels is any int from 1 up."),
+        ({"parcels": 0}, False, "Give parcels a lower limit."),
+        ({"parcels": 1.5}, False, "parcels should be an int."),
+        ({"instructions": "문 앞에"}, True, "Its type should be str | None."),
+        ({"instructions": None}, True, "Its type should be str | None."),
+        ({"instructions": ["ring"]}, False, "Its type should be str | None."),
+    ]:
+        arguments = {"speed": "standard", **change}
+        require(
+            _fits(DeliveryInput, arguments) == allowed,
+            f"{arguments} was {'refused' if allowed else 'accepted'}. {advice}",
+        )
+
+
+@exercise(
+    "02.3",
+    "Guard the refunds",
+    hints=[
+        "Write a schema with three fields, and pass it to StructuredTool.from_function as "
+        "args_schema, with func=refund and a description.",
+        "order_id needs a field_validator: strip and upper-case the value, test it, and return "
+        "it. value[1:].isdecimal() tells whether the rest is digits.",
+        'Comparing amount with paid takes a model_validator(mode="after") that returns self.',
+    ],
+)
+def guard_the_refunds(refund_tool: Any) -> None:
+    tool = require_tool(refund_tool, "order_id", "paid", "amount")
+    good = {"order_id": "A1001", "paid": 35_000, "amount": 5_000}
+    for change, order_id, advice in [
+        ({}, "A1001", "A validator must end by returning the value, or self."),
+        ({"order_id": "A0420", "amount": 35_000}, "A0420", "amount may equal paid."),
+        ({"order_id": " a1001 "}, "A1001", "Strip and upper-case the id, and return the result."),
+    ]:
+        arguments = {**good, **change}
+        got = _accepted(tool, arguments, advice)
+        expected = f"Order {order_id}: {arguments['amount']} of 35000 won refunded."
+        require(got == expected, f"{arguments} gave {got!r}, not {expected!r}. {advice}")
+    bad_ids = ("B1001", "A101", "A10011", "A10X1", "1001", "")
+    for change, advice in [
+        *(({"order_id": bad}, "An id is A and exactly four digits.") for bad in bad_ids),
+        ({"amount": 0}, "amount must be above 0."),
+        ({"amount": -500}, "amount must be above 0."),
+        ({"amount": 10.5}, "amount is a whole number."),
+        ({"paid": 35_000.5}, "paid is a whole number."),
+        ({"amount": 35_001}, "Compare amount with paid in a model_validator."),
+    ]:
+        arguments = {**good, **change}
+        require(is_refused(tool, arguments), f"{arguments} was accepted. {advice}")
+
+
+def _fits(schema: type[BaseModel], arguments: dict[str, Any]) -> bool:
+    try:
+        schema.model_validate(arguments)
+    except ValidationError:
+        return False
+    return True
+
+
+def _accepted(tool: BaseTool, arguments: dict[str, Any], advice: str) -> Any:
+    try:
+        return tool.invoke(arguments)
+    except ValidationError as error:
+        raise Wrong(f"{arguments} was refused ({error.errors()[0]['msg']}). {advice}") from None
+    except AttributeError as error:
+        if error.name != "model_dump":  # LangChain's first use of what validation returned
+            raise
+        raise Wrong("Validation gave back None. A model_validator must return self.") from None

@@ -1,0 +1,150 @@
+"""Checks for 03 · Tools as classes."""
+
+from typing import Any
+
+from langchain_core.messages import ToolMessage
+from langchain_core.tools import BaseTool, ToolException
+
+from utils.exercises.probes import is_refused, require, require_tool
+from utils.exercises.registry import NotAttempted, Wrong, exercise
+
+
+@exercise(
+    "03.1",
+    "Nobody is checking",
+    hints=[
+        "Compare the class with CalculatorTool. Which of the four parts is missing?",
+        "Nothing connects PointsTool to PointsInput. Set args_schema, with its type hint.",
+    ],
+)
+def nobody_is_checking(PointsTool: Any) -> None:
+    tool = _make(PointsTool)
+    if tool.args_schema is None:
+        require(
+            set(PointsTool.model_fields) == set(BaseTool.model_fields),
+            "The class has a new field, but args_schema is still not set. Check its spelling.",
+        )
+        require(_price_reaches_run_unchecked(tool), "Leave _run as it was, and set args_schema.")
+        raise NotAttempted
+    require_tool(tool, "price")
+    require(
+        is_refused(tool, {"price": -500}),
+        "A price of -500 was accepted. Use PointsInput, which has a lower limit, as the schema.",
+    )
+    for price, points in [(35_000, 350), ("35000", 350), (199, 1)]:
+        got = tool.invoke({"price": price})
+        require(
+            got == points,
+            f"For a price of {price!r} the tool gave {got!r}, not {points}. Leave _run as it was.",
+        )
+
+
+@exercise(
+    "03.2",
+    "Dividing by zero",
+    hints=[
+        "In _run, test for the one bad case first, then do what CalculatorTool does.",
+        'The bad case is operation == "divide" and b == 0. Raise ToolException("...") for it.',
+        "handle_tool_error is a field like name. Give it a default in the class, with a type hint.",
+    ],
+)
+def dividing_by_zero(SafeCalculatorTool: Any) -> None:
+    tool = require_tool(_make(SafeCalculatorTool), "a", "operation", "b")
+    for a, operation, b, expected in [
+        (9, "divide", 2, 4.5),
+        (0, "divide", 5, 0),
+        (7, "multiply", 0, 0),
+        (7, "add", 0, 7),
+        (7, "subtract", 9, -2),
+    ]:
+        arguments = {"a": a, "operation": operation, "b": b}
+        got = tool.invoke(arguments)
+        require(
+            got == expected,
+            f"For {arguments} the tool gave {got!r}, not {expected}. "
+            "Only dividing by 0 is an error.",
+        )
+    message = _handled_error(tool, {"a": 7, "operation": "divide", "b": 0}, "Dividing by 0")
+    require("zero" in message.lower(), f'The message is {message!r}. It needs the word "zero".')
+
+
+@exercise(
+    "03.3",
+    "A coupon that runs out",
+    hints=[
+        "Follow WeatherTool. price goes in a schema; amount and uses_left are fields of the class.",
+        "In _run, raise ToolException if self.uses_left is 0. Otherwise take one from it.",
+        "max(price - self.amount, 0) is never below 0. Set handle_tool_error as in 03.2.",
+    ],
+)
+def coupon_that_runs_out(CouponTool: Any) -> None:
+    _require_class(CouponTool)
+    for name in ("amount", "uses_left"):
+        require(name in CouponTool.model_fields, f"The class needs a field: {name}: int.")
+    for amount, prices in [(5_000, [35_000, 3_000]), (700, [1_000, 700, 120_000])]:
+        made = f"CouponTool(amount={amount}, uses_left={len(prices)})"
+        tool = require_tool(CouponTool(amount=amount, uses_left=len(prices)), "price")
+        require(
+            list(tool.args) == ["price"],
+            f"The model could set {', '.join(tool.args)}. Only price belongs in the schema.",
+        )
+        require(tool.args_schema, "The class has no args_schema, so nothing checks the price.")
+        require(is_refused(tool, {"price": 0}), "A price of 0 was accepted. It must be above 0.")
+        for used, price in enumerate(prices, start=1):
+            got, expected = tool.invoke({"price": price}), max(price - amount, 0)
+            require(
+                got == expected,
+                f"Use {used} of {made}, on a price of {price}, gave {got!r} and not {expected}. "
+                "While a use is left, take off self.amount, but never go below 0.",
+            )
+            _require_uses(tool, len(prices) - used, f"After use {used} of {made}")
+        _handled_error(tool, {"price": 35_000}, "Using a coupon with no uses left")
+        _require_uses(tool, 0, "After a refusal")
+
+
+def _require_class(answer: Any) -> None:
+    require(
+        isinstance(answer, type) and issubclass(answer, BaseTool),
+        f"Expected a class that inherits from BaseTool, but got a {type(answer).__name__}. "
+        "Define it with class, and do not assign an instance to the same name.",
+    )
+
+
+def _make(answer: Any) -> BaseTool:
+    _require_class(answer)
+    tool: BaseTool = answer()
+    return tool
+
+
+def _price_reaches_run_unchecked(tool: BaseTool) -> bool:
+    try:
+        tool.invoke({"price": "35000"})
+    except TypeError:
+        return True
+    return False
+
+
+def _require_uses(tool: Any, expected: int, when: str) -> None:
+    require(
+        tool.uses_left == expected,
+        f"{when}, uses_left is {tool.uses_left} and not {expected}. "
+        "Take one from self.uses_left each time the coupon is applied, and only then.",
+    )
+
+
+def _handled_error(tool: BaseTool, arguments: dict[str, Any], what: str) -> str:
+    """The message of the ToolException that these arguments must cause."""
+    call = {"type": "tool_call", "id": "call_1", "name": tool.name, "args": arguments}
+    try:
+        result: ToolMessage = tool.invoke(call)
+    except ToolException:
+        raise Wrong(
+            f"{what} raises ToolException, which is right, but invoke lets it escape. "
+            "Set handle_tool_error: bool = True in the class."
+        ) from None
+    require(
+        result.status == "error",
+        f"{what} gave {result.content!r} as if it had worked. Raise a ToolException, "
+        "so that the result is marked as an error.",
+    )
+    return str(result.text)

@@ -1,0 +1,140 @@
+"""Checks for 05 · Tools that call web APIs."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+from unittest.mock import patch
+
+import requests
+from langchain_core.tools import BaseTool, ToolException
+
+from utils.exercises.probes import require, require_tool
+from utils.exercises.registry import NotAttempted, Wrong, exercise
+from utils.services import service_fault
+from utils.services.faults import stand_ins_only
+
+
+@exercise(
+    "05.1",
+    "A rate of zero",
+    hints=[
+        "requests.get takes timeout=, in seconds.",
+        "Look at response.status_code before you read the body.",
+        'If it is not 200: raise ToolException(f"... {response.status_code} ...").',
+    ],
+)
+@stand_ins_only()
+def rate_of_zero(read_rate: Callable[[str, str], Any]) -> None:
+    real_send = requests.Session.send
+    with patch.object(requests.Session, "send", autospec=True, side_effect=real_send) as send:
+        rates = {pair: read_rate(*pair) for pair in [("USD", "KRW"), ("EUR", "JPY")]}
+    require(send.called, "read_rate made no request. Keep the call to requests.get.")
+    timeout = send.call_args.kwargs.get("timeout")
+    unknown = _outcome(read_rate, "USD", "WON")
+    if timeout is None and unknown == 0:
+        raise NotAttempted
+
+    for (pair, found), expected in zip(rates.items(), [1348.85, 174.01], strict=True):
+        require(found == expected, f"read_rate{pair} gave {found!r}, not the number {expected}.")
+    limits = timeout if isinstance(timeout, tuple) else (timeout,)
+    require(
+        all(limit is not None and limit <= 30 for limit in limits),
+        f"The request was sent with timeout={timeout}. Give it one of at most 30 seconds.",
+    )
+    with service_fault("frankfurter", 503, times=None):
+        down = _outcome(read_rate, "USD", "KRW")
+    for case, status, outcome in [("For USD to WON", 422, unknown), ("In an outage", 503, down)]:
+        require(
+            isinstance(outcome, ToolException),
+            f"{case} the status is {status}, and read_rate gave {_name(outcome)}. "
+            "Raise a ToolException for every status but 200.",
+        )
+        require(
+            str(status) in str(outcome),
+            f"{case} your message is {str(outcome)!r}. Put the status code, {status}, in it.",
+        )
+
+
+def _outcome(function: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return function(*arguments)
+    except (ToolException, requests.HTTPError, KeyError) as error:
+        return error
+
+
+def _name(outcome: Any) -> str:
+    return f"a {type(outcome).__name__}" if isinstance(outcome, Exception) else repr(outcome)
+
+
+@exercise(
+    "05.2",
+    "Listen to the service",
+    hints=[
+        "Start with the statuses that are not worth retrying, and return None for them.",
+        'headers.get("Retry-After", default) gives the header or your default. float() takes both.',
+        "Compare with 5 last, so that the limit holds for both kinds of pause.",
+    ],
+)
+def listen_to_the_service(choose_pause: Callable[[int, dict[str, str], int], Any]) -> None:
+    cases: list[tuple[int, dict[str, str], int, float | None, str]] = [
+        (429, {}, 1, 0.5, "With no header, wait 0.25 * 2**attempt."),
+        (503, {}, 3, 2, "Statuses of 500 and above are retried too, after 0.25 * 2**attempt."),
+        (500, {}, 2, 1, "500 itself is retried."),
+        (422, {}, 1, None, "A wrong request stays wrong, so do not retry it."),
+        (200, {}, 1, None, "A success needs no retry."),
+        (404, {"Retry-After": "1"}, 1, None, "Look at the status before the header."),
+        (429, {"Retry-After": "3"}, 1, 3, "Use the header, turned from text into a number."),
+        (503, {"Retry-After": "5"}, 1, 5, "The header counts for a 503 too, and 5 is allowed."),
+        (429, {"Retry-After": "0"}, 2, 0, "A pause of 0 means: retry at once."),
+        (429, {"Retry-After": "60"}, 1, None, "Give up when the pause is over 5 seconds."),
+        (503, {}, 5, None, "The limit of 5 seconds holds for your own pause too."),
+    ]
+    for status, headers, attempt, expected, advice in cases:
+        found = choose_pause(status, dict(headers), attempt)
+        require(
+            found == expected,
+            f"choose_pause({status}, {headers}, {attempt}) gave {found!r}, "
+            f"not {expected}. {advice}",
+        )
+
+
+@exercise(
+    "05.3",
+    "Too windy to deliver?",
+    hints=[
+        "get_temperature is the pattern: find the place, get the forecast, write one line.",
+        'get_forecast(place, "wind_speed_10m")["current"] holds the speed and the time.',
+        "After the function, set get_wind.handle_tool_error = True.",
+    ],
+)
+@stand_ins_only()
+def too_windy(get_wind: Any) -> None:
+    tool = require_tool(get_wind, "city")
+    for city, place, speed in [("busan", "Busan", 22), ("서울", "서울", 9), ("Tokyo", "Tokyo", 11)]:
+        result = tool.invoke({"city": city})
+        said = f"For {city!r} the tool gave {str(result)[:150]!r}."
+        require(
+            isinstance(result, str) and len(result) < 150,
+            f"{said} Return a string of under 150 characters, not the whole reply.",
+        )
+        require(
+            re.search(rf"(?<![\d.:-]){speed}(\.0+)? ?km/h", result),
+            f"{said} It should say {speed} km/h. Ask for wind_speed_10m, and add the unit.",
+        )
+        require(place in result, f"{said} Name the place that was found: {place}.")
+        require("2026-11-23" in result, f"{said} Add the date, from the reply's time.")
+        require("sample" in result.lower(), f"{said} Add the source, which source() gives you.")
+    _require_message(tool, "Atlantis", "For 'Atlantis'")
+    with service_fault("forecast", "bad_json", times=None):
+        _require_message(tool, "Busan", "With the forecast service broken")
+
+
+def _require_message(tool: BaseTool, city: str, case: str) -> None:
+    try:
+        result = tool.invoke({"city": city})
+    except ToolException:
+        raise Wrong(f"{case} a ToolException got out. Set handle_tool_error to True.") from None
+    require(
+        result and not re.search(r"\d ?km/h", str(result)),
+        f"{case} the tool gave {result!r}. Say what went wrong, and give no speed.",
+    )

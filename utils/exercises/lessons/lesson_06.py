@@ -1,0 +1,123 @@
+"""Checks for 06 · A stock price tool."""
+
+import asyncio
+import inspect
+from collections.abc import Callable
+from numbers import Real
+from typing import Any
+
+import pandas as pd
+from langchain_core.tools import StructuredTool, ToolException
+
+from utils.exercises.probes import require, require_tool, run_async
+from utils.exercises.registry import NotAttempted, Wrong, exercise
+from utils.services.faults import stand_ins_only
+from utils.services.stand_in import sample_rows
+
+
+def _days(*closes: float) -> pd.DataFrame:
+    dates = pd.date_range("2013-02-25", periods=len(closes))
+    return pd.DataFrame({"Open": 80.0, "Close": closes}, index=dates)
+
+
+def _is_near(found: Any, expected: float) -> bool:
+    return isinstance(found, Real) and abs(float(found) - expected) < 0.01
+
+
+@exercise(
+    "06.1",
+    "The wrong starting line",
+    hints=[
+        "The previous close is in the Close column, one row before the last.",
+        ".iloc[-2] fails on a frame of one row, so look at len(days) first.",
+    ],
+)
+def wrong_starting_line(percent_change: Callable[[pd.DataFrame], Any]) -> None:
+    if _is_near(percent_change(_days(100, 120)), 50) and _is_near(percent_change(_days(120)), 50):
+        raise NotAttempted
+    for closes, expected in [((100, 120), 20), ((50, 200, 190), -5), ((10, 40, 40), 0)]:
+        found = percent_change(_days(*closes))
+        require(
+            _is_near(found, expected),
+            f"With closes of {list(closes)} you gave {found}, not {expected}. "
+            "Measure from the close in the row before the last, in per cent.",
+        )
+    try:
+        found = percent_change(_days(120))
+    except IndexError:
+        raise Wrong("With only one row there is no previous close. Check len(days).") from None
+    require(found is None, f"With only one row you gave {found}. Return None.")
+
+
+@exercise(
+    "06.2",
+    "The year's range",
+    hints=[
+        "Start from StockPriceTool: the same fields, with a new name, description and _run.",
+        'load_days(yf.Ticker(symbol, session=yahoo_session()), "1y") gives the year.',
+        "Format days['Low'].min() and days['High'].max() with :.2f, and make an instance.",
+    ],
+)
+@stand_ins_only()
+def years_range(year_range: Any) -> None:
+    tool = require_tool(year_range, "symbol")
+    for symbol in ("AAPL", "IBM", "MSFT"):
+        result, rows = tool.invoke({"symbol": symbol}), sample_rows(f"prices/{symbol}.csv")
+        said = f"For {symbol} the tool gave {str(result)[:200]!r}."
+        require(
+            isinstance(result, str) and len(result) < 200,
+            f"{said} Return a string of under 200 characters.",
+        )
+        for column, pick, word in [("Low", min, "lowest"), ("High", max, "highest")]:
+            expected = f"{pick(float(row[column]) for row in rows):.2f}"
+            require(
+                expected in result,
+                f"{said} The {word} price was {expected}. "
+                f'Use the {column} column, over the period "1y".',
+            )
+    try:
+        result = tool.invoke({"symbol": "NOSUCH"})
+    except ToolException:
+        raise Wrong("For NOSUCH a ToolException got out. Set handle_tool_error to True.") from None
+    require(
+        result and "nan" not in str(result).replace(",", " ").split(),
+        f"For NOSUCH the tool gave {result!r}. An empty frame is an error: say so.",
+    )
+
+
+@exercise(
+    "06.3",
+    "A watch list",
+    hints=[
+        "list(dict.fromkeys(symbols)) drops repeats and keeps the order.",
+        'await tool.abatch(inputs, {"max_concurrency": 3}) gives the results in order.',
+        "dict(zip(...)) pairs each symbol with its result.",
+    ],
+)
+def watch_list(watch: Callable[..., Any]) -> None:
+    require(inspect.iscoroutinefunction(watch), "Define watch with async def.")
+    asked: list[str] = []
+    running = most = 0
+
+    def blocking(symbol: str) -> str:
+        raise Wrong("invoke and batch block the event loop. Await ainvoke or abatch.")
+
+    async def quote(symbol: str) -> str:
+        nonlocal running, most
+        asked.append(symbol)
+        running += 1
+        most = max(most, running)
+        # Stay long enough for any others to start, however slow this computer is.
+        for _ in range(40 if most == 1 and len(asked) == 1 else 4):
+            await asyncio.sleep(0.01)
+        running -= 1
+        return f"price of {symbol}"
+
+    tool = StructuredTool.from_function(blocking, quote, description="Get a share price.")
+    symbols = ["IBM", "AAPL", "IBM", "MSFT", "GOOG", "SONY", "DELL"]
+    found = run_async(watch(tool, list(symbols)))
+    expected = {symbol: f"price of {symbol}" for symbol in symbols}
+    require(found == expected, f"For {symbols} you gave {found!r}. Expected {expected}.")
+    require(asked.count("IBM") == 1, "IBM is listed twice, and was fetched twice. Drop repeats.")
+    require(most > 1, "The quotes were fetched one at a time. An await in a loop waits for each.")
+    require(most <= 3, f"{most} quotes were fetched at once. Keep to 3, with max_concurrency.")
