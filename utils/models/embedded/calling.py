@@ -84,6 +84,8 @@ class Caller:
             return None
         if look_up := self._look_up(form, call, tool, self.unused):
             return look_up
+        if evidence.wanders(call, tool, self.conversation):
+            return None
         # A guess can start a job. It cannot be a reason to carry one on.
         return None if self.made and self._invents_a_number(call, tool) else call
 

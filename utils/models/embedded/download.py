@@ -3,21 +3,25 @@
 import hashlib
 import shutil
 import sys
+import warnings
 from pathlib import Path
 from typing import Any
 
 import httpx2
 from filelock import FileLock
-from huggingface_hub import get_hf_file_metadata, hf_hub_url
-from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
-from huggingface_hub.file_download import http_get
-from huggingface_hub.utils import build_hf_headers
 from tqdm import tqdm
 
 from utils.models.embedded.catalogue import CHAT, EMBEDDING, EmbeddedModel
 from utils.models.embedded.convert import convert_bert, convert_llama
 from utils.models.embedded.engine import require_llama_cpp
 from utils.settings import CourseError, get_settings
+
+with warnings.catch_warnings():  # in a notebook it asks for widgets, which our text bar never uses
+    warnings.filterwarnings("ignore", "IProgress not found")
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
+    from huggingface_hub.file_download import http_get
+    from huggingface_hub.utils import build_hf_headers
 
 WEIGHTS = "model.safetensors"
 _FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", WEIGHTS)

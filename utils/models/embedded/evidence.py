@@ -86,6 +86,19 @@ def asks_nothing_new(call: Call, made: list[Call]) -> bool:
     return bool(earlier) and one_value and set(_words(value)) - {"and"} <= set(_words(asked))
 
 
+def wanders(call: Call, tool: Json, conversation: Conversation) -> bool:
+    """Whether a tool is being asked again, about something that nobody mentioned. New words are
+    fair when it refused the last ones, or when the earlier calls were rewordings too."""
+    earlier = [made for made in conversation.now.calls if made.name == call.name]
+    if not earlier or not unsupported(call, tool, conversation):
+        return False
+    last = earlier[-1]
+    if looks_failed(last):
+        return is_worth_repeating(last) or "later" in _words(last.result)
+    asked = set(_words(" ".join(_leaves(earlier[0].arguments))))
+    return asked <= set(_words(conversation.now.question))
+
+
 def uses_a_result(call: Call, made: list[Call]) -> bool:
     results = " ".join(earlier.result for earlier in made)
     return any(
@@ -147,7 +160,10 @@ def _wrong_kind(name: str, value: str) -> bool:
 def _everything_said(conversation: Conversation) -> str:
     parts = [conversation.system]
     for turn in [*conversation.earlier, conversation.now]:
-        parts += [turn.question, turn.answer, *(call.result for call in turn.calls)]
+        # What an error suggested has served its purpose once that tool has worked.
+        mended = {call.name for call in turn.calls if not looks_failed(call)}
+        standing = [c for c in turn.calls if not (c.name in mended and looks_failed(c))]
+        parts += [turn.question, turn.answer, *(call.result for call in standing)]
     return "\n".join(parts)
 
 
