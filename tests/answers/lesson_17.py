@@ -37,7 +37,10 @@ ANSWERS = {
     "17.2": {
         "right": OUTAGE.format("result.status != 'success' and 'shop_admin' not in result.content"),
         "wrong": [
-            (OUTAGE.format("result.status == 'error' and 'shop_admin' not in answer.text"), ".text"),
+            (
+                OUTAGE.format("result.status == 'error' and 'shop_admin' not in answer.text"),
+                ".text",
+            ),
             (OUTAGE.format("'shop_admin' not in result.text"), ".status"),
             (OUTAGE.format("'shop_admin' in result.text"), "fails on a correct agent"),
         ],

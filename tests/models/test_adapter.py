@@ -1,4 +1,4 @@
-"""The adapter's rules, with a scripted engine in place of llama.cpp. test_live.py runs the model."""
+"""The adapter's rules, with a scripted engine for llama.cpp. test_live.py runs the real model."""
 
 import json
 from math import log
@@ -91,6 +91,32 @@ def test_a_change_is_not_tacked_on_to_a_finished_job():
 def test_a_call_is_repeated_only_once_and_only_after_a_passing_fault(results, again):
     made = [("get_price", {"symbol": "IBM"}, result) for result in results]
     assert bool(calls("IBM?", [PRICE], {"get_price": {"symbol": "IBM"}}, made)) is again
+
+
+@pytest.mark.parametrize(
+    ("result", "again"), [("12.5", False), ("Error: unknown symbol. Use IBMX.", True)]
+)
+def test_a_tool_is_not_asked_about_something_that_nobody_mentioned(result, again):
+    made = [("get_price", {"symbol": "IBM"}, result)]
+    assert bool(calls("IBM?", [PRICE], {"get_price": {"symbol": "IBMX"}}, made)) is again
+
+
+@pytest.mark.parametrize(
+    ("user_id", "tools", "opens", "no", "called"),
+    [
+        ("U7", [ORDERS], 0.9, 0.6, True),
+        ("U7", [ORDERS], 0.9, 0.8, False),
+        ("U7", [ORDERS], 1.0, 0.9, True),
+        ("U99", [ORDERS], 0.9, 0.6, False),
+        ("U99", [ORDERS], 1.0, 0.6, True),
+        ("U99", [ORDERS], 1.0, 0.7, False),
+        ("U99", [ORDERS, FIND], 0.9, 0.6, True),
+    ],
+)
+def test_a_guess_has_to_fit_better_than_a_call_with_known_values(user_id, tools, opens, no, called):
+    wants = {"list_orders": {"user_id": user_id}, "find_user": {"name": "Ann"}}
+    chances = {"<": opens, " no": no, " yes": 1 - no}
+    assert bool(calls("What did Ann, U7, buy?", tools, wants, chances=chances)) is called
 
 
 def test_tool_choice():

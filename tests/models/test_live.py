@@ -83,7 +83,9 @@ def test_a_hand_built_graph_streams_tokens(model):
 def test_tool_choice_parallel_calls_and_legacy_functions(model):
     both = "Count the goats on Birch farm and on Alder farm."
     assert len(model.bind_tools([count_goats]).invoke(both).tool_calls) == 2
-    assert len(model.bind_tools([count_goats], parallel_tool_calls=False).invoke(both).tool_calls) == 1
+    assert (
+        len(model.bind_tools([count_goats], parallel_tool_calls=False).invoke(both).tool_calls) == 1
+    )
     assert not model.bind_tools([count_goats]).invoke("Thank you, goodbye!").tool_calls
     assert model.bind_tools([count_goats], tool_choice="any").invoke("Goodbye!").tool_calls
     functions = [model.bind_tools([count_goats]).kwargs["tools"][0]["function"]]
@@ -142,7 +144,9 @@ def test_a_gguf_whose_template_ignores_tools_says_so(monkeypatch):
 
 
 def test_embeddings_match_meaning_across_languages(model):
-    goat, translated, other = get_embeddings().embed_documents(["a goat", "염소 한 마리", "tax law"])
+    goat, translated, other = get_embeddings().embed_documents(
+        ["a goat", "염소 한 마리", "tax law"]
+    )
 
     def similarity(vector):
         return sum(a * b for a, b in zip(goat, vector, strict=True))

@@ -26,7 +26,7 @@ def conversation_view(steps: Sequence[Step]) -> View:
     lines = [(step.label, text) for step, text in rows]
     html = [_html_row(step, text) for step, text in rows]
     if len(models) == 1:
-        lines.append(("Model", *models))
+        lines.append(("Model", models.pop()))
         html.append([cell("td", text, MUTED, "font-size:85%") for text in lines[-1]])
     return view(_plain(lines), html_table(html))
 

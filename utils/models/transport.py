@@ -69,7 +69,8 @@ class KeylessTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
         return answerer, ChatWire(asked, answerer.label)
 
     def _embeddings(self, body: Json) -> httpx2.Response:
-        texts = body["input"] if isinstance(body.get("input"), list) else [body.get("input")]
+        given = body.get("input", "")
+        texts = given if isinstance(given, list) else [given]
         if not all(isinstance(text, str) and text for text in texts):
             raise Refused(
                 "Each input must be text, and not empty. With OpenAIEmbeddings, pass "

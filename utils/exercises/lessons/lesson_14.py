@@ -6,7 +6,7 @@ from typing import Any
 
 from langchain.agents import create_agent
 from langchain.agents.middleware import AgentMiddleware, ToolErrorMiddleware, ToolRetryMiddleware
-from langchain_core.messages import ToolMessage
+from langchain_core.messages import HumanMessage, ToolMessage
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
 from utils.exercises.probes import require
@@ -33,7 +33,7 @@ def _play(middleware: Any, tools: list[BaseTool], *calls: tuple[str, str]) -> li
         for number, (name, product) in enumerate(calls)
     ]
     agent = create_agent(ScriptedModel(turns=[*turns, "Done."]), tools, middleware=[middleware])
-    result = agent.invoke({"messages": [("user", "Go.")]}, {"recursion_limit": 30})
+    result = agent.invoke({"messages": [HumanMessage("Go.")]}, {"recursion_limit": 30})
     return [message for message in result["messages"] if isinstance(message, ToolMessage)]
 
 

@@ -112,7 +112,7 @@ def check_test_outage(test_outage: Any) -> None:
     require(
         _failure(test_outage, _builder("Error: db-7.internal dropped user shop_admin", "error")),
         "Your test passes on an agent that tells the model about shop_admin. Script a call to "
-        "check_stock with a product, and assert on the .text of the tool result, not of the answer.",
+        "check_stock with a product, and assert on the tool result's .text, not the answer's.",
     )
     require(
         _failure(test_outage, _builder("0 units in stock", "success")),

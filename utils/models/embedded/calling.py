@@ -10,8 +10,9 @@ from utils.models.exchange import Json
 # The model nearly always prefers calling to declining, but its doubt still shows as a probability.
 # docs/adapter.md says how these were chosen.
 SURELY_CALL, SURELY_DECLINE = 0.028, 0.85  # between these, it is asked whether the tool fits
-MISFIT = 0.5
-MISFIT_OF_A_NAMED_TOOL = 0.65
+MISFIT = 0.72
+MISFIT_OF_A_GUESS = 0.45  # the call has a value that nobody mentioned and no tool could find
+MISFIT_OF_A_LIKELY_GUESS = 0.65  # but the model is sure, or the question names the tool
 MISFIT_IN_ANOTHER_SCRIPT = 0.85  # it doubts whatever it can barely read
 DONE = 0.18
 DONE_WITH_LOOSE_ENDS = 0.8  # the last call failed, or the question names a tool not yet used
@@ -36,7 +37,7 @@ class Caller:
         if doubt > SURELY_DECLINE:
             return []
         tool = listing.pick(self.tools)
-        if doubt > SURELY_CALL and not self._fits(tool):
+        if not required and self._is_a_misfit(listing.fill(tool), tool, doubt <= SURELY_CALL):
             return []
         calls: list[Call] = []
         call = self._propose(listing, tool, required)
@@ -114,13 +115,24 @@ class Caller:
         waits = self._invents_a_number(call, tool) and not self._invents_a_number(calls[0], tool)
         return None if waits else call
 
-    def _fits(self, tool: Json) -> bool:
-        chances = self.writer.chances(prompts.fit_prompt(self.conversation, tool), FIT)
-        yes, no = chances.get(" yes", 0), chances.get(" no", 0)
-        limit = MISFIT_OF_A_NAMED_TOOL if evidence.is_named_in(self.question, tool) else MISFIT
+    def _is_a_misfit(self, call: Call | None, tool: Json, sure: bool) -> bool:
+        """Ask whether the tool suits the question, more strictly if its arguments are a guess."""
+        doubts = self._doubts(call, tool) if call else {}
+        others = [other for other in self.tools if other is not tool]
+        guess = bool(doubts) and not evidence.possible_sources(doubts, others)
+        if sure and not (guess and any(doubts.values())):
+            return False
         if evidence.in_another_script(self.question):
             limit = MISFIT_IN_ANOTHER_SCRIPT
-        return no <= limit * (yes + no)
+        elif not guess:
+            limit = MISFIT
+        elif sure or evidence.is_named_in(self.question, tool):
+            limit = MISFIT_OF_A_LIKELY_GUESS
+        else:
+            limit = MISFIT_OF_A_GUESS
+        chances = self.writer.chances(prompts.fit_prompt(self.conversation, tool), FIT)
+        yes, no = chances.get(" yes", 0), chances.get(" no", 0)
+        return no > limit * (yes + no)
 
     def _is_a_repeat(self, call: Call) -> bool:
         failures = [c for c in self.made if c.name == call.name and evidence.looks_failed(c)]

@@ -24,6 +24,7 @@ class Format:
         now = conversation.now
         source = len(now.question) + sum(len(call.result) for call in now.calls)
         self._limit = min(128 + source, MAX_ARGUMENT_TOKENS)
+        self._filled: dict[str, Call | None] = {}
 
     def pick(self, tools: list[Json]) -> Json:
         if len(tools) == 1:
@@ -34,11 +35,14 @@ class Format:
 
     def fill(self, tool: Json) -> Call | None:
         """The model's arguments for this tool, or None if it never finishes them."""
-        schema = schemas.parameters_of(tool)
-        grammar = schemas.json_grammar(schema, self.before_arguments, self.after_arguments)
         start = self.text + self.before_name + tool["name"] + self.after_name
-        written = self.writer.write(start, self._limit, self.slot, grammar=grammar)
-        return None if self.writer.ran_out else Call(tool["name"], json.loads(written[1:-1]))
+        if start not in self._filled:
+            schema = schemas.parameters_of(tool)
+            grammar = schemas.json_grammar(schema, self.before_arguments, self.after_arguments)
+            written = self.writer.write(start, self._limit, self.slot, grammar=grammar)
+            ran_out = self.writer.ran_out
+            self._filled[start] = None if ran_out else Call(tool["name"], json.loads(written[1:-1]))
+        return self._filled[start]
 
 
 class CallList(Format):

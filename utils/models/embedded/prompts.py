@@ -6,7 +6,7 @@ from typing import Any
 
 from utils.models.embedded import examples
 from utils.models.embedded.conversation import Call, Conversation, Turn
-from utils.models.embedded.evidence import looks_failed
+from utils.models.embedded.evidence import looks_failed, only_looks
 from utils.models.embedded.schemas import for_prompt, parameters_of
 from utils.models.exchange import Json
 
@@ -87,6 +87,8 @@ def answering_prompt(conversation: Conversation, schema: Json | None, has_tools:
     now = conversation.now
     if schema is not None:
         instruction = f"Reply in JSON with this schema: {to_json(for_prompt(schema))}"
+    elif _has_acted(now):
+        instruction = "Going only by that, tell me what happened in a short sentence."
     elif now.calls:
         instruction = "Going only by that, tell me the answer in a short sentence."
     else:
@@ -119,7 +121,14 @@ def _with_facts(turn: Turn) -> str:
     # An error that a later call to the same tool got past would only mislead.
     mended = {call.name for call in turn.calls if not looks_failed(call)}
     calls = [c for c in turn.calls if not (c.name in mended and c.result.startswith("Error"))]
+    # Told that it has "used" a tool, the model reports a refused refund as paid.
+    if _has_acted(turn):
+        return f"{turn.question}\n\nWhat your tools reported:\n{_facts(calls)}"
     return f"{turn.question}\n\nYou have already used your tools for this:\n{_facts(calls)}"
+
+
+def _has_acted(turn: Turn) -> bool:
+    return not all(only_looks({"name": call.name}) for call in turn.calls)
 
 
 def _recap(turn: Turn) -> str:

@@ -7,8 +7,10 @@ from typing import Any
 from utils.models.exchange import Json
 
 # `type` comes first because, shown `properties` first, the model copies that word into its call.
-_SHAPE = ("type", "$ref", "enum", "const", "anyOf", "oneOf", "allOf", "items", "prefixItems")
-_SHAPE += ("properties", "additionalProperties", "required", "$defs", "definitions")
+_SHAPE = (
+    *("type", "$ref", "enum", "const", "anyOf", "oneOf", "allOf", "items", "prefixItems"),
+    *("properties", "additionalProperties", "required", "$defs", "definitions"),
+)
 _ADVICE = ("description", "default", "format", "pattern", "minimum", "maximum")
 _MAPS_OF_SCHEMAS = ("properties", "$defs", "definitions")
 _PLAIN_VALUES = ("enum", "const", "required", "default")
