@@ -38,6 +38,11 @@ def test_the_supervisor_routes_each_question_to_its_specialist():
     assert "120,000" in shop.split("Answer")[-1]
 
 
+def test_a_vaguer_question_is_misrouted_and_gets_a_made_up_price():
+    output = output_of("13", "my_question = ")
+    assert "ask_market(" in output and "$" in output and "120,000" not in output
+
+
 def test_after_a_hand_off_the_specialist_answers():
     output = output_of("13", "switchboard.invoke")
     assert "search_products(" in output and "ask_shop(" not in output

@@ -1,0 +1,35 @@
+"""What lesson 12's prose says about its recorded answers."""
+
+import pytest
+
+from tests.lessons.saved import output_of
+
+
+def answer(code):
+    return output_of("12", code).split("Answer")[-1].splitlines()[0]
+
+
+def test_without_memory_the_number_is_made_up():
+    assert "1002" not in answer("forgetful = ") and any(map(str.isdigit, answer("forgetful = ")))
+
+
+@pytest.mark.parametrize("code", ["import InMemorySaver", "subprocess.run"])
+def test_a_thread_remembers_even_in_another_process(code):
+    assert output_of("12", code).count("Question") == 2 and "1002" in answer(code)
+
+
+def test_a_claimed_name_reveals_nothing():
+    output = output_of("12", "claim = ")
+    assert "look_up_order(order_id=1001)" in output and "laptop" not in output
+
+
+def test_the_model_reports_what_the_reviewer_decided():
+    assert "Payments: []" in output_of("12", "request = ")
+    assert "35,000" in answer('decide(cashier, thread, {"type": "approve"})')
+    assert "30,000" in answer('"amount": 30_000') and "35,000" not in answer('"amount": 30_000')
+    assert "rejected" in answer('{"type": "reject"}')
+
+
+def test_a_crash_pays_twice_without_a_key_and_once_with_one():
+    assert output_of("12", "refund_through_a_crash(lambda").count("1002") == 2
+    assert output_of("12", "refund_through_a_crash(pay_once)").count("1002") == 1
