@@ -24,7 +24,7 @@ def test_a_claimed_name_reveals_nothing():
 
 
 def test_the_model_reports_what_the_reviewer_decided():
-    assert "Payments: []" in output_of("12", "request = ")
+    assert "Payments: []" in output_of("12", "create_agent(model, [refund_order]")
     assert "35,000" in answer('decide(cashier, thread, {"type": "approve"})')
     assert "30,000" in answer('"amount": 30_000') and "35,000" not in answer('"amount": 30_000')
     assert "rejected" in answer('{"type": "reject"}')
