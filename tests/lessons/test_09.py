@@ -39,3 +39,8 @@ def test_the_functions_agent_uses_the_old_format():
     call, result = map(json.loads, output_of("09", "body = json").strip().splitlines()[1:])
     assert call["function_call"]["name"] == "search_products"
     assert (result["role"], result["name"]) == ("function", "search_products")
+
+
+def test_the_question_that_a_learner_starts_from_is_answered_from_the_catalogue():
+    output = output_of("09", "my_question = ")
+    assert "search_products(" in output and "35,000" in output.split("Answer")[-1]

@@ -32,7 +32,8 @@ def test_the_sizes_quoted_for_tavily_hold():
     assert round(int(tavily[2]) / 4, -2) == 1600
 
 
-def test_the_model_searches_and_answers_from_the_page():
+def test_the_model_searches_and_embroiders_the_page():
     output = output_of("11", "assistant = build_graph")
     assert "search_web(" in output and "get_exchange_rate(" not in output
-    assert "3 days" in output.split("Answer")[-1]
+    page, answer = output.split("Answer")
+    assert "takes 3 days" in page and "3-5 business days" in answer
