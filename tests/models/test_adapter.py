@@ -101,6 +101,12 @@ def test_a_tool_is_not_asked_about_something_that_nobody_mentioned(result, again
     assert bool(calls("IBM?", [PRICE], {"get_price": {"symbol": "IBMX"}}, made)) is again
 
 
+def test_nor_is_it_asked_by_way_of_a_look_up_when_it_is_out_of_order():
+    made = [("find_user", {"name": "Ann"}, "Error: out of order. Try again later.")]
+    wants = {"list_orders": {"user_id": "12345"}, "find_user": {"name": "Bob"}}
+    assert not calls("What has Ann ordered?", [ORDERS, FIND], wants, made)
+
+
 @pytest.mark.parametrize(
     ("user_id", "tools", "opens", "no", "called"),
     [

@@ -101,6 +101,8 @@ class Caller:
         look_up = form.fill(source)
         if look_up is None or self._is_a_repeat(look_up):
             return None
+        if evidence.wanders(look_up, source, self.conversation):
+            return None
         deeper = self._look_up(form, look_up, source, others)
         return deeper or (None if self._invents_a_number(look_up, source) else look_up)
 
