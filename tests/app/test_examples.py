@@ -19,7 +19,7 @@ def test_the_questions_are_answered_one_after_another(client):
     for question, fact in zip(QUESTIONS, ["120,000", "1,500,000", "7 days"], strict=True):
         chat = Chat(client)
         assert errors_of(chat.say(question)) == []
-        _, _, result, answer = chat.read()["messages"]
+        _, _, result, *_, answer = chat.read()["messages"]
         assert fact in result["text"] and fact in answer["text"]
         assert "recorded" in answer["model"]
 
