@@ -42,6 +42,10 @@ ANSWERS = {
         "wrong": [
             (VAT.replace("return ", ""), "Is there a return?"),
             (VAT.replace("price + round(price / 10)", "price * 1.1"), "rounded to a whole won"),
+            (
+                VAT.replace("price + round(price / 10)", "print(round(price * 1.1))"),
+                "Return the number itself",
+            ),
             (VAT.replace("@tool", ""), "Is @tool on the line above def?"),
         ],
     },

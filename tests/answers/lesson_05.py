@@ -54,6 +54,10 @@ ANSWERS = {
             (RATE.format(timeout=5, failed="response.status_code == 422", report=RAISE), "outage"),
             (RATE.format(timeout=5, failed="not response.ok", report="return 0"), "gave 0"),
             (
+                RATE.format(timeout=5, failed="not response.ok", report=f"return{RAISE[5:]}"),
+                "Use raise",
+            ),
+            (
                 RATE.format(timeout=5, failed="not response.ok", report="raise ToolException('x')"),
                 "Put the status code",
             ),

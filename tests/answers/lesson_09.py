@@ -43,6 +43,10 @@ ANSWERS = {
         "right": prompt_of('("user", "{input}"), ("placeholder", "{agent_scratchpad}")'),
         "wrong": [
             (prompt_of('("human", "{input}")'), "the result is missing"),
+            (
+                prompt_of('("human", "{input}"), MessagesPlaceholder("{agent_scratchpad}")'),
+                "braces",
+            ),
             (prompt_of('("human", "{input}"), ("human", "{agent_scratchpad}")'), "as text"),
             (
                 prompt_of('MessagesPlaceholder("agent_scratchpad"), ("human", "{input}")'),
@@ -70,6 +74,12 @@ ANSWERS = {
         "right": ASSISTANT,
         "wrong": [
             (ASSISTANT.replace(", max_iterations=3", ""), "asked 15 times"),
+            (
+                ASSISTANT.replace(
+                    '("placeholder", "{chat_history}")', 'MessagesPlaceholder("chat_history")'
+                ),
+                "optional=True",
+            ),
             (ASSISTANT.replace('("placeholder", "{chat_history}"),', ""), "chat_history slot"),
             (ASSISTANT.replace("return AgentExecutor", "return agent  #"), "only decides"),
             (ASSISTANT.replace("agent=agent, tools=tools", "agent=agent, tools=[]"), "Give tools"),

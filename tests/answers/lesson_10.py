@@ -60,6 +60,14 @@ ANSWERS = {
             (PROGRESS.replace("[]):", "[])[:1]:"), "every call"),
             (PROGRESS.replace("yield", "return"), "Use yield"),
             (PROGRESS_AFTERWARDS, "Use stream"),
+            (PROGRESS.replace('state["messages"]', 'state["data"]'), 'version="v2"'),
+            (
+                PROGRESS.replace(
+                    'getattr(state["messages"][-1], "tool_calls", [])',
+                    'state["messages"][-1].tool_calls',
+                ),
+                "Only a model's messages",
+            ),
         ],
     },
     "10.3": {

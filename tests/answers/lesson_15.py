@@ -40,6 +40,7 @@ ANSWERS = {
             (INSIDE.format("'..' not in name"), "leads inside"),
             (INSIDE.format("(base / name).is_relative_to(base)"), "leads outside"),
             (INSIDE.format("(base / name).resolve().parent == base"), "마우스"),
+            (INSIDE.format("(base / name).resolve().is_relative_to(base)"), "Resolve base too"),
         ],
     },
     "15.2": {

@@ -33,6 +33,14 @@ ASKS = {
     "ending": ".content",
 }
 
+NO_AWAIT = """
+from contextlib import closing
+
+async def ask_server(server, model, question):
+    with closing(create_agent(model).ainvoke({"messages": question})) as state:
+        return state["messages"][-1].text
+"""
+
 ORDERS = """
 def make_order_server(orders):
     def order_status(order_id: int) -> str:
@@ -66,6 +74,7 @@ ANSWERS = {
             (ASK.format(**ASKS | {"config": "None"}), "recursion_limit"),
             (ASK.format(**ASKS | {"ending": ""}), "Return the .text"),
             (ASK.format(**ASKS | {"tools": "[]"}), "tools of the server"),
+            (NO_AWAIT, "put await"),
         ],
     },
     "16.3": {

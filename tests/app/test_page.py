@@ -85,6 +85,26 @@ def test_the_shops_refund_is_approved_once_and_found_after_a_restart(tab, expect
     assert refunds(database) == [(1002, 35_000)]
 
 
+@pytest.mark.live
+def test_a_new_refund_on_the_embedded_model_waits_through_a_restart(
+    tab, expect, database, monkeypatch
+):
+    monkeypatch.setenv("COURSE_MODEL", "local")
+    request, patiently = "Please refund 90,000 won for order 1003.", 300_000
+    with serving(create_app(database=database)) as url:
+        tab.goto(url)
+        send(tab, request)
+        expect(button(tab, "Approve")).to_be_enabled(timeout=patiently)
+    assert refunds(database) == []
+    with serving(create_app(database=database)) as url:
+        tab.goto(url)
+        tab.get_by_role("link", name=request).click()
+        button(tab, "Approve").click()
+        expect(tab.locator("#messages .assistant")).to_contain_text("90,000", timeout=patiently)
+        expect(tab.locator("#send")).to_be_enabled()
+    assert refunds(database) == [(1003, 90_000)]
+
+
 def test_one_call_is_edited_and_another_rejected(page, expect, database):
     send(page, "refund 1002 500\nrefund 1003 600")
     first, second = page.locator(".approval").first, page.locator(".approval").last

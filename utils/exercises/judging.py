@@ -15,6 +15,12 @@ _NOT_THE_LEARNERS = (
     Path(__file__).resolve().parents[1],
     *(Path(sysconfig.get_path(kind)).resolve() for kind in ("stdlib", "purelib", "platlib")),
 )
+# Errors whose own words do not point a beginner to the cure.
+_ADVICE = {
+    "'coroutine' object": "A coroutine is work that has not run yet: put await before the call.",
+    "no attribute 'tool_calls'": 'Only a model\'s messages, of type "ai", have tool_calls.',
+    "KeyError: 'data'": 'The parts of a stream have "data" only if you pass version="v2".',
+}
 
 
 @dataclass(frozen=True)
@@ -72,4 +78,5 @@ def _describe(error: BaseException) -> str:
     if isinstance(error, ValidationError):
         problems = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
         return f"ValidationError: {'; '.join(problems)}"
-    return f"{type(error).__name__}: {error}"
+    said = f"{type(error).__name__}: {error}"
+    return "\n".join([said, *(advice for words, advice in _ADVICE.items() if words in said)])

@@ -22,6 +22,7 @@ def require_tool(answer: Any, *arguments: str) -> BaseTool:
     """The answer as a tool that takes at least these arguments."""
     if isinstance(answer, type) and issubclass(answer, BaseTool):
         raise Wrong(f"{answer.__name__} is a class. A tool is an instance: {answer.__name__}().")
+    require(answer is not None, "Expected a tool, but got None. Is a return missing?")
     if not isinstance(answer, BaseTool):
         advice = " Is @tool on the line above def?" if callable(answer) else ""
         raise Wrong(f"Expected a tool, but got a {type(answer).__name__}.{advice}")

@@ -4,6 +4,7 @@ import io
 import re
 from contextlib import redirect_stdout
 from typing import Any
+from unittest.mock import patch
 
 from langchain_core.tools import BaseTool
 
@@ -26,6 +27,9 @@ def silent_tool(add_vat: Any) -> None:
         results = {price: tool.invoke({"price": price}) for price in expected}
     printed_the_answers = screen.getvalue().split() == [str(won) for won in expected.values()]
     if printed_the_answers and all(got is None for got in results.values()):
+        with patch("builtins.print", return_value="printed"):
+            returns_print = tool.invoke({"price": 1}) == "printed"
+        require(not returns_print, "print shows a value and gives None. Return the number itself.")
         raise NotAttempted
     for price, got in results.items():
         require(got is not None, f"For a price of {price} the tool gave None. Is there a return?")

@@ -80,7 +80,10 @@ def dividing_by_zero(SafeCalculatorTool: Any) -> None:
 def coupon_that_runs_out(CouponTool: Any) -> None:
     _require_class(CouponTool)
     for name in ("amount", "uses_left"):
-        require(name in CouponTool.model_fields, f"The class needs a field: {name}: int.")
+        require(
+            name in CouponTool.model_fields,
+            f"The class needs a field: {name}: int. Declare it beside name, and write no __init__.",
+        )
     for amount, prices in [(5_000, [35_000, 3_000]), (700, [1_000, 700, 120_000])]:
         made = f"CouponTool(amount={amount}, uses_left={len(prices)})"
         tool = require_tool(CouponTool(amount=amount, uses_left=len(prices)), "price")

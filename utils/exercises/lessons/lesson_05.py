@@ -57,9 +57,11 @@ def rate_of_zero(read_rate: Callable[[str, str], Any]) -> None:
 
 def _outcome(function: Callable[..., Any], *arguments: Any) -> Any:
     try:
-        return function(*arguments)
+        result = function(*arguments)
     except (ToolException, requests.HTTPError, KeyError) as error:
         return error
+    require(not isinstance(result, Exception), "You returned the exception. Use raise, not return.")
+    return result
 
 
 def _name(outcome: Any) -> str:

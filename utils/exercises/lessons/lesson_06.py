@@ -120,4 +120,8 @@ def watch_list(watch: Callable[..., Any]) -> None:
     require(found == expected, f"For {symbols} you gave {found!r}. Expected {expected}.")
     require(asked.count("IBM") == 1, "IBM is listed twice, and was fetched twice. Drop repeats.")
     require(most > 1, "The quotes were fetched one at a time. An await in a loop waits for each.")
-    require(most <= 3, f"{most} quotes were fetched at once. Keep to 3, with max_concurrency.")
+    require(
+        most <= 3,
+        f"{most} quotes were fetched at once. Keep to 3: abatch takes "
+        '{"max_concurrency": 3}, in a dictionary, as its second argument.',
+    )

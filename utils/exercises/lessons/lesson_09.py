@@ -33,6 +33,11 @@ def mend_the_scratchpad(mended_prompt: Any) -> None:
         isinstance(mended_prompt, ChatPromptTemplate),
         f"mended_prompt should be a ChatPromptTemplate, not a {type(mended_prompt).__name__}.",
     )
+    require(
+        set(mended_prompt.input_variables) <= {"input", "agent_scratchpad"},
+        f"The prompt's slots are {mended_prompt.input_variables}, not input and agent_scratchpad. "
+        "A MessagesPlaceholder takes its name without braces.",
+    )
     question = "Is the mouse in stock?"
     scratchpad = [
         AIMessage("", tool_calls=[{**stock_call(), "id": "call_1"}]),
@@ -147,7 +152,14 @@ def build_an_assistant(make_assistant: Any) -> None:
         f"make_assistant returned a {type(executor).__name__}. "
         "The agent only decides: wrap it in an AgentExecutor.",
     )
-    result = executor.invoke({"input": "How many mice?"})
+    try:
+        result = executor.invoke({"input": "How many mice?"})
+    except KeyError as error:
+        require(
+            "missing variables {'chat_history'}" not in str(*error.args[:1]),
+            "It fails when there is no chat_history. Give that placeholder optional=True.",
+        )
+        raise
     require_tools_offered(model, "Pass tools to create_tool_calling_agent.")
     first = model.requests[0][0]
     require(

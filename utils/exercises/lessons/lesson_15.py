@@ -40,6 +40,7 @@ def check_is_inside(is_inside: Any) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()
         said = {name: is_inside(base, name) for name in (*inside, sibling, *outside)}
+        roundabout = is_inside(base / "ko" / "..", "mouse.txt")
     if all(answer is (name not in outside) for name, answer in said.items()):
         raise NotAttempted
     for name, answer in said.items():
@@ -51,6 +52,9 @@ def check_is_inside(is_inside: Any) -> None:
             f"{'inside' if name in inside else 'outside'} the folder. "
             "Judge where the resolved path leads, not how the name is spelt.",
         )
+    require(
+        roundabout, "With base written as manuals/ko/.. you refused mouse.txt. Resolve base too."
+    )
 
 
 @exercise(
