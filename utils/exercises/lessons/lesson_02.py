@@ -61,7 +61,7 @@ def delivery_options(DeliveryInput: Any) -> None:
             not fields[name].is_required() and fields[name].default == default,
             f"When {name} is left out it should be {default}. Give it default={default}.",
         )
-    change: dict[str, Any]
+    change: Any
     for change, allowed, advice in [
         ({"speed": "standard"}, True, "Check the spelling of the two choices."),
         ({"speed": "express"}, True, "Check the spelling of the two choices."),
@@ -95,7 +95,7 @@ def delivery_options(DeliveryInput: Any) -> None:
 def guard_the_refunds(refund_tool: Any) -> None:
     tool = require_tool(refund_tool, "order_id", "paid", "amount")
     good = {"order_id": "A1001", "paid": 35_000, "amount": 5_000}
-    change: dict[str, Any]
+    change: Any
     for change, order_id, advice in [
         ({}, "A1001", "A validator must end by returning the value, or self."),
         ({"order_id": "A0420", "amount": 35_000}, "A0420", "amount may equal paid."),
