@@ -100,7 +100,8 @@ def test_a_new_refund_on_the_embedded_model_waits_through_a_restart(
         tab.goto(url)
         tab.get_by_role("link", name=request).click()
         button(tab, "Approve").click()
-        expect(tab.locator("#messages .assistant")).to_contain_text("90,000", timeout=patiently)
+        expect(tab.locator("#messages .assistant")).to_contain_text("(live)", timeout=patiently)
+        expect(tab.locator(".result")).to_contain_text("Refunded 90,000 won")
         expect(tab.locator("#send")).to_be_enabled()
     assert refunds(database) == [(1003, 90_000)]
 
