@@ -81,12 +81,15 @@ def test_a_silent_server_times_out(kind, connect, monkeypatch):
 
 
 @every_provider
-def test_a_server_on_this_machine_is_reached_without_the_proxy(kind, connect, monkeypatch):
+def test_a_server_on_this_machine_is_reached_without_the_proxy(kind, connect, monkeypatch, caplog):
+    warned_once = "langchain_openai.chat_models._client_utils._proxy_env_warning_emitted"
+    monkeypatch.setattr(warned_once, False)
     with OpenAIStandIn() as proxy:
         monkeypatch.setenv("http_proxy", proxy.url)
         monkeypatch.setenv("no_proxy", "example.invalid")
         assert provider_chat(spec_of(connect(kind()))).invoke("Hello").text == PROSE
     assert proxy.requests == []
+    assert "proxy" not in caplog.text
 
 
 @pytest.mark.parametrize("kind", [OpenAIStandIn, AnthropicStandIn])

@@ -20,6 +20,7 @@ def get_model(**kwargs: Any) -> BaseChatModel:
 
         return provider_chat(get_settings().model.strip(), **kwargs)
     options = {"model": CHAT.name, "use_responses_api": False, "stream_usage": True}
+    options["http_socket_options"] = ()  # unused by our client, and a warning if a proxy is set
     return ChatOpenAI(**{**_over_the_seam(mode), **options, **kwargs})
 
 

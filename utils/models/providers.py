@@ -149,6 +149,8 @@ def _connection(address: str, key: str) -> dict[str, Any]:
 def _openai_options(provider: Provider, kwargs: dict[str, Any]) -> dict[str, Any]:
     address = address_of(provider)
     options = {**_connection(address, key_of(provider)), "stream_usage": True}
+    if "http_client" in options:
+        options["http_socket_options"] = ()  # unused by our client, and a warning if a proxy is set
     if address != provider.home:
         # Some model names move LangChain to the Responses API, which many gateways lack.
         options["use_responses_api"] = False
