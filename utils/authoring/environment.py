@@ -3,6 +3,7 @@
 import atexit
 import os
 import re
+import secrets
 import shutil
 import tempfile
 from functools import cache
@@ -34,6 +35,18 @@ def clean_environment(**overrides: str) -> dict[str, str]:
         "IPYTHONDIR": str(_ipython_folder()),
         **overrides,
     }
+
+
+def kernel_address() -> dict[str, str]:
+    """Options for a KernelManager that give its kernel socket files of its own.
+
+    Kernels started by different processes can pick the same free port, and then one dies and its
+    client may wait for ever. Ports remain for Windows, and for a path too long for a socket.
+    """
+    path = _ipython_folder() / secrets.token_hex(4)
+    if os.name == "nt" or len(os.fsencode(path)) > 100:
+        return {}
+    return {"transport": "ipc", "ip": str(path)}
 
 
 @cache

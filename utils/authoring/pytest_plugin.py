@@ -6,12 +6,14 @@ and it knows nothing of recordings.
 
 import os
 from collections.abc import Generator, Iterator
+from functools import partial
 from pathlib import Path
 
 import pytest
+from jupyter_client.manager import KernelManager
 from nbval.plugin import IPyNbCell, IPyNbFile
 
-from utils.authoring.environment import clean_environment
+from utils.authoring.environment import clean_environment, kernel_address
 from utils.authoring.lessons import Lesson
 
 _FINISHED_CELLS = pytest.StashKey[int]()
@@ -44,6 +46,7 @@ def pytest_runtest_setup(item: pytest.Item) -> Iterator[None]:
         if isinstance(item, IPyNbCell):
             patch.setenv("COURSE_RECORDINGS", str(_lesson_of(item.parent).recording.parent))
             patch.setenv("COURSE_JOURNAL", str(_journal_of(item.parent)))
+            patch.setattr("nbval.kernel.KernelManager", partial(KernelManager, **kernel_address()))
             item.output_timeout = 60  # nbval's five seconds are too few on a busy computer
         return (yield)
 

@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from utils.authoring.environment import clean_environment
+from utils.authoring.environment import clean_environment, kernel_address
 from utils.settings import CourseError
 
 CELL_SECONDS = 300
@@ -22,7 +22,8 @@ def run_notebook(
 ) -> None:
     """Fill in the notebook's outputs. It runs in an empty folder, as a learner's copy might."""
     # With no folders to search, "python3" is this Python, whichever kernels the user has installed.
-    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    specs = KernelSpecManager(kernel_dirs=[])
+    manager = AsyncKernelManager(kernel_spec_manager=specs, **kernel_address())
     client = NotebookClient(
         notebook, km=manager, timeout=cell_seconds, startup_timeout=180, record_timing=False
     )
