@@ -3,6 +3,7 @@
 The first two are read from the saved notebooks, which nbval proves to be what running them gives.
 The rest come from tests/answers/lesson_NN.py, which holds PRELUDE (code that the lesson has run
 by then) and ANSWERS: {id: {"right": code, "wrong": [(code, words of the message), ...]}}.
+"right" may be a list.
 """
 
 import linecache
@@ -43,8 +44,9 @@ def test_solution_passes_and_blank_is_not_attempted(exercise_id):
 @pytest.mark.parametrize("exercise_id", IDS)
 def test_another_right_answer_passes(exercise_id):
     prelude, answers = answers_for(exercise_id)
-    verdict = attempt(exercise_id, prelude, answers["right"])
-    assert verdict.status == "passed", verdict.message
+    for source in [answers["right"]] if isinstance(answers["right"], str) else answers["right"]:
+        verdict = attempt(exercise_id, prelude, source)
+        assert verdict.status == "passed", f"{source}\n{verdict.message}"
 
 
 @pytest.mark.parametrize("exercise_id", IDS)
