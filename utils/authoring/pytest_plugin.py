@@ -24,6 +24,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "slow: left out of `toolcourse test` without --all")
     environment = clean_environment()
     os.environ.clear()
     os.environ.update(environment)

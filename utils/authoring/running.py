@@ -18,14 +18,24 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def run_notebook(
-    notebook: NotebookNode, name: str, cell_seconds: int = CELL_SECONDS, **variables: str
+    notebook: NotebookNode,
+    name: str,
+    cell_seconds: int = CELL_SECONDS,
+    *,
+    allow_errors: bool = False,
+    **variables: str,
 ) -> None:
     """Fill in the notebook's outputs. It runs in an empty folder, as a learner's copy might."""
     # With no folders to search, "python3" is this Python, whichever kernels the user has installed.
     specs = KernelSpecManager(kernel_dirs=[])
     manager = AsyncKernelManager(kernel_spec_manager=specs, **kernel_address())
     client = NotebookClient(
-        notebook, km=manager, timeout=cell_seconds, startup_timeout=180, record_timing=False
+        notebook,
+        km=manager,
+        timeout=cell_seconds,
+        startup_timeout=180,
+        record_timing=False,
+        allow_errors=allow_errors,
     )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         try:
