@@ -3,7 +3,7 @@
 The first two are read from the saved notebooks, which nbval proves to be what running them gives.
 The rest come from tests/answers/lesson_NN.py, which holds PRELUDE (code that the lesson has run
 by then) and ANSWERS: {id: {"right": code, "wrong": [(code, words of the message), ...]}}.
-"right" may be a list.
+"right" may be a list. Its EQUIVALENT is for benchmarks/mutate_solutions.py.
 """
 
 import linecache
@@ -12,6 +12,7 @@ from importlib import import_module
 import pytest
 
 from tests.lessons.saved import code_cells, output_of
+from utils.exercises.attempts import Ran
 from utils.exercises.judging import judge
 from utils.exercises.registry import exercises_of, find_exercise, lesson_numbers
 from utils.settings import NOTEBOOKS_DIR, SOLUTIONS_DIR
@@ -31,7 +32,7 @@ def attempt(exercise_id, *cells):
         linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
         exec(compile(source, name, "exec"), namespace)
     exercise = find_exercise(exercise_id)
-    return judge(exercise, [namespace[name] for name in exercise.names])
+    return judge(exercise, [namespace[name] for name in exercise.names], [Ran(cells[-1])])
 
 
 @pytest.mark.parametrize("exercise_id", IDS)

@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
+from utils.exercises.attempts import Ran, cells_run, find_attempt
+from utils.exercises.real_models import real_models_refused
 from utils.exercises.registry import Exercise, NotAttempted, Wrong
 
 _NOT_THE_LEARNERS = (
@@ -25,17 +27,42 @@ _ADVICE = {
 
 @dataclass(frozen=True)
 class Verdict:
-    status: Literal["passed", "not attempted", "wrong"]
+    """An "error" is an attempt whose cell failed, so that there was nothing new to try."""
+
+    status: Literal["passed", "not attempted", "wrong", "error"]
     message: str = ""
 
 
-def judge(exercise: Exercise, answers: Sequence[Any]) -> Verdict:
-    if any(answer is ... for answer in answers):
+def judge(exercise: Exercise, answers: Sequence[Any], cells: Sequence[Ran] = ()) -> Verdict:
+    """`cells` are those that the learner has run. In a notebook, they are found unasked."""
+    verdict = _try(exercise, answers)
+    if verdict.status != "not attempted":
+        return verdict
+    attempt = find_attempt(exercise, cells or cells_run())
+    if attempt is None:
         return Verdict("not attempted")
+    name = " and ".join(exercise.names)
+    if attempt.error:
+        return Verdict("error", f"Your cell raised {attempt.error}\nMend that, and run it again.")
+    fault = verdict.message or f"{name} still has the fault that the starter had."
+    if attempt.other_names:
+        fault += (
+            f" You defined {', '.join(attempt.other_names)}, but the check looks only at {name}. "
+            "Give your answer that name."
+        )
+    return Verdict("wrong", fault)
+
+
+def _try(exercise: Exercise, answers: Sequence[Any]) -> Verdict:
+    """Here "not attempted" means only that the answer behaves as the starter does."""
+    for name, answer in zip(exercise.names, answers, strict=True):
+        if answer is ...:
+            return Verdict("not attempted", f"{name} is still the starter's `...`.")
     try:
-        exercise.check(*answers)
-    except NotAttempted:
-        return Verdict("not attempted")
+        with real_models_refused(answers):
+            exercise.check(*answers)
+    except NotAttempted as error:
+        return Verdict("not attempted", str(error))
     except Wrong as error:
         return Verdict("wrong", str(error))
     except (Exception, SystemExit) as error:
@@ -48,9 +75,13 @@ def _blame(error: BaseException) -> Verdict:
         frames = [f for f in traceback.extract_tb(cause.__traceback__) if _is_learners(f.filename)]
         if not frames:
             continue
-        if isinstance(cause, NotImplementedError) and not cause.args:
-            return Verdict("not attempted")
         place = frames[-1]
+        if isinstance(cause, NotImplementedError) and not cause.args:
+            return Verdict(
+                "not attempted",
+                f"{place.name} still reaches raise NotImplementedError, on line {place.lineno} of "
+                "its cell. Your answer goes in place of that line.",
+            )
         return Verdict(
             "wrong",
             f"Your code raised {_describe(cause)}\n"

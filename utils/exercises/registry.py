@@ -17,7 +17,10 @@ class Wrong(Exception):
 
 
 class NotAttempted(Exception):
-    """Raised by a check that recognises the starter code."""
+    """Raised by a check when the answer behaves as the starter does.
+
+    A message, naming the starter's fault, is shown only to a learner who has changed the cell.
+    """
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def silent_tool(add_vat: Any) -> None:
         with patch("builtins.print", return_value="printed"):
             returns_print = tool.invoke({"price": 1}) == "printed"
         require(not returns_print, "print shows a value and gives None. Return the number itself.")
-        raise NotAttempted
+        raise NotAttempted("add_vat prints the right number, and gives None. Return the number.")
     for price, got in results.items():
         require(got is not None, f"For a price of {price} the tool gave None. Is there a return?")
         require(
