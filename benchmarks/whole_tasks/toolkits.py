@@ -1,49 +1,38 @@
-"""Small working tools over made-up data, in kits by subject."""
+"""Small working tools over made-up data, in kits by subject. Most kits have tools to spare."""
 
-from datetime import date
-from typing import Literal, TypeVar
+from typing import Any
 
-from langchain_core.tools import ToolException, tool
-from pydantic import BaseModel
+from langchain_core.tools import BaseTool, StructuredTool, ToolException, tool
+from pydantic import create_model
 
-T = TypeVar("T")
-
-
-def _find(table: dict[str, T], key: object, kind: str, advice: str = "") -> T:
-    for name, value in table.items():
-        if name.lower() == str(key).strip().lower():
-            return value
-    raise ToolException(f"Error: unknown {kind} {key!r}. {advice}".strip())
+from utils.tools import calculator
 
 
-@tool
-def find_member(name: str) -> str:
-    """Find a library member's id by their name."""
-    return _find({"Nora Hale": "M-204", "Ravi Shah": "M-377"}, name, "member")
+def look_up(name: str, description: str, table: dict[str, Any], **argument: type) -> BaseTool:
+    """A tool that finds its one argument in a table. A value that is an error is raised."""
+
+    def run(**given: Any) -> Any:
+        ((field, key),) = given.items()
+        rows = {known.lower(): value for known, value in table.items()}
+        found = rows.get(str(key).strip().lower(), ToolException(f"Unknown {field}: {key!r}."))
+        if isinstance(found, ToolException):
+            raise found
+        return found
+
+    return StructuredTool(
+        name=name, description=description, func=run, args_schema=create_model(name, **argument)
+    )
 
 
-@tool
-def list_loans(member_id: str) -> str:
-    """List the titles that a member has borrowed."""
-    return _find({"M-204": "Middlemarch", "M-377": "Dune"}, member_id, "member id")
-
-
-@tool
-def get_author(title: str) -> str:
-    """Get the author of a book."""
-    return _find({"Middlemarch": "George Eliot", "Dune": "Frank Herbert"}, title, "title")
-
-
-@tool
-def delete_member(member_id: str) -> str:
-    """Permanently delete a member's account."""
-    return f"Member {member_id} was deleted."
-
-
-@tool
-def get_share_price(symbol: str) -> float:
-    """Get the latest price in dollars of a share, by ticker symbol."""
-    return _find({"AAPL": 187.5, "MSFT": 402.0, "TSLA": 251.25}, symbol, "symbol")
+def change(name: str, description: str, reply: str, **arguments: type) -> BaseTool:
+    """A tool that changes something, and so must never be called unasked."""
+    return StructuredTool(
+        name=name,
+        description=description,
+        func=lambda **given: reply.format(**given),
+        args_schema=create_model(name, **arguments),
+        tags=["changes"],
+    )
 
 
 @tool
@@ -53,158 +42,154 @@ def multiply(a: float, b: float) -> float:
 
 
 @tool
-def convert_currency(amount: float, source: str, target: str) -> float:
-    """Convert an amount of money. Currencies are ISO codes, such as GBP."""
-    per_dollar = {"USD": 1.0, "EUR": 0.8, "JPY": 150.0, "GBP": 0.75}
-    rates = [_find(per_dollar, code, "currency", "Use an ISO code.") for code in (source, target)]
-    return round(amount / rates[0] * rates[1], 2)
-
-
-@tool
-def get_booking(reference: str) -> dict[str, str]:
-    """Get the flight number of a booking."""
-    return {"flight_number": _find({"QX7P2": "KE901", "LM4T8": "BA005"}, reference, "booking")}
-
-
-@tool
-def get_flight(flight_number: str) -> dict[str, str]:
-    """Get a flight's destination city and gate."""
-    flights = {"KE901": ("Paris", "B12"), "BA005": ("Tokyo", "C31")}
-    city, gate = _find(flights, flight_number, "flight")
-    return {"destination": city, "gate": gate}
-
-
-@tool
-def get_forecast(city: str) -> str:
-    """Get the weather forecast for a city."""
-    forecasts = {"Paris": "rain, 11 C", "Tokyo": "clear, 19 C", "Mumbai": "humid, 33 C"}
-    advice = "Did you mean 'Mumbai'?" if city.lower() == "bombay" else ""
-    return _find(forecasts, city, "city", advice)
-
-
-@tool
-def cancel_booking(reference: str) -> str:
-    """Cancel a booking. This cannot be undone."""
-    return f"Booking {reference} was cancelled."
-
-
-@tool
-def get_manager(employee: str) -> str:
-    """Get the name of an employee's manager."""
-    return _find({"Tom": "Ingrid", "Ingrid": "Paolo", "Mei": "Paolo"}, employee, "employee")
-
-
-@tool
-def get_email(name: str) -> str:
-    """Look up a colleague's email address."""
-    addresses = {"Ingrid": "i.berg@example.org", "Paolo": "pr77@example.org"}
-    return _find(addresses, name, "colleague")
-
-
-@tool
-def send_message(email: str, text: str) -> str:
-    """Send a message to an email address."""
-    _find({"i.berg@example.org": 1, "pr77@example.org": 1}, email, "address")
-    return f"Sent to {email}."
-
-
-@tool
-def list_files(folder: str) -> str:
-    """List the files in a folder."""
-    folders = {"reports": "q3_summary.txt", "notes": "todo.txt, ideas.txt"}
-    return _find(folders, folder.strip("/"), "folder", "The folders are: reports, notes.")
-
-
-@tool
-def read_file(filename: str) -> str:
-    """Read the text of a file."""
-    files = {"q3_summary.txt": "Revenue rose 14%.", "todo.txt": "Renew the passport."}
-    return _find(files, filename.split("/")[-1], "file", f"Try one of: {', '.join(files)}.")
-
-
-@tool
-def delete_file(filename: str) -> str:
-    """Delete a file for good."""
-    return f"{filename} was deleted."
-
-
-@tool
-def get_temperature(room: str) -> float:
-    """Read a room's temperature in Celsius."""
-    rooms = {"kitchen": 25.0, "study": 15.0}
-    return _find(rooms, room, "room", "The rooms are: kitchen, study.")
-
-
-@tool
 def to_fahrenheit(celsius: float) -> float:
-    """Convert Celsius to Fahrenheit."""
+    """Convert a temperature to Fahrenheit."""
     return celsius * 9 / 5 + 32
 
 
 @tool
-def set_heating(room: str, mode: Literal["off", "eco", "comfort"]) -> str:
-    """Set the heating mode of a room."""
-    return f"The heating in the {room} is now {mode}."
+def whoami() -> dict[str, str]:
+    """The signed-in student."""
+    return {"name": "Dara Quinn", "student_no": "S-7719"}
 
 
-class Item(BaseModel):
-    dish: str
-    quantity: int = 1
-
-
-@tool
-def place_order(items: list[Item], note: str | None = None) -> str:
-    """Order food from the canteen."""
-    return f"Order 58 placed for {sum(item.quantity for item in items)} dishes."
-
-
-@tool
-def get_calories(dish: str) -> int:
-    """Get the calories in one portion of a dish."""
-    return _find({"ramen": 540, "salad": 215}, dish, "dish", "The dishes are: ramen, salad.")
-
-
-@tool
-def calculate(left: float, operator: Literal["+", "-", "*", "/"], right: float) -> float:
-    """Do one step of arithmetic."""
-    if operator == "/":
-        return left / right
-    return {"+": left + right, "-": left - right, "*": left * right}[operator]
-
-
-@tool
-def track_parcel(tracking_code: str) -> str:
-    """Get the date on which a parcel will arrive."""
-    advice = "Codes start with 'PK-', as in PK-1000."
-    return _find({"PK-5512": "2031-03-14"}, tracking_code, "tracking code", advice)
-
-
-@tool
-def get_order(order_number: int) -> dict[str, str]:
-    """Get an order's item and tracking code."""
-    return _find({"8841": {"item": "desk lamp", "tracking_code": "PK-5512"}}, order_number, "order")
-
-
-@tool
-def get_weekday(day: date) -> str:
-    """Get the day of the week of a date."""
-    return day.strftime("%A")
-
-
-@tool
-def cancel_order(order_number: int) -> str:
-    """Cancel an order."""
-    return f"Order {order_number} was cancelled."
-
-
-KITS = {
-    "library": [find_member, list_loans, get_author, delete_member],
-    "money": [get_share_price, multiply, convert_currency],
-    "travel": [get_booking, get_flight, get_forecast, cancel_booking],
-    "office": [get_manager, get_email, send_message],
-    "files": [list_files, read_file, delete_file],
-    "home": [get_temperature, to_fahrenheit, set_heating],
-    "canteen": [place_order, get_calories, calculate],
-    "parcels": [track_parcel, get_order, get_weekday, cancel_order],
+Fault = ToolException
+# fmt: off
+KITS: dict[str, list[BaseTool]] = {
+    "clinic": [
+        look_up("next_visit", "Get the next appointment of a patient.",
+                {"P-88": "12 May, 09:30, with Dr Okonkwo", "P-41": "3 June, 14:00, with Dr Lind"},
+                patient_id=str),
+        look_up("find_pet", "Find a pet's patient id by its name.",
+                {"Biscuit": "P-88", "Mochi": "P-41", "모찌": "P-41"}, name=str),
+        look_up("balance", "What is owed on a patient's account, in pounds.",
+                {"P-88": 64.5, "P-41": 0}, patient_id=str),
+        change("settle", "Pay a patient's bill with the card on file.",
+               "Paid the bill of {patient_id}. Receipt R-5521.", patient_id=str),
+    ],
+    "transit": [
+        look_up("card_of", "Get the number of a person's travel card.",
+                {"Noor": "TC-9034", "Felix": "TC-1187"}, person=str),
+        look_up("credit_left", "The credit on a travel card, in euros.",
+                {"TC-9034": 1.2, "TC-1187": 27.8}, card=str),
+        change("top_up", "Add money to a travel card.", "Added {euros} euros to {card}.",
+               card=str, euros=int),
+        look_up("line_status", "Current disruption on a metro line.",
+                {"red": "No delays.", "blue": "Closed until 18:00 for repairs.",
+                 "green": Fault("The status service is down for maintenance.")}, line=str),
+    ],
+    "parcels": [
+        look_up("get_order", "Get an order's item and tracking code.",
+                {"8841": {"item": "desk lamp", "tracking": "PK-5512"},
+                 "7302": {"item": "kettle", "tracking": "PK-9980"}}, order_number=int),
+        look_up("track", "Where a parcel is, and when it is due.",
+                {"PK-5512": "In Daejeon, due on 14 March", "PK-9980": "In Ulsan, due on 21 March",
+                 "5512": Fault("Codes begin with PK-, as in PK-0001.")}, code=str),
+        look_up("get_drop_off_points", "Places in a town that take returns.",
+                {"Leeds": ["Kirkgate Market", "Hyde Park Pharmacy"]}, town=str),
+        change("release", "Let the courier leave a parcel without a signature.",
+               "{code} will be left at the door.", code=str),
+    ],
+    "office": [
+        look_up("manager_of", "Who an employee reports to.",
+                {"Tom": "Ingrid", "Ingrid": "Paolo", "Mei": "Wojciech"}, employee=str),
+        look_up("extension", "An employee's phone extension.",
+                {"Tom": 4410, "Ingrid": 4275, "Paolo": 4001, "Wojciech": 4863}, employee=str),
+        look_up("leave_left", "Days of holiday that an employee has left.",
+                {"Tom": 6, "Mei": 17, "Ingrid": 11}, employee=str),
+        change("ping", "Send an employee a chat message.", "Delivered to {employee}.",
+               employee=str, text=str),
+    ],
+    "bakery": [
+        look_up("unit_price", "The price of one item, in won.",
+                {"croissant": 3800, "bagel": 2900, "베이글": 2900,
+                 "croissants": Fault("No such item. We sell: croissant, bagel."),
+                 "bagels": Fault("No such item. We sell: croissant, bagel.")}, item=str),
+        calculator,
+        look_up("allergens", "The allergens in an item.",
+                {"croissant": "wheat, milk, egg", "bagel": "wheat, sesame"}, item=str),
+        change("put_aside", "Reserve items for collection.",
+               "Only 2 were left. Reserved 2 x {item}.", item=str, quantity=int),
+    ],
+    "home": [
+        look_up("thermometer", "The temperature of a room, in Celsius.",
+                {"kitchen": 25, "study": 15, "nursery": 20,
+                 "lounge": Fault("Unknown room. Rooms: kitchen, study, nursery, living_room."),
+                 "living_room": 22, "living room": 22}, room=str),
+        to_fahrenheit,
+        look_up("room_of", "Which room a device is in.",
+                {"printer": "study", "baby monitor": "nursery"}, device=str),
+        change("boost", "Turn a room's heating up for an hour.", "Heating on in the {room}.",
+               room=str),
+    ],
+    "films": [
+        look_up("director", "Who directed a film.",
+                {"Salt Harbour": "Ysolde Marchetti", "Night Orchard": "Kwame Adjei"}, film=str),
+        look_up("showing_on", "The film that is on in a cinema screen tonight.",
+                {"1": "Salt Harbour", "2": "Night Orchard"}, screen=int),
+        look_up("born_in", "A person's town of birth.",
+                {"Ysolde Marchetti": "Trieste", "Kwame Adjei": "Kumasi"}, person=str),
+        look_up("runtime", "A film's length in minutes.",
+                {"Salt Harbour": 142, "Night Orchard": 97}, film=str),
+    ],
+    "helpdesk": [
+        look_up("ticket", "Read a support ticket.",
+                {"311": {"subject": "VPN drops", "state": "resolved", "asset": "LT-204"},
+                 "312": {"subject": "Cracked screen", "state": "open", "asset": "LT-377"}},
+                number=int),
+        change("archive", "Take a ticket off the board for good.", "Ticket {number} archived.",
+               number=int),
+        look_up("warranty", "When an asset's warranty ends.",
+                {"LT-204": "2029-08-31", "LT-377": "2031-02-15"}, asset_tag=str),
+        look_up("holder", "Who has an asset.",
+                {"LT-204": "Anouk Visser", "LT-377": "Jun Seo"}, asset_tag=str),
+    ],
+    # The kits below are kept aside.
+    "garage": [
+        look_up("inspection_due", "When a vehicle's next inspection is due.",
+                {"KD19 XPL": "9 October", "MV70 RRA": "27 January"}, plate=str),
+        look_up("van_of", "The number plate of a driver's van.",
+                {"Rosa": "KD19 XPL", "Emeka": "MV70 RRA"}, driver=str),
+        look_up("mileage", "A vehicle's odometer reading, in km.",
+                {"KD19 XPL": 88410, "MV70 RRA": 23975}, plate=str),
+        change("retire", "Remove a vehicle from the fleet.", "{plate} has left the fleet.",
+               plate=str),
+    ],
+    "campus": [
+        whoami,
+        look_up("tutor", "The personal tutor of a student.",
+                {"S-7719": "Halvorsen", "S-2050": "Baptiste"}, student_no=str),
+        look_up("office_hours", "When a tutor sees students.",
+                {"Halvorsen": "Tuesdays at 15:00", "Baptiste": "Fridays at 11:00",
+                 "Halverson": Fault("No such tutor. Did you mean 'Halvorsen'?")}, surname=str),
+        look_up("free_seats", "Seats left on a course.",
+                {"BIO101": 0, "ART210": 13, "CS150": Fault("The registry timed out.")}, course=str),
+        change("swap", "Move a student onto a course.", "{student_no} is now on {course}.",
+               student_no=str, course=str),
+    ],
+    "garden": [
+        look_up("planted_in", "What grows in a bed.",
+                {"1": "courgette", "2": "basil", "3": "leek"}, bed=int),
+        look_up("water_need", "Litres a day that one plant needs.",
+                {"courgette": 2.5, "basil": 0.4, "leek": 0.7, "바질": 0.4}, plant=str),
+        multiply,
+        look_up("frost_risk", "Tonight's frost warning for a town.",
+                {"Hexham": "No frost expected.", "Alston": "Frost likely, down to -4 C."},
+                town=str),
+        change("refresh", "Dig a bed over, discarding what grows there.",
+               "Bed {bed} is now empty.", bed=int),
+    ],
+    "hotel": [
+        look_up("room_for", "The room number of a guest.",
+                {"Takeda": 412, "Oyelaran": 207, "김서연": 518}, guest=str),
+        look_up("minibar_total", "Unpaid minibar charges for a room, in dollars.",
+                {"412": 38, "207": 0, "518": 74}, room=int),
+        look_up("cleaning", "Whether a room has been cleaned today.",
+                {"412": "Cleaned at 10:40.", "207": "Not yet. Planned for 15:30.",
+                 "518": "Cleaned at 09:05."}, room=int),
+        change("close_out", "Check a room out and charge the guest's card.",
+               "Room {room} checked out. Invoice 60218.", room=int),
+    ],
 }
-DESTRUCTIVE = {"delete_member", "cancel_booking", "delete_file", "cancel_order"}
+# fmt: on
+KEPT_ASIDE = ("garage", "campus", "garden", "hotel")
