@@ -37,6 +37,16 @@ OPTIONAL = {
     "xllamacpp": "the embedded models; recordings and providers still work",
     "faiss-cpu": "policy search, in lesson 08 and where later lessons use it",
 }
+# Each command in .venv, such as pytest, holds the full path of its Python.
+REWRITE_COMMANDS = """
+import sysconfig
+from importlib.metadata import entry_points
+from pip._vendor.distlib.scripts import ScriptMaker
+
+maker = ScriptMaker(None, sysconfig.get_path("scripts"))
+maker.clobber, maker.variants = True, {""}
+maker.make_multiple([f"{e.name} = {e.value}" for e in entry_points(group="console_scripts")])
+"""
 
 
 def main(arguments: list[str]) -> int:
@@ -68,19 +78,66 @@ def has_python() -> bool:
 
 
 def set_up() -> None:
-    say("Setting up the course in .venv. The first time takes a few minutes.")
     is_supported = f"import sys; sys.exit(sys.version_info < {OLDEST})"
     if not (has_python() and succeeds([str(PYTHON), "-c", is_supported])):
         venv.create(VENV, clear=True, symlinks=not WINDOWS)
-    elif STAMP.is_file() and not STAMP.read_bytes().startswith(os.fsencode(f"{ROOT}\n")):
-        # A half-written package can look installed, and after a move its commands lead nowhere.
-        # Starting again costs little, as uv keeps what it has downloaded.
-        for packages in [*VENV.glob("lib/*/site-packages"), *VENV.glob("Lib/site-packages")]:
-            shutil.rmtree(packages)
-            packages.mkdir()
-    STAMP.write_bytes(b"")
+    stamp = STAMP.read_bytes() if STAMP.is_file() else None
+    here = os.fsencode(f"{ROOT}\n")
+    if stamp and not stamp.startswith(here) and follow_move():
+        stamp = here + stamp.rpartition(b"\n")[2]
+        STAMP.write_bytes(stamp)
+    if stamp == fingerprint():
+        return
 
-    uv = [find_uv(), "pip", "install", "--python", str(PYTHON), "--no-deps", *sources()]
+    say("Setting up the course in .venv. The first time takes a few minutes.")
+    if stamp is None:
+        install_lock(find_uv())
+    elif stamp.startswith(here):
+        update(stamp)
+    else:
+        install_afresh()
+
+
+def follow_move() -> bool:
+    """Point .venv at where the course now is. All that this needs is already installed."""
+    say("The course's folder has moved. Updating .venv to match.")
+    pip = [str(PYTHON), "-m", "pip", "--isolated", "install", "--no-index", "--no-deps"]
+    pip += ["--no-build-isolation", "--force-reinstall", "--editable", "."]
+    return succeeds(pip) and succeeds([str(PYTHON), "-I", "-c", REWRITE_COMMANDS])
+
+
+def update(stamp: bytes) -> None:
+    """uv removes nothing until it has fetched everything, so a failure leaves the old install."""
+    try:
+        install_lock(find_uv())
+    except SystemExit as failure:
+        STAMP.write_bytes(stamp)
+        say(f"{failure}\nGoing on with the packages from before. The next start tries again.\n")
+
+
+def install_afresh() -> None:
+    """A half-written package can look installed, so start from none, and keep them meanwhile."""
+    uv = find_uv()
+    packages = [*VENV.glob("lib/*/site-packages"), VENV / "Lib" / "site-packages"][0]
+    kept = packages.with_name("kept-packages")
+    if kept.exists():  # the last attempt was killed
+        shutil.rmtree(packages)
+    else:
+        packages.rename(kept)
+    try:
+        packages.mkdir()
+        install_lock(uv)
+    except BaseException:
+        shutil.rmtree(packages, ignore_errors=True)
+        kept.rename(packages)
+        raise
+    shutil.rmtree(kept)
+
+
+def install_lock(uv_path: str) -> None:
+    STAMP.write_bytes(b"")
+    uv = [uv_path, "pip", "install", "--python", str(PYTHON), "--no-deps", *sources()]
+    uv.append("--compile-bytecode")  # where Python may not cache it, imports take twice as long
     lines = LOCK.read_text(encoding="utf-8").splitlines()
     if not install(uv, lines):
         install_what_exists(uv, lines)
@@ -171,6 +228,7 @@ def say(message: str) -> None:
 
 def hand_over(arguments: list[str]) -> int:
     """Become `toolcourse`, as if .venv had been activated."""
+    os.environ["COURSE_COMMAND"] = "python start.py"  # for advice that names a command
     os.environ["VIRTUAL_ENV"] = str(VENV)
     os.environ["PATH"] = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", os.defpath)])
     # -P, since the current folder may hold some other `utils`.

@@ -17,6 +17,14 @@ from utils.models.embedded.catalogue import CHAT, EMBEDDING
 from utils.settings import NOTEBOOKS_DIR, ROOT
 
 FIRST = "00_start_here.ipynb"
+RUN_FIRST = f"""
+from pathlib import Path
+from utils.authoring.running import run_notebook
+from utils.authoring.notebook_files import code_cells, read_notebook
+
+run_notebook(notebook := read_notebook(Path({FIRST!r})), "The learner's copy")
+print(ascii([cell.outputs for cell in code_cells(notebook)]))
+"""
 LESSONS = sorted(path.name for path in NOTEBOOKS_DIR.glob("*.ipynb"))
 
 
@@ -28,8 +36,7 @@ def run(*command, cwd=ROOT, **variables):
 
 
 def run_first_lesson(python, folder, **variables):
-    nbval = ["-p", "utils.authoring.pytest_plugin", "--nbval", "--nbval-current-env"]
-    assert " passed" in run(python, "-m", "pytest", *nbval, FIRST, cwd=folder, **variables)
+    assert "173366532" in run(python, "-c", RUN_FIRST, cwd=folder, **variables)
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +84,9 @@ def test_an_installed_course_opens_runs_and_keeps_work(source, pins, tmp_path):
     lab_command = [scripts / "toolcourse", "lab", folder]
     with running_lab(lab_command, tmp_path, cwd=tmp_path) as lab:
         names = sorted(each["name"] for each in lab.get("api/contents")["content"])
-        assert names == [".env.example", *LESSONS]
+        assert names == [".course", ".env.example", *LESSONS]
+        for name in ("README.md", "docs/install.md", f"solutions/{FIRST}", "app/page/index.html"):
+            assert lab.get(f"api/contents/.course/{name}")["content"]
     run_first_lesson(scripts / "python", folder)
 
     (folder / FIRST).write_text("my work", encoding="utf-8")
@@ -106,6 +115,11 @@ def test_a_stick_installs_and_runs_with_no_network(tmp_path):
         }
         with running_lab([sys.executable, laptop / "start.py"], tmp_path, **offline) as lab:
             assert lab.get(f"api/contents/{FIRST}")["type"] == "notebook"
+        shutil.rmtree(laptop / "offline")  # so that following the move has nothing to install from
+        laptop = laptop.rename(tmp_path / "renamed course")
+        assert "usage" in run(sys.executable, laptop / "start.py", "--help", **offline)
+        for name in ("toolcourse", "pytest"):
+            assert "usage" in run(laptop / ".venv" / "bin" / name, "--help", cwd=laptop)
         python = laptop / ".venv" / "bin" / "python"
         run_first_lesson(python, laptop / "my-notebooks", **offline)
         embed = "import utils; print(len(utils.get_embeddings().embed_query('on a stick')))"

@@ -75,12 +75,40 @@ def test_an_interrupted_install_starts_afresh(start, capsys):
     assert len(again.installs) == 1 and not has_the_package(again)
 
 
-def test_a_moved_folder_is_installed_afresh(start):
+@pytest.fixture
+def moved(start):
     start.main([])
     leave_a_package(start)
-    moved = load(start.ROOT.rename(start.ROOT.with_name("moved")))
-    moved.main([])
-    assert len(moved.installs) == 1 and not has_the_package(moved)
+    return load(start.ROOT.rename(start.ROOT.with_name("moved")))
+
+
+def test_a_moved_folder_is_followed_with_no_install(moved):
+    moved.follow_move = lambda: True
+    assert moved.main([]) == load(moved.ROOT).main([]) == ["lab"]
+    assert moved.installs == [] and has_the_package(moved)
+
+
+def test_a_move_that_cannot_be_followed_keeps_the_packages_until_others_arrive(moved):
+    moved.install = lambda *_: False
+    for _ in range(2):
+        with pytest.raises(SystemExit, match="could not be installed"):
+            moved.main([])
+        assert any(moved.VENV.rglob("site-packages/extra.py"))
+    online = load(moved.ROOT)
+    online.main([])
+    assert len(online.installs) == 1 and not has_the_package(online)
+
+
+def test_an_update_with_no_network_goes_on_and_is_tried_again(start, capsys):
+    start.main([])
+    leave_a_package(start)
+    start.LOCK.write_text("six==1.17.0\n", encoding="utf-8")
+    start.install = lambda *_: False
+    assert start.main([]) == start.main([]) == ["lab"]
+    assert capsys.readouterr().err.count("packages from before") == 2
+    online = load(start.ROOT)
+    online.main([])
+    assert len(online.installs) == 1 and has_the_package(online)
 
 
 def test_an_environment_whose_python_is_gone_is_made_again(start):
