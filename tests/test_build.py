@@ -3,16 +3,18 @@ import subprocess
 import sys
 
 import pytest
+from nbformat import v4
 
 from tests.mini_course import edit, write_lesson
 from utils.authoring import building
 from utils.authoring.building import build_lesson, out_of_step, strays
 from utils.authoring.environment import clean_environment
-from utils.authoring.kernel_guard import GUARD
+from utils.authoring.kernel_guard import GUARD, add_guard
 from utils.authoring.lessons import Lesson, find_lessons
 from utils.authoring.notebook_files import code_cells, read_notebook
 from utils.settings import CourseError
 
+pytestmark = pytest.mark.slow
 EXERCISE = "### BEGIN SOLUTION\nx = 42\n# STARTER: x = ...\n### END SOLUTION"
 SHOW = 'print("x is", flush=True)\nprint(x)\ndisplay("between")\nprint("서울")'
 
@@ -122,6 +124,22 @@ def test_the_first_cell_says_so_in_a_python_without_the_course(built, tmp_path):
     command = [sys.executable, "-S", "-E", "-c", first]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.stderr.splitlines()[-1].startswith("ImportError: Wrong kernel.")
+
+
+@pytest.mark.parametrize("name", ["utils.py", "utils/__init__.py"])
+def test_the_first_cell_names_a_learners_own_utils(name, tmp_path):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("def check(): pass", encoding="utf-8")
+    command = [sys.executable, "-c", GUARD]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.stderr.splitlines()[-1].startswith("ImportError: Your own utils.py")
+
+
+@pytest.mark.parametrize("old", ["", GUARD, GUARD.partition("import utils")[0]])
+def test_an_earlier_guard_is_replaced(old):
+    notebook = v4.new_notebook(cells=[v4.new_code_cell(f"{old}import json")])
+    add_guard(notebook)
+    assert notebook.cells[0].source == f"{GUARD}import json"
 
 
 @pytest.mark.parametrize("name", ["1", "01", "01_one", "01_one.ipynb", "solutions/01_one.ipynb"])

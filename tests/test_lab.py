@@ -9,6 +9,7 @@ import pytest
 from tests.lab_process import running_lab
 from utils.authoring.lessons import find_lessons
 from utils.classroom import model_offer
+from utils.classroom.copies import learners_copy
 from utils.classroom.folder import copy_missing_lessons
 from utils.classroom.model_offer import wants_download
 from utils.cli import lab as lab_command
@@ -28,13 +29,14 @@ def folder(tmp_path):
     return tmp_path / "내 공책"
 
 
-def test_lab_opens_lesson_00_trusted_on_loopback_behind_a_token(folder, tmp_path):
+@pytest.mark.slow
+def test_lab_opens_lesson_00_on_loopback_behind_a_token(folder, tmp_path):
     with running_lab([sys.executable, "-m", "utils.cli", "lab", str(folder)], tmp_path) as lab:
         with lab.open() as page:
             assert page.url.endswith("/lab/tree/00_start_here.ipynb")
         news = lab.get("lab/api/settings/@jupyterlab/apputils-extension:notification")
         assert news["schema"]["properties"]["fetchNews"]["default"] == "false"
-        cells = lab.get("api/contents/00_start_here.ipynb")["content"]["cells"]
+        cells = lab.get("api/contents/.course/solutions/00_start_here.ipynb")["content"]["cells"]
         assert all(cell["metadata"]["trusted"] for cell in cells if cell["cell_type"] == "code")
         server = psutil.Process(lab.process.pid)
         sockets = [s for p in (server, *server.children()) for s in p.net_connections()]
@@ -53,6 +55,12 @@ def test_only_missing_lessons_are_copied(folder):
     assert first.read_text(encoding="utf-8") == "my work"
 
 
+def test_an_author_gets_nothing_added_to_the_originals(monkeypatch):
+    monkeypatch.setattr(lab_command, "_serve", lambda *_, **__: None)
+    monkeypatch.setattr(lab_command, "_fill", pytest.fail)
+    assert main(["lab", str(NOTEBOOKS_DIR)]) == 0
+
+
 def test_reset_keeps_every_old_copy(folder):
     lesson = find_lessons()[0]
     mine = folder / lesson.blank.name
@@ -61,7 +69,7 @@ def test_reset_keeps_every_old_copy(folder):
         mine.write_text(work, encoding="utf-8")
         assert main(["reset", lesson.stem[:2], str(folder)]) == 0
     assert main(["reset", lesson.stem, str(folder)]) == 0  # already blank: nothing to keep
-    assert mine.read_bytes() == lesson.blank.read_bytes()
+    assert mine.read_bytes() == learners_copy(lesson.blank)
     kept = [path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.old-*"))]
     assert kept == ["first try", "second try"]
 

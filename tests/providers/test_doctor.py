@@ -12,7 +12,7 @@ import pytest
 
 from tests.stand_ins import KEY, AnthropicStandIn, OllamaStandIn, OpenAIStandIn, using_tools
 from utils.cli import doctor
-from utils.doctor import machine, round_trip
+from utils.doctor import machine, round_trip, surroundings
 from utils.doctor.findings import Finding, quoted, render
 from utils.models.embedded import download
 
@@ -176,6 +176,38 @@ def test_a_kernel_left_by_a_deleted_environment_fails(monkeypatch, tmp_path):
     assert screen(machine.kernel).startswith("FAIL Jupyter's python3 kernel does not start")
 
 
+@pytest.mark.parametrize("name", ["utils.py", "utils/helpers.py"])
+def test_a_learners_own_utils_is_found_from_the_courses_folder(name, monkeypatch, tmp_path, capsys):
+    folder = tmp_path / "my-notebooks"
+    for path in (folder / name, folder / "01_first_tool.ipynb"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(machine, "kernel", lambda: Finding("ok", "starts"))
+    monkeypatch.setattr(doctor, "_round_trip_apart", lambda: Finding("ok", "answers"))
+    assert doctor.run(argparse.Namespace()) == 1
+    shown = " ".join(capsys.readouterr().out.split())
+    assert "hides the course's own `utils`" in shown and "To mend: Folder." in shown
+
+
+@pytest.mark.parametrize("prefix", ["LANGSMITH", "LANGCHAIN"])
+@pytest.mark.parametrize("ending", ["TRACING", "TRACING_V2"])
+def test_tracing_left_on_is_noted(prefix, ending, monkeypatch):
+    name = f"{prefix}_{ending}"
+    monkeypatch.setenv(name, "false")
+    assert screen(surroundings.tracing).startswith("ok")
+    monkeypatch.setenv(name, "true")
+    assert screen(surroundings.tracing).startswith(f"note {name}=true uploads")
+
+
+def test_advice_gives_the_command_that_works_where_it_is_read(monkeypatch):
+    monkeypatch.setenv("COURSE_MODEL", "local")
+    assert "`toolcourse download`" in screen()
+    monkeypatch.setenv("COURSE_MODEL", "local")  # the round trip changed it
+    monkeypatch.setenv("COURSE_COMMAND", "python start.py")
+    assert "`python start.py download`" in screen()
+
+
 def test_a_bad_setting_is_reported_once(monkeypatch, capsys):
     monkeypatch.setenv("COURSE_DATA", "smaple")
     monkeypatch.setattr(machine, "kernel", lambda: Finding("ok", "starts"))
@@ -183,6 +215,7 @@ def test_a_bad_setting_is_reported_once(monkeypatch, capsys):
     assert capsys.readouterr().out.count("COURSE_DATA is 'smaple'") == 1
 
 
+@pytest.mark.slow
 def test_the_command_reads_dotenv_fits_a_screen_and_prints_no_key(tmp_path):
     def repeats_the_key(tools, results):
         return f"{results[0]}. Your key is {KEY}." if results else OBEDIENT(tools, results)

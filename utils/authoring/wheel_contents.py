@@ -1,4 +1,4 @@
-"""A hatchling hook that puts the lessons and data inside a wheel, as utils/course/."""
+"""A hatchling hook that puts the lessons, data and manual inside a wheel, as utils/course/."""
 
 from pathlib import Path
 from typing import Any
@@ -6,7 +6,10 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # By pattern, so that an author's stray files are not shipped.
-CARRIED = ("notebooks/*.ipynb", "solutions/*.ipynb", "data/**/[!.]*", ".env.example")
+CARRIED = (
+    *("notebooks/*.ipynb", "solutions/*.ipynb", "data/**/[!.]*", ".env.example"),
+    *("README*.md", "LICENSE", "docs/**/[!.]*"),
+)
 
 
 class WheelContents(BuildHookInterface):

@@ -1,28 +1,27 @@
 """The learner's own copies of the lessons. Nothing here ever replaces one of their files."""
 
-import shutil
-from itertools import count
+import json
 from pathlib import Path
 
 from utils.authoring.lessons import PATTERN, Lesson
+from utils.classroom.copies import learners_copy
+from utils.classroom.files import is_missing, keep_as_old, trust, write_whole
+from utils.classroom.layout import holds_originals, holds_solutions
+from utils.classroom.progress import forget_passes
 from utils.settings import NOTEBOOKS_DIR, ROOT, CourseError
-
-IN_CHECKOUT = (ROOT / "start.py").is_file()
-DEFAULT_FOLDER = (ROOT if IN_CHECKOUT else Path()) / "my-notebooks"
 
 
 def copy_missing_lessons(folder: Path) -> list[Path]:
     if folder.exists() and not folder.is_dir():
         raise CourseError(f"{folder} is a file. Name a folder to keep your notebooks in.")
-    folder.mkdir(parents=True, exist_ok=True)
-    copied = [
-        folder / lesson.name
-        for lesson in sorted(NOTEBOOKS_DIR.glob(PATTERN))
-        if _copy_if_missing(lesson, folder / lesson.name)
-    ]
-    if not IN_CHECKOUT:  # messages point to this file, and nobody would find it in the package
-        _copy_if_missing(ROOT / ".env.example", folder / ".env.example")
-    _trust(copied)
+    copied = []
+    for blank in sorted(NOTEBOOKS_DIR.glob(PATTERN)):
+        if is_missing(target := folder / blank.name):
+            write_whole(target, learners_copy(blank))
+            copied.append(target)
+    if is_missing(example := folder / ".env.example"):
+        write_whole(example, (ROOT / example.name).read_bytes())
+    trust(copied)
     return copied
 
 
@@ -30,37 +29,27 @@ def reset_lesson(lesson: Lesson, folder: Path) -> Path | None:
     """Put a blank copy in the folder. Returns the new name of the copy that was there."""
     if not folder.is_dir():
         raise CourseError(f"There is no folder {folder}. Name the one that holds your notebooks.")
-    if folder.resolve() in (lesson.blank.parent.resolve(), lesson.solution.parent.resolve()):
+    if holds_originals(folder) or holds_solutions(folder.resolve()):
         raise CourseError(f"{folder} holds the course's originals. Name your own folder.")
-    target, kept = folder / lesson.blank.name, None
-    if target.is_file() and target.read_bytes() != lesson.blank.read_bytes():
-        names = (folder / f"{lesson.stem}.old-{number}.ipynb" for number in count(1))
-        kept = target.rename(next(name for name in names if not name.exists()))
-    if _copy_if_missing(lesson.blank, target):
-        _trust([target])
+    target, fresh, kept = folder / lesson.blank.name, learners_copy(lesson.blank), None
+    if target.is_file() and target.read_bytes() != fresh:
+        kept = keep_as_old(target)
+    if is_missing(target):
+        write_whole(target, fresh)
+        trust([target])
+    forget_passes(lesson, folder)
     return kept
 
 
-def _copy_if_missing(source: Path, target: Path) -> bool:
-    if target.exists() or target.is_symlink():
-        return False
-    # Half a notebook, left by a full disk, would pass for the learner's work ever after.
-    partial = target.with_name(f".{target.name}.partial")
-    shutil.copyfile(source, partial)
-    partial.rename(target)
-    return True
+def lesson_to_open(folder: Path) -> Path:
+    """The one that the learner saved last, or else the first."""
+    copies = [folder / blank.name for blank in sorted(NOTEBOOKS_DIR.glob(PATTERN))]
+    return max(filter(_was_saved, copies), key=lambda path: path.stat().st_mtime, default=copies[0])
 
 
-def _trust(copies: list[Path]) -> None:
-    """JupyterLab strips the styles from a notebook's saved outputs until it is signed."""
-    if not copies:
-        return
-    import nbformat  # slow to import, and most starts copy nothing
-    from nbformat.sign import NotebookNotary
-
-    notary = NotebookNotary()
+def _was_saved(path: Path) -> bool:
+    """An editor notes the kernel's version, which a fresh copy lacks however new its file is."""
     try:
-        for path in copies:
-            notary.sign(nbformat.read(path, as_version=4))
-    finally:
-        notary.store.close()
+        return "version" in json.loads(path.read_bytes())["metadata"]["language_info"]
+    except (OSError, ValueError, LookupError, TypeError):
+        return False

@@ -2,12 +2,16 @@
 
 import argparse
 import multiprocessing
+import os
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import chdir
+from pathlib import Path
 
-from utils.doctor import machine
-from utils.doctor.findings import Finding, quoted, render
+from utils.classroom.layout import folder_at_hand
+from utils.doctor import machine, surroundings
+from utils.doctor.findings import REINSTALL, Finding, quoted, render
 from utils.settings import CourseError
 
 
@@ -19,12 +23,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    with chdir(folder_at_hand() or Path.cwd()):  # to find the .env and modules that a lesson would
+        return _examine()
+
+
+def _examine() -> int:
     checks = {
         "Python": machine.python,
         "Packages": machine.packages,
         "Kernel": machine.kernel,
+        "Folder": surroundings.folder,
         "Memory": machine.memory,
         "Settings": machine.settings,
+        "Tracing": surroundings.tracing,
         "Disk": machine.disk,
         "Models": machine.models,
         "Round trip": _round_trip_apart,
@@ -48,7 +59,7 @@ def _finding_of(check: Callable[[], Finding]) -> Finding:
     except CourseError as error:
         return Finding("FAIL", quoted(error))
     except Exception as error:
-        fix = "Mend any line above, or delete .venv and run `python start.py` again."
+        fix = f"Mend any line above, or reinstall. {REINSTALL}"
         return Finding("FAIL", f"{type(error).__name__}: {quoted(error)}", fix)
 
 
@@ -68,4 +79,5 @@ def _round_trip_apart() -> Finding:
 def _round_trip() -> Finding:
     from utils.doctor.round_trip import round_trip
 
+    os.environ.update(dict.fromkeys(surroundings.tracing_switches_on(), "false"))
     return round_trip()

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from utils.authoring.lessons import PATTERN
-from utils.classroom.folder import DEFAULT_FOLDER
+from utils.classroom.layout import DEFAULT_FOLDER, folder_at_hand, holds_solutions
 from utils.grading.gradebook import default_jobs, grade
 from utils.grading.report import class_report, progress_report, write_csv
 from utils.grading.submissions import Learner, find_learners, notebooks_under
@@ -55,8 +55,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _own_work() -> Learner:
     """Where `lab` puts it, or else notebooks/, which a plain `jupyter lab` leads to."""
-    for folder in (Path.cwd() / DEFAULT_FOLDER.name, Path.cwd(), DEFAULT_FOLDER, NOTEBOOKS_DIR):
-        if any(folder.glob(PATTERN)):
+    for folder in (folder_at_hand(), Path.cwd(), DEFAULT_FOLDER, NOTEBOOKS_DIR):
+        if folder and any(folder.glob(PATTERN)) and not holds_solutions(folder):
             print(f"Your notebooks in {folder}", file=sys.stderr)
             return Learner("you", notebooks_under(folder))
     raise CourseError("Your notebooks were not found. Name their folder: toolcourse grade FOLDER")

@@ -2,17 +2,20 @@
 
 import argparse
 import os
+import shlex
 import sys
+import sysconfig
 from contextlib import ExitStack, chdir
 from pathlib import Path
 
-from utils.classroom.folder import DEFAULT_FOLDER, copy_missing_lessons
+from utils.classroom.folder import copy_missing_lessons, lesson_to_open
+from utils.classroom.layout import DEFAULT_FOLDER, holds_originals
 from utils.classroom.model_offer import downloading, wants_download
+from utils.classroom.reference import refresh_reference
 from utils.classroom.stick import unpack_models
 from utils.settings import CourseError
 
-FIRST_LESSON = "00_start_here.ipynb"
-# Turns off the pop-up that offers Jupyter's news, which has no command-line option.
+# Settings with no command-line option: quick autosave, rendered Markdown, no pop-up of news.
 JUPYTER_CONFIG = Path(__file__).parents[1] / "classroom" / "jupyter"
 
 
@@ -33,13 +36,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     folder = args.folder.expanduser().resolve()
-    copied = copy_missing_lessons(folder)
+    copied = [] if holds_originals(folder) else _fill(folder)
     print(f"Your notebooks are in {folder}" + (f" ({len(copied)} new)." if copied else "."))
     with chdir(folder), ExitStack() as background:
         _see_to_models(background)
         print("Starting JupyterLab. Keep this window open; Ctrl+C twice stops it.")
         _serve(folder, args.port, open_browser=not args.no_browser)
     return 0
+
+
+def _fill(folder: Path) -> list[Path]:
+    copied = copy_missing_lessons(folder)
+    try:
+        refresh_reference(folder)
+    except OSError as error:
+        print(f"The solutions and the manual could not be copied: {error}", file=sys.stderr)
+    return copied
 
 
 def _see_to_models(background: ExitStack) -> None:
@@ -61,6 +73,10 @@ def _serve(folder: Path, port: int | None, open_browser: bool) -> None:
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     config_path = [str(JUPYTER_CONFIG), os.environ.get("JUPYTER_CONFIG_PATH")]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config_path))
+    # So that the terminal has `toolcourse`, and advice that is read there gives that command.
+    path = [sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)]
+    os.environ["PATH"] = os.pathsep.join(path)
+    os.environ.pop("COURSE_COMMAND", None)
     from jupyterlab.labapp import LabApp
 
     options = {
@@ -68,11 +84,15 @@ def _serve(folder: Path, port: int | None, open_browser: bool) -> None:
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.allow_root": True,
         "ServerApp.open_browser": open_browser,
+        "ServerApp.kernel_spec_manager_class": "utils.classroom.kernels.CourseKernels",
         "LabApp.open_browser": open_browser,
-        "LabApp.default_url": f"/lab/tree/{FIRST_LESSON}",
+        "LabApp.default_url": f"/lab/tree/{lesson_to_open(folder).name}",
         "LabApp.extension_manager": "readonly",  # the default one goes to the network
-        "ContentsManager.allow_hidden": True,  # so that .env can be written in JupyterLab
+        "ContentsManager.allow_hidden": True,  # for .env and .course/
     }
+    if os.name != "nt":  # Jupyter may otherwise start a login shell, which can replace PATH
+        shell = shlex.quote(os.environ.get("SHELL") or "sh")
+        options["ServerApp.terminado_settings"] = f"shell_command={shell}"
     if port is not None:
         options |= {"ServerApp.port": port, "ServerApp.port_retries": 0}
     LabApp.launch_instance([f"--{name}={value}" for name, value in options.items()])

@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from utils.authoring.lessons import find_lessons
-from utils.classroom.folder import DEFAULT_FOLDER, reset_lesson
+from utils.classroom.folder import reset_lesson
+from utils.classroom.layout import DEFAULT_FOLDER, folder_at_hand
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,16 +14,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "folder",
         nargs="?",
         type=Path,
-        default=DEFAULT_FOLDER,
         metavar="DIR",
-        help="where your notebooks are (default: my-notebooks)",
+        help="where your notebooks are (default: the folder you are in, or my-notebooks)",
     )
 
 
 def run(args: argparse.Namespace) -> int:
     (lesson,) = find_lessons([args.lesson])
-    kept = reset_lesson(lesson, args.folder)
-    print(f"{args.folder / lesson.blank.name} is a blank copy.")
+    folder = args.folder or folder_at_hand() or DEFAULT_FOLDER
+    kept = reset_lesson(lesson, folder)
+    print(f"{folder / lesson.blank.name} is a blank copy.")
     if kept:
         print(f"Your old one is now {kept.name}.")
         print("If the lesson is open in JupyterLab, choose File > Reload Notebook from Disk.")

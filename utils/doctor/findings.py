@@ -6,6 +6,7 @@ import textwrap
 from dataclasses import dataclass
 from typing import Literal
 
+REINSTALL = "Stop JupyterLab. In the course's folder, delete .venv and run `python start.py`."
 _WIDTH = 100
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 # Keys that are not the learner's own can turn up too: a gateway may quote the one behind it.
@@ -25,6 +26,11 @@ def render(topic: str, finding: Finding) -> str:
     if finding.fix:
         lines.append(_wrapped(" " * len(label), f"Fix: {finding.fix}"))
     return "\n".join(lines)
+
+
+def command(name: str) -> str:
+    """As it must be typed where this is read. start.py says so when it is the way in."""
+    return f"`{os.environ.get('COURSE_COMMAND', 'toolcourse')} {name}`"
 
 
 def without_keys(text: str) -> str:

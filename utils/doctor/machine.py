@@ -11,12 +11,11 @@ from pathlib import Path
 import psutil
 from packaging.requirements import Requirement
 
-from utils.doctor.findings import Finding, quoted
+from utils.doctor.findings import REINSTALL, Finding, command, quoted
 from utils.models.embedded.catalogue import CHAT, EMBEDDING
 from utils.settings import ROOT, CourseError, get_settings
 
 LOCK = ROOT / "requirements.txt"
-_REINSTALL = "Delete the .venv folder, and run `python start.py` again."
 # Some computers have no build of these, and set-up goes on without them.
 _OPTIONAL = {"xllamacpp": "embedded model", "faiss-cpu": "policy search (lesson 08)"}
 _LESSONS_GB = 1  # memory for JupyterLab and a kernel
@@ -36,7 +35,7 @@ def packages() -> Finding:
     required = _applicable(metadata.requires("toolcourse") or [])
     locked = _applicable(LOCK.read_text(encoding="utf-8").splitlines()) if LOCK.exists() else []
     if unmet := _unmet([each for each in required if each.name not in _OPTIONAL]):
-        return Finding("FAIL", _some(unmet), _REINSTALL)
+        return Finding("FAIL", _some(unmet), REINSTALL)
     if lost := [
         f"no {name}, so no {use}" for name, use in _OPTIONAL.items() if not _installed(name)
     ]:
@@ -112,7 +111,7 @@ def models() -> Finding:
     return Finding(
         "note",
         f"Not on disk: {', '.join(model.name for model in absent)}. Lessons run without them.",
-        "To ask your own questions with no key, run `python start.py download` before class "
+        f"To ask your own questions with no key, run {command('download')} before class "
         f"({sum(model.download_gb for model in absent):.1f} GB).",
     )
 

@@ -11,7 +11,7 @@ from langchain_core.tools import BaseTool, tool
 from pydantic import ValidationError
 
 from utils.doctor.diagnosis import ANOTHER_MODEL, diagnose
-from utils.doctor.findings import Finding, quoted
+from utils.doctor.findings import Finding, command, quoted
 from utils.models import recordings
 from utils.models.choose import get_model, keyless_mode
 from utils.models.embedded.catalogue import CHAT
@@ -66,7 +66,7 @@ def _without_key(mode: str) -> Finding:
         replayed = _replay()
         if mode == "local" and replayed.status == "ok":
             text = f"{replayed.text} COURSE_MODEL=local will download its model on first use."
-            return Finding("note", text, "Run `python start.py download` before class.")
+            return Finding("note", text, f"Run {command('download')} before class.")
         return replayed
     return _converse(get_model().bind_tools([count_stock]), count_stock, [QUESTION])
 
@@ -80,7 +80,7 @@ def _replay() -> Finding:
         for exchange in recordings.load(path)
         if exchange.request.get("tools")
     ]
-    fix = "Mend any package above, then run `git restore data/recordings`."
+    fix = "Mend any package above, then run `git restore data/recordings` in the course's folder."
     if not requests:
         return Finding("FAIL", f"Lesson 00's recording is not in {settings.recordings}.", fix)
     os.environ["COURSE_MODEL"] = "recorded"  # `local` would download

@@ -1,0 +1,69 @@
+"""Copy the solutions, the manual and the chat app's source to where JupyterLab can open them.
+
+Copies and not links: Windows makes links only for administrators, and a slip would reach the
+original.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from utils.authoring.lessons import PATTERN
+from utils.classroom.copies import solution_copy
+from utils.classroom.files import is_missing, keep_as_old, trust, write_whole
+from utils.classroom.layout import REFERENCE
+from utils.settings import ROOT, SOLUTIONS_DIR
+
+MANUAL = ("README*.md", "LICENSE", "docs/**/[!.]*", "data/SOURCES.md")
+_APP = Path(__file__).parents[1] / "app"
+_LINK_TO_A_BLANK = re.compile(rb"\]\(((?:\.\./)*)notebooks/")
+
+
+def refresh_reference(folder: Path) -> None:
+    """Write what is missing, or has changed in the course since it was copied."""
+    home = folder / REFERENCE
+    before = _read_digests(home / ".copied.json")
+    after, written = {}, []
+    for name, content in _contents():
+        target, after[name] = home / name, _digest(content)
+        if not is_missing(target):
+            if after[name] == before.get(name):
+                continue
+            if _digest(target.read_bytes()) not in (before.get(name), after[name]):
+                keep_as_old(target)
+        write_whole(target, content)
+        written.append(target)
+    if after != before:
+        for path in filter(Path.is_file, home.rglob("*")):
+            name = path.relative_to(home).as_posix()
+            if name not in after and before.get(name) == _digest(path.read_bytes()):
+                path.unlink()  # no longer part of the course
+        write_whole(home / ".copied.json", json.dumps(after, indent=1).encode())
+    trust(written)
+
+
+def _contents() -> Iterator[tuple[str, bytes]]:
+    for path in SOLUTIONS_DIR.glob(PATTERN):
+        yield f"solutions/{path.name}", solution_copy(path)
+    for pattern in MANUAL:
+        for path in filter(Path.is_file, ROOT.glob(pattern)):
+            content = path.read_bytes()
+            if path.suffix == ".md":  # here, a link to a lesson leads to the learner's copy
+                content = _LINK_TO_A_BLANK.sub(rb"](\1../", content)
+            yield path.relative_to(ROOT).as_posix(), content
+    for path in filter(Path.is_file, _APP.rglob("[!.]*")):
+        if path.parent.name != "__pycache__":
+            yield f"app/{path.relative_to(_APP).as_posix()}", path.read_bytes()
+
+
+def _read_digests(path: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError):  # then a file that differs counts as the learner's
+        return {}
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
