@@ -7,6 +7,7 @@ from utils.authoring.lessons import find_lessons
 from utils.authoring.notebook_files import read_notebook
 from utils.authoring.running import run_notebook
 
+pytestmark = pytest.mark.slow
 WITH_A_CLIENT = [
     lesson
     for lesson in find_lessons()

@@ -13,6 +13,7 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no socket f
 SOURCE = "print(get_ipython().kernel.parent.transport)"
 
 
+@pytest.mark.slow
 def test_building_and_nbval_both_use_socket_files(tmp_path):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SOURCE)])
     run_notebook(notebook, "transport")

@@ -35,7 +35,8 @@ def test_lesson_runs_to_its_end(lesson, tmp_path):
 def test_a_lesson_that_waits_for_a_tool_call_fails(tmp_path):
     source = """
 from utils import get_model
-model = get_model()
+
+pytestmark = pytest.mark.slowmodel = get_model()
 while not model.invoke("Call a tool.").tool_calls:
     pass
 """

@@ -14,6 +14,7 @@ from utils.cli.test import NBVAL
 from utils.models.exchange import Reply
 from utils.models.recordings import Exchange, save
 
+pytestmark = pytest.mark.slow
 OLD_LIBRARY = """\
 code = "import warnings; warnings.warn('going away', DeprecationWarning)"
 exec(code, {"__name__": "some_library"})"""

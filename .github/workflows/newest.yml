@@ -26,4 +26,4 @@ jobs:
           sed -i -E '/faiss-cpu/!s/==([0-9])/>=\1/' pyproject.toml
           .ci/lock --upgrade
           git diff --unified=0 requirements.txt
-      - run: python start.py test
+      - run: python start.py test --all

@@ -33,7 +33,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - run: python start.py test
+      - run: python start.py test --all
 
   everything:
     name: Lint, real models, browser and installs

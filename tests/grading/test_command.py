@@ -34,6 +34,7 @@ def found(*paths):
     return {one.name: [path.name for path in one.notebooks] for one in find_learners(paths)}
 
 
+@pytest.mark.slow
 def test_a_class_is_graded_and_left_as_it_was(tmp_path, capsys):
     room, solution, blank = tmp_path / "class", SOLUTIONS_DIR / NAME, NOTEBOOKS_DIR / NAME
     copy(solution, room / unicodedata.normalize("NFD", "김민지") / "week 1" / "숙제.ipynb")
@@ -68,6 +69,7 @@ def test_a_class_is_graded_and_left_as_it_was(tmp_path, capsys):
     assert "runs the code" in shown.err and "6/6" in shown.err
 
 
+@pytest.mark.slow
 def test_with_no_path_a_learner_sees_their_progress(tmp_path, monkeypatch, capsys):
     hand_in(tmp_path / "my-notebooks" / NAME, SETUP, vat(), CHECK_VAT)
     monkeypatch.chdir(tmp_path)

@@ -18,6 +18,7 @@ from tests.grading.handing_in import (
 from tests.stand_ins import OpenAIStandIn
 from utils.grading import kernel, marking
 
+pytestmark = pytest.mark.slow
 LOOP = "while True: pass"
 DEAF_LOOP = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass"
 LATER = (INSTALMENT, CHECK_INSTALMENT)

@@ -13,6 +13,11 @@ NBVAL = ["--nbval", "--nbval-current-env", "--nbval-cell-timeout=300"]
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
+        "--all",
+        action="store_true",
+        help="also run the slow tests, which start kernels, servers or a browser of their own",
+    )
+    parser.add_argument(
         "--live",
         action="store_true",
         help="also run the real embedded models, downloading them if need be",
@@ -25,7 +30,8 @@ def run(args: argparse.Namespace) -> int:
         print("An installed course has no unit or live tests, so only its notebooks will run.")
         plugins = ["-p", "utils.authoring.pytest_plugin", "-p", "no:cacheprovider"]
         return _pytest(*IN_PARALLEL, *NBVAL, *plugins, "solutions", "notebooks")
-    status = _pytest(*IN_PARALLEL, *NBVAL, "tests", "solutions", "notebooks")
+    chosen = [] if args.all else ["-m", "not slow and not browser"]
+    status = _pytest(*IN_PARALLEL, *NBVAL, *chosen, "tests", "solutions", "notebooks")
     if args.live:
         # Afterwards and one at a time: a model that shares the cores is many times slower.
         status = _pytest("--live", "-m", "live", "tests") or status
