@@ -85,7 +85,7 @@ def test_an_installed_course_opens_runs_and_keeps_work(source, pins, tmp_path):
     with running_lab(lab_command, tmp_path, cwd=tmp_path) as lab:
         names = sorted(each["name"] for each in lab.get("api/contents")["content"])
         assert names == [".course", ".env.example", *LESSONS]
-        for name in ("README.md", "docs/install.md", f"solutions/{FIRST}", "app/page/index.html"):
+        for name in ("README.md", "docs/app.md", f"solutions/solution_{FIRST}", "app/server.py"):
             assert lab.get(f"api/contents/.course/{name}")["content"]
     run_first_lesson(scripts / "python", folder)
 

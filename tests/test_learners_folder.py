@@ -13,6 +13,7 @@ import utils
 from utils.classroom import reference
 from utils.classroom.copies import CLINIC
 from utils.classroom.folder import copy_missing_lessons, lesson_to_open
+from utils.classroom.layout import solution_path
 from utils.classroom.reference import refresh_reference
 from utils.cli import grade
 from utils.cli.main import main
@@ -65,8 +66,8 @@ def test_every_link_leads_to_a_file_that_jupyterlab_shows(fresh):
         for target in links_in(page):
             assert target.exists() and target.is_relative_to(fresh), f"{page}: {target}"
     for lesson in fresh.glob("*.ipynb"):
-        assert {fresh / ".course/solutions" / lesson.name, fresh / CLINIC} <= links_in(lesson)
-    assert fresh / SECOND in links_in(fresh / ".course/solutions" / FIRST)
+        assert {fresh / solution_path(lesson.name), fresh / CLINIC} <= links_in(lesson)
+    assert fresh / SECOND in links_in(fresh / solution_path(FIRST))
     assert (fresh / ".env.example").is_file() and (fresh / ".course/app/server.py").is_file()
 
 
@@ -97,6 +98,16 @@ def test_an_update_refreshes_the_reference_and_keeps_edits(tmp_path, monkeypatch
     }
     (tmp_path / ".course/.copied.json").write_text("[half")
     assert release(same="1")["same.old-1"] == "mine"
+
+
+def test_a_solution_that_was_only_opened_is_not_kept_as_work(folder):
+    solution = folder / solution_path(FIRST)
+    opened = nbformat.read(solution, as_version=4)
+    opened.metadata.language_info.version = "3.12"
+    nbformat.write(opened, solution)
+    (folder / ".course/.copied.json").unlink()
+    refresh_reference(folder)
+    assert list(folder.rglob("*.old-*")) == []
 
 
 @pytest.mark.parametrize("where", [".", ".course/solutions"])
@@ -155,4 +166,4 @@ def test_only_the_last_hint_links_to_the_solution(folder, monkeypatch):
     for _ in find_exercise("00.1").hints:
         utils.hint("00.1")
     (link,) = shown
-    assert f"(.course/solutions/{FIRST}#Exercise-00.1:-Warm-up)" in link._repr_markdown_()
+    assert f"(.course/solutions/solution_{FIRST}#Exercise-00.1:-Warm-up)" in link._repr_markdown_()

@@ -8,17 +8,17 @@ import re
 from pathlib import Path
 from typing import Any
 
-from utils.classroom.layout import REFERENCE, SOLUTIONS
+from utils.classroom.layout import REFERENCE, solution_path
 
 CLINIC = "19_error_clinic.ipynb"
 _LESSON_LINK = re.compile(r"\]\((?=\d\d_\w+\.ipynb)")
 _LESSON_NOTE = """\
-[Solution]({solutions}/{name}) · [Error clinic]({clinic}) · [Manual]({reference}/README.md)
+[Solution]({solution}) · [Error clinic]({clinic}) · [Manual]({reference}/README.md)
 
 **A lesson opens with nothing run.** {advice} To start further down, click that cell and choose \
 **Run > Run All Above Selected Cell**.
 
-`utils.progress()` in a cell shows what you have passed. For a blank copy, run \
+`import utils; utils.progress()` in a cell shows what you have passed. For a blank copy, run \
 `toolcourse reset {number}` in a terminal (**File > New > Terminal**); this one is kept."""
 _SOLUTION_NOTE = "**This is the solution.** Your own work goes in [your copy](../../{name})."
 
@@ -32,9 +32,8 @@ def learners_copy(blank: Path) -> bytes:
             cell["execution_count"] = None
             cell["outputs"] = cell["outputs"] if searched else []
     note = _LESSON_NOTE.format(
-        name=blank.name,
         number=blank.name[:2],
-        solutions=SOLUTIONS,
+        solution=solution_path(blank.name),
         clinic=CLINIC,
         reference=REFERENCE,
         advice="The outputs here were saved for you to search."

@@ -12,6 +12,11 @@ SOLUTIONS = f"{REFERENCE}/solutions"
 PASSED = f"{REFERENCE}/passed"
 
 
+def solution_path(lesson_file: str) -> str:
+    """Named apart, or its tab would look like the learner's own and they might work on in it."""
+    return f"{SOLUTIONS}/solution_{lesson_file}"
+
+
 def enclosing_folder() -> Path | None:
     """The learner's folder that this kernel or terminal is in, if `lab` has opened it."""
     here = Path.cwd()

@@ -12,10 +12,10 @@ from utils.authoring.lessons import Lesson, find_lessons
 from utils.classroom.layout import (
     DEFAULT_FOLDER,
     PASSED,
-    SOLUTIONS,
     enclosing_folder,
     folder_at_hand,
     holds_solutions,
+    solution_path,
 )
 
 _HEADING = re.compile(r"^#+ (Exercise (\d\d\.\d+)\b.*)", re.MULTILINE)
@@ -81,7 +81,7 @@ def forget_passes(lesson: Lesson, folder: Path) -> None:
 def show_solution_link(exercise_id: str) -> None:
     (lesson,) = find_lessons([exercise_id[:2]])
     if folder := enclosing_folder():
-        solution = folder / SOLUTIONS / lesson.solution.name
+        solution = folder / solution_path(lesson.solution.name)
         link = _link(f"the solution to {exercise_id}", solution, _headings(lesson).get(exercise_id))
         Linked(f"Still stuck? Read {link}.").show()
     else:

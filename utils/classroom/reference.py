@@ -8,12 +8,13 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from utils.authoring.lessons import PATTERN
 from utils.classroom.copies import solution_copy
 from utils.classroom.files import is_missing, keep_as_old, trust, write_whole
-from utils.classroom.layout import REFERENCE
+from utils.classroom.layout import REFERENCE, solution_path
 from utils.settings import ROOT, SOLUTIONS_DIR
 
 MANUAL = ("README*.md", "LICENSE", "docs/**/[!.]*", "data/SOURCES.md")
@@ -46,7 +47,7 @@ def refresh_reference(folder: Path) -> None:
 
 def _contents() -> Iterator[tuple[str, bytes]]:
     for path in SOLUTIONS_DIR.glob(PATTERN):
-        yield f"solutions/{path.name}", solution_copy(path)
+        yield solution_path(path.name).removeprefix(f"{REFERENCE}/"), solution_copy(path)
     for pattern in MANUAL:
         for path in filter(Path.is_file, ROOT.glob(pattern)):
             content = path.read_bytes()
@@ -66,4 +67,7 @@ def _read_digests(path: Path) -> dict[str, str]:
 
 
 def _digest(content: bytes) -> str:
+    """Of a notebook, only what is typed in it: merely opening one saves it anew."""
+    with suppress(ValueError, LookupError, TypeError):
+        content = repr(["".join(cell["source"]) for cell in json.loads(content)["cells"]]).encode()
     return hashlib.sha256(content).hexdigest()[:16]
