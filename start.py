@@ -37,15 +37,17 @@ OPTIONAL = {
     "xllamacpp": "the embedded models; recordings and providers still work",
     "faiss-cpu": "policy search, in lesson 08 and where later lessons use it",
 }
-# Each command in .venv, such as pytest, holds the full path of its Python.
+# Each command in .venv, such as pytest or activate, holds the folder's full path.
 REWRITE_COMMANDS = """
-import sysconfig
+import sys, sysconfig, venv
 from importlib.metadata import entry_points
 from pip._vendor.distlib.scripts import ScriptMaker
 
 maker = ScriptMaker(None, sysconfig.get_path("scripts"))
 maker.clobber, maker.variants = True, {""}
 maker.make_multiple([f"{e.name} = {e.value}" for e in entry_points(group="console_scripts")])
+builder = venv.EnvBuilder()
+builder.setup_scripts(builder.ensure_directories(sys.prefix))
 """
 
 
