@@ -36,7 +36,8 @@ def test_lab_opens_lesson_00_on_loopback_behind_a_token(folder, tmp_path):
             assert page.url.endswith("/lab/tree/00_start_here.ipynb")
         news = lab.get("lab/api/settings/@jupyterlab/apputils-extension:notification")
         assert news["schema"]["properties"]["fetchNews"]["default"] == "false"
-        cells = lab.get("api/contents/.course/solutions/solution_00_start_here.ipynb")["content"]["cells"]
+        solution = lab.get("api/contents/.course/solutions/solution_00_start_here.ipynb")
+        cells = solution["content"]["cells"]
         assert all(cell["metadata"]["trusted"] for cell in cells if cell["cell_type"] == "code")
         server = psutil.Process(lab.process.pid)
         sockets = [s for p in (server, *server.children()) for s in p.net_connections()]
