@@ -7,6 +7,7 @@ ANSWERS = {
             ("def order_total(price, quantity): return price", "gave 35000, not 105000"),
             ("def order_total(price, quantity): price * quantity", "Is there a return?"),
             ("def order_total(price, quantity): return price * qty", "on line 1 of your cell"),
+            ("def order_total(price, quantity): return quantity + price", "still adds"),
         ],
     },
 }

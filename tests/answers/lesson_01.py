@@ -47,14 +47,20 @@ ANSWERS = {
                 "Return the number itself",
             ),
             (VAT.replace("@tool", ""), "Is @tool on the line above def?"),
+            (
+                VAT.replace("return price + round(price / 10)", "print(round(price * 11 / 10))"),
+                "prints",
+            ),
+            (VAT.replace("+ round(price / 10)", "- -price // 10"), "gave 1102"),
         ],
     },
     "01.2": {
-        "right": SHIPPING,
+        "right": [SHIPPING, SHIPPING.replace("weight: float", "weight: int | float")],
         "wrong": [
             (SHIPPING.replace("(parse_docstring=True)", ""), "only read with"),
             (SHIPPING.replace(", in kg", ""), "does not give the unit"),
             (SHIPPING.replace("weight: float", "weight: int"), "type hint should be float"),
+            (SHIPPING.replace("round(", "int("), "Keep the formula"),
         ],
     },
     "01.3": {
@@ -63,6 +69,10 @@ ANSWERS = {
             (INSTALMENT.replace("calculate_instalment", "pay"), "would see the name 'pay'"),
             (INSTALMENT.replace("int(price", "round(price"), "gave 3889, not 3888"),
             (INSTALMENT.replace(" = 3", ""), "default value of 3"),
+            (
+                INSTALMENT.replace("= calculate_instalment", "= ..."),
+                "You defined calculate_instalment",
+            ),
         ],
     },
 }

@@ -46,7 +46,7 @@ refund_tool = StructuredTool.from_function(refund, description="Refund.", args_s
 
 ANSWERS = {
     "02.1": {
-        "right": RESERVE,
+        "right": [RESERVE, RESERVE + "reserve_items.handle_validation_error = True"],
         "wrong": [
             (RESERVE.replace("lt=21", "lt=20"), "20 was refused"),
             (RESERVE.replace(", lt=21", ""), "upper limit"),
@@ -54,11 +54,14 @@ ANSWERS = {
         ],
     },
     "02.2": {
-        "right": DELIVERY,
+        "right": [DELIVERY, DELIVERY.replace("Field(1, ", "Field(default_factory=lambda: 1, ")],
         "wrong": [
             (DELIVERY.replace("Field(None, ", "Field("), "default=None"),
             (DELIVERY.replace('Literal["express", "standard"]', "str"), "Use Literal"),
             (DELIVERY.replace("Optional[str]", "str"), "str | None"),
+            (DELIVERY.replace("Field(None, ", "Field(None, max_length=40, "), "any length"),
+            (DELIVERY.replace('"standard"', '"standard", "slow"'), "only two choices"),
+            (DELIVERY.replace("PositiveInt", "PositiveInt | None"), "never None"),
         ],
     },
     "02.3": {
@@ -69,6 +72,19 @@ ANSWERS = {
             (REFUND.replace("{4}$", "{4}"), "exactly four digits"),
             (REFUND.replace("return self", "pass"), "must return self"),
             (REFUND.replace("assert ", ""), "Compare amount with paid"),
+            (REFUND.replace("self.paid", "35_000"), "The only limit"),
+            (REFUND.replace("^A", "A"), "exactly four digits"),
         ],
+    },
+}
+
+EQUIVALENT = {
+    "02.1": {"How many to reserve": "The exercise does not ask for the description."},
+    "02.3": {
+        "without description=": "The exercise does not ask for descriptions.",
+        "-> '' |": "The exercise does not ask for descriptions, or for any wording of a refusal.",
+        "without gt=0 | paid": "amount is above 0 and at most paid, so paid is above 0.",
+        "0 -> -1 | paid": "Likewise.",
+        "without classmethod": "Pydantic adds it.",
     },
 }

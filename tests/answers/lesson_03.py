@@ -89,6 +89,10 @@ ANSWERS = {
                 SAFE.replace("try:", "try:\n            1 / b"),
                 "Only dividing by 0 is an error",
             ),
+            (
+                SAFE.replace("try:", "try:\n            1 / (b > 0 or operation != 'divide')"),
+                "'b': -3",
+            ),
         ],
     },
     "03.3": {
@@ -98,6 +102,17 @@ ANSWERS = {
             (COUPON.replace("self.uses_left = ", "uses_left = "), "uses_left is 2 and not 1"),
             (COUPON.replace("handle_tool_error: bool = True", ""), "lets it escape"),
             (COUPON.replace("args_schema: type[BaseModel] = Price", ""), "no args_schema"),
+            (COUPON.replace("PositiveInt", "float = Field(gt=0)"), "10.5 was accepted"),
+            (COUPON.replace("None left.", ""), "empty message"),
         ],
     },
+}
+
+EQUIVALENT = {
+    "03.3": {
+        "'The price in won.'": "The exercise does not ask for a description of price.",
+        "'apply_coupon' -> 'other'": "Any name will do.",
+        "int -> float | amount": "The prices come out equal.",
+        "int -> float | uses_left": "The count comes out equal.",
+    }
 }

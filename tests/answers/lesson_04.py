@@ -34,6 +34,27 @@ def answer_within(model, tools, question, rounds):
         rounds -= 1
 """
 
+WOULD_ACCEPT = """
+def would_accept(messages):
+    rest = list(messages)
+    while rest:
+        message, *rest = rest
+        if isinstance(message, ToolMessage):
+            return False
+        ids = [call["id"] for call in getattr(message, "tool_calls", [])]
+        results = [getattr(each, "tool_call_id", "") for each in rest[: len(ids)]]
+        if sorted(results) != sorted(ids):
+            return False
+        rest = rest[len(ids) :]
+    return True
+"""
+
+SAME_IDS = """
+def would_accept(messages):
+    asked = [c["id"] for m in messages if m.type == "ai" for c in m.tool_calls]
+    return sorted(asked) == sorted(m.tool_call_id for m in messages if m.type == "tool")
+"""
+
 ANSWERS = {
     "04.1": {
         "right": ANSWER_CALL,
@@ -44,15 +65,31 @@ ANSWERS = {
                 "Take it from the call's id",
             ),
             (ANSWER_CALL.replace("invoke(call)", "invoke(call.args)"), "no attribute 'args'"),
+            (
+                ANSWER_CALL.replace(
+                    "some_tool.invoke(call)",
+                    'ToolMessage(str(some_tool.invoke(call)), tool_call_id=call["id"])',
+                ),
+                "holds another one",
+            ),
+            (
+                ANSWER_CALL.replace("(call)", '({**call, "args": call.pop("args")})'),
+                "changed the dict",
+            ),
         ],
     },
     "04.2": {
-        "right": RUN_SAFELY,
+        "right": [RUN_SAFELY, RUN_SAFELY.replace("except ValidationError", "except Exception")],
         "wrong": [
             (RUN_SAFELY.replace(", status=status", ""), 'needs status="error"'),
             (RUN_SAFELY.replace("except ValidationError", "except KeyError"), "escaped"),
             (RUN_SAFELY.replace("text = error", 'text = "Failed"'), "Pass on str(error)"),
             (RUN_SAFELY.replace("{[each.name for each in tools]}", "mine"), "List the names"),
+            (RUN_SAFELY.replace('invoke(call["args"])', "invoke(call)"), "holds another one"),
+            (
+                RUN_SAFELY.replace('each.name == call["name"]', 'call["name"] in each.name'),
+                'needs status="error"',
+            ),
         ],
     },
     "04.3": {
@@ -60,8 +97,33 @@ ANSWERS = {
         "wrong": [
             (ANSWER_WITHIN.replace("messages += [reply]", "pass"), "Add each reply to the list"),
             (ANSWER_WITHIN.replace("in reply.tool_calls", "in reply.tool_calls[:1]"), "every one"),
-            (ANSWER_WITHIN.replace("rounds -= 1", "pass"), "Request 3 allowed tool calls"),
+            (ANSWER_WITHIN.replace("rounds -= 1", "pass"), "Request 3 had tool_choice='auto'"),
             (ANSWER_WITHIN.replace("reply.content", "reply"), "Return the text"),
+            (ANSWER_WITHIN.replace("not reply.tool_calls", "reply.content"), "both text and calls"),
+            (ANSWER_WITHIN.replace('"auto"', '"any"'), "Leave the choice to the model"),
+            (ANSWER_WITHIN.replace("question)]", "'Hello')]"), "does not hold the question"),
+            (ANSWER_WITHIN.replace("bind_tools(tools,", "bind_tools(tools[:1],"), "whole list"),
         ],
     },
+    "04.4": {
+        "right": WOULD_ACCEPT,
+        "wrong": [
+            (SAME_IDS, "A result comes after its call"),
+            (WOULD_ACCEPT.replace("sorted", "list"), "any order"),
+            (WOULD_ACCEPT.replace("sorted", "len"), "id is not the call's"),
+            (WOULD_ACCEPT.replace("isinstance(message, ToolMessage)", "False"), "No call asked"),
+            (WOULD_ACCEPT.replace("return True", "pass"), "Return True or False"),
+        ],
+    },
+}
+
+EQUIVALENT = {
+    "04.1": {"str(result) -> result": "ToolMessage turns a number into text."},
+    "04.2": {
+        "without {call['name']}": "Only the names that exist are asked for.",
+        "', ' -> ''": "The names are all still there.",
+        "ValidationError -> Exception": "The exercise says that it always returns a ToolMessage.",
+        "str(error) -> error": "ToolMessage turns it into text.",
+    },
+    "04.3": {"HumanMessage(question) -> question": "A string is short for a HumanMessage."},
 }

@@ -61,6 +61,7 @@ ANSWERS = {
                 RATE.format(timeout=5, failed="not response.ok", report="raise ToolException('x')"),
                 "Put the status code",
             ),
+            (RATE.format(timeout=5, failed="response.status_code > 404", report=RAISE), "no data"),
         ],
     },
     "05.2": {
@@ -68,6 +69,8 @@ ANSWERS = {
         "wrong": [
             (PAUSE.format(retry="status >= 400", finish=FINISH), "stays wrong"),
             (PAUSE.format(retry=RETRY, finish="return min(pause, 5)"), "Give up"),
+            (PAUSE.format(retry="status >= 429", finish=FINISH), "only 429"),
+            (PAUSE.format(retry="status in (429, 500, 503)", finish=FINISH), "from 500 up"),
         ],
     },
     "05.3": {
@@ -79,6 +82,27 @@ ANSWERS = {
                 WIND.format(measurement="wind_speed_10m", text="{city} {speed} km/h", handled=True),
                 "place that was found",
             ),
+            (
+                WIND.format(
+                    measurement="wind_speed_10m",
+                    text=TEXT.replace("name", "city.title()"),
+                    handled=True,
+                ),
+                "found: Tokyo",
+            ),
         ],
+    },
+}
+
+EQUIVALENT = {
+    "05.1": {
+        "10 -> 11": "Any time-out up to 30 will do.",
+        "10 -> 9": "Likewise.",
+        "without {base}": "Only the status is asked for.",
+        "without {target}": "Likewise.",
+    },
+    "05.3": {
+        "city: str -> city": "The exercise does not ask for a type hint.",
+        "'Open-Meteo' -> 'other'": "Not equivalent with live data, which a check never uses.",
     },
 }

@@ -42,6 +42,7 @@ def percent_change(days):
                 "def percent_change(d): return (d.Close.iloc[-1] / d.Close.iloc[-2] - 1) * 100",
                 "only one row",
             ),
+            ("def percent_change(d): return round(d.Close.pct_change().iloc[-1] * 100)", "-2.48"),
         ],
     },
     "06.2": {
@@ -49,6 +50,11 @@ def percent_change(days):
         "wrong": [
             (RANGE.format(handled=True, low="Close"), "Use the Low column"),
             (RANGE.format(handled=False, low="Low"), "handle_tool_error"),
+            (
+                RANGE.format(handled=True, low="Low").replace("From %.2f to", "High %.2f, low"),
+                "wrong way",
+            ),
+            (RANGE.format(handled=True, low="Low").replace(".2f", ".4f"), "two decimal places"),
         ],
     },
     "06.3": {
@@ -81,5 +87,24 @@ async def watch(tool, symbols):
                 "block the event loop",
             ),
         ],
+    },
+}
+
+EQUIVALENT = {
+    "06.2": {
+        "| name: str": "Any name will do.",
+        "| description: str": "The exercise does not ask for a description.",
+        "without args_schema": "StockInput is offered, not required.",
+        "without session=session": "yfinance keeps the session that it was last given.",
+        "| source = ": "The exercise does not ask for the source.",
+        "| credit = ": "The exercise does not ask for the source or the date.",
+        "without {symbol}": "The exercise does not ask for the symbol.",
+        "without {credit}": "The exercise does not ask for the source or the date.",
+    },
+    "06.3": {
+        "-> dict.fromkeys(symbols)": "A dict gives its keys in order.",
+        "3 -> 2": "Two at once is at the same time, and never more than three.",
+        "without strict=True": "The lengths are always equal.",
+        "True -> False": "Likewise.",
     },
 }

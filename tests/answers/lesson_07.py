@@ -55,14 +55,24 @@ ANSWERS = {
         "wrong": [
             (best_seller("r.quantity * r.price"), "not revenue"),
             (best_seller("abs(r.quantity)"), "A return lowers"),
+            (best_seller("max(r.quantity, 0)"), "A return lowers"),
         ],
     },
     "07.3": {
-        "right": large_sales(),
+        "right": [large_sales(), large_sales(text='len(kept) or "none"')],
         "wrong": [
             (large_sales(option=""), "response_format"),
             (large_sales(test=">"), "equal to the minimum"),
             (large_sales(text="kept"), "only the count"),
+            (
+                large_sales().replace(", kept", ", sorted(kept, key=lambda s: s.price)"),
+                "rows' order",
+            ),
+            (large_sales(text="(len(kept), sum(s.price for s in kept))"), "only the count"),
         ],
     },
+}
+
+EQUIVALENT = {
+    "07.2": {"1 -> 2": "The first of two is the same pair.", "0 -> -1": "The list holds one pair."}
 }

@@ -8,9 +8,8 @@ def answer(code):
 
 
 def test_the_client_makes_a_real_loopback_request():
-    output = output_of("04", "capital of South Korea")
-    assert "Seoul" in output
-    assert "POST 127.0.0.1 /v1/chat/completions 200" in output
+    assert "Seoul" in output_of("04", "capital of South Korea")
+    assert "POST 127.0.0.1 /v1/chat/completions 200" in output_of("04", "watched = ")
 
 
 def test_a_tool_call_has_no_text_and_its_arguments_travel_as_a_string():
@@ -32,7 +31,7 @@ def test_two_prices_are_asked_for_in_one_reply():
 
 
 def test_a_greeting_needs_no_call_unless_one_is_forced():
-    assert output_of("04", "if reply.tool_calls:").startswith("The model answered:")
+    assert output_of("04", "if greeting.tool_calls:").startswith("The model answered:")
     assert "get_share_price(symbol=" in output_of("04", "forced = ")
 
 

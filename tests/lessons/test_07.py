@@ -2,7 +2,7 @@ from tests.lessons.saved import output_of
 
 
 def test_the_string_of_prices_is_misread_as_the_prose_says():
-    assert output_of("07", 'add_prices.invoke({"prices": "1,500,000, 35,000"})') == "536"
+    assert output_of("07", 'add_from_text.invoke({"prices": "1,500,000, 35,000"})') == "536"
 
 
 def test_the_untidy_file_gives_the_same_totals():

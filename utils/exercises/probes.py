@@ -37,6 +37,8 @@ def require_tool(answer: Any, *arguments: str) -> BaseTool:
 
 def is_refused(tool: BaseTool, arguments: dict[str, Any]) -> bool:
     """Whether the tool's schema rejects these arguments."""
+    if tool.handle_validation_error:  # a refusal would come back looking like a result
+        tool = tool.model_copy(update={"handle_validation_error": False})
     try:
         tool.invoke(arguments)
     except ValidationError:

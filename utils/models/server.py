@@ -12,6 +12,7 @@ import httpx2
 from utils.models.choose import keyless_mode
 from utils.models.exchange import Refused
 from utils.models.transport import KeylessTransport
+from utils.services.addresses import _exempt_loopback_from_proxy
 from utils.settings import CourseError
 
 _MAX_BYTES = 1_000_000
@@ -23,6 +24,7 @@ def model_server() -> str:
 
     It takes any key and model name, and never passes a request on to a provider.
     """
+    _exempt_loopback_from_proxy()  # so that a plain client reaches it on a school's network too
     server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     return f"http://127.0.0.1:{server.server_port}/v1"

@@ -16,9 +16,11 @@ from utils.exercises.registry import NotAttempted, exercise
 )
 def warm_up(order_total: Any) -> None:
     require(callable(order_total), "order_total should be a function, defined with def.")
-    results = {case: order_total(*case) for case in [(35_000, 3), (120_000, 1), (500, 0)]}
+    results = {
+        case: order_total(*case) for case in [(35_000, 3), (120_000, 1), (500, 0), (990, 12)]
+    }
     if all(got == price + quantity for (price, quantity), got in results.items()):
-        raise NotAttempted
+        raise NotAttempted("order_total(35000, 3) gave 35003: it still adds the two numbers.")
     for (price, quantity), got in results.items():
         advice = "Is there a return?" if got is None else "Each item costs the full price."
         require(

@@ -22,7 +22,7 @@ from utils.exercises.registry import NotAttempted, exercise
 )
 def silent_tool(add_vat: Any) -> None:
     tool = require_tool(add_vat, "price")
-    expected = {10_000: 11_000, 35_000: 38_500, 999: 1_099}
+    expected = {10_000: 11_000, 35_000: 38_500, 999: 1_099, 1_001: 1_101}
     with redirect_stdout(io.StringIO()) as screen:
         results = {price: tool.invoke({"price": price}) for price in expected}
     printed_the_answers = screen.getvalue().split() == [str(won) for won in expected.values()]
@@ -53,7 +53,7 @@ def grams_or_kilograms(shipping_fee: Any) -> None:
     tool = require_tool(shipping_fee, "weight", "express")
     untouched = not any(field.keys() & {"type", "description"} for field in tool.args.values())
     if untouched and "Args:" not in tool.description:
-        raise NotAttempted
+        raise NotAttempted("weight and express have neither type hints nor descriptions yet.")
     _require_argument(tool, "weight", "number", "float")
     _require_argument(tool, "express", "boolean", "bool")
     words = tool.args["weight"]["description"]
@@ -61,7 +61,12 @@ def grams_or_kilograms(shipping_fee: Any) -> None:
         re.search(r"kilo|kg|킬로", words, re.IGNORECASE),
         f"weight is described as {words!r}, which does not give the unit. Say kilograms.",
     )
-    for weight, express, fee in [(2.5, False, 5_500), (1, True, 9_000)]:
+    for weight, express, fee in [
+        (2.5, False, 5_500),
+        (1, True, 9_000),
+        (0.2506, False, 3_251),
+        (12.0004, True, 20_000),
+    ]:
         got = tool.invoke({"weight": weight, "express": express})
         require(
             got == fee,
@@ -89,6 +94,9 @@ def tool_from_nothing(instalment_tool: Any) -> None:
         len(tool.description.split()) >= 4,
         f"The description is {tool.description!r}. Say in a sentence what the tool gives back.",
     )
+    require(
+        len(tool.args) == 2, f"The tool takes {', '.join(tool.args)}. Keep to price and months."
+    )
     _require_argument(tool, "price", "integer", "int")
     _require_argument(tool, "months", "integer", "int")
     require(tool.args["months"].get("default") == 3, "months needs a default value of 3.")
@@ -96,6 +104,7 @@ def tool_from_nothing(instalment_tool: Any) -> None:
         ({"price": 100_000}, 33_333),
         ({"price": 1_500_000, "months": 12}, 125_000),
         ({"price": 35_000, "months": 9}, 3_888),
+        ({"price": 990, "months": 1}, 990),
     ]:
         got = tool.invoke(arguments)
         require(
@@ -108,8 +117,9 @@ def tool_from_nothing(instalment_tool: Any) -> None:
 def _require_argument(tool: BaseTool, name: str, json_type: str, hint: str) -> None:
     """The model must be told this argument's type and meaning."""
     field = tool.args[name]
+    types = {option.get("type") for option in field.get("anyOf", [field])}
     require(
-        field.get("type") == json_type,
+        json_type in types and types <= {json_type, "integer" if hint == "float" else json_type},
         f"The schema gives {name} the type {field.get('type', 'any')}, not {json_type}. "
         f"Its type hint should be {hint}.",
     )

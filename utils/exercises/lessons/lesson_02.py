@@ -1,6 +1,6 @@
 """Checks for 02 · Input schemas."""
 
-from typing import Any
+from typing import Any, get_args
 
 from langchain_core.tools import BaseTool
 from pydantic import BaseModel, ValidationError
@@ -19,10 +19,10 @@ from utils.exercises.registry import NotAttempted, Wrong, exercise
 )
 def minus_two_laptops(reserve_items: Any) -> None:
     tool = require_tool(reserve_items, "quantity")
-    refused = {n: is_refused(tool, {"quantity": n}) for n in (1, 7, 20, 0, -2, 21, 1000, 2.5)}
+    refused = {n: is_refused(tool, {"quantity": n}) for n in (*range(-2, 22), 1000, 2.5)}
     if [n for n in refused if refused[n]] == [2.5]:
-        raise NotAttempted
-    for n in (1, 7, 20):
+        raise NotAttempted("Quantities of -2 and 1000 were accepted. Put the limits in the schema.")
+    for n in range(1, 21):
         require(
             not refused[n],
             f"A quantity of {n} was refused, but 1 to 20 are allowed. "
@@ -33,6 +33,11 @@ def minus_two_laptops(reserve_items: Any) -> None:
     for n in (21, 1000):
         require(refused[n], f"A quantity of {n} was accepted. Set an upper limit of 20 in Field.")
     require(refused[2.5], "A quantity of 2.5 was accepted. Keep the type as int.")
+    for other in (None, "two"):
+        require(
+            is_refused(tool, {"quantity": other}),
+            f"A quantity of {other!r} was accepted. Keep the type as int.",
+        )
 
 
 @exercise(
@@ -51,27 +56,36 @@ def delivery_options(DeliveryInput: Any) -> None:
     )
     fields = DeliveryInput.model_fields
     if not fields:
-        raise NotAttempted
+        raise NotAttempted("DeliveryInput has no fields. Write each as name: type = Field(...).")
     for name in ("speed", "parcels", "instructions"):
         require(name in fields, f"There is no field {name}. The fields are: {', '.join(fields)}.")
         require(fields[name].description, f"{name} needs a description=... in its Field.")
+    require(len(fields) == 3, f"The fields are {', '.join(fields)}. Keep to the three asked for.")
     require(fields["speed"].is_required(), "speed has a default, but it should be required.")
     for name, default in [("parcels", 1), ("instructions", None)]:
         require(
-            not fields[name].is_required() and fields[name].default == default,
+            not fields[name].is_required()
+            and fields[name].get_default(call_default_factory=True) == default,
             f"When {name} is left out it should be {default}. Give it default={default}.",
         )
+    extras = set(map(str, get_args(fields["speed"].annotation))) - {"standard", "express"}
     change: Any
     for change, allowed, advice in [
         ({"speed": "standard"}, True, "Check the spelling of the two choices."),
         ({"speed": "express"}, True, "Check the spelling of the two choices."),
         ({"speed": "tomorrow"}, False, "Use Literal to fix the choices."),
+        ({"speed": None}, False, "speed is one of the two choices, and never None."),
+        *(({"speed": extra}, False, "There are only two choices.") for extra in sorted(extras)),
         ({"parcels": 1}, True, "ge includes the limit; gt does not."),
-        ({"parcels": 3}, True, "parcels is any int from 1 up."),
+        ({"parcels": 3000}, True, "parcels is any int from 1 up."),
         ({"parcels": 0}, False, "Give parcels a lower limit."),
+        ({"parcels": -1}, False, "Give parcels a lower limit."),
+        ({"parcels": None}, False, "parcels has a default, but it is never None."),
         ({"parcels": 1.5}, False, "parcels should be an int."),
         ({"instructions": "문 앞에"}, True, "Its type should be str | None."),
+        ({"instructions": "Ring twice. " * 10}, True, "Its text may be of any length."),
         ({"instructions": None}, True, "Its type should be str | None."),
+        ({"instructions": 5}, False, "Its type should be str | None."),
         ({"instructions": ["ring"]}, False, "Its type should be str | None."),
     ]:
         arguments = {"speed": "standard", **change}
@@ -99,19 +113,24 @@ def guard_the_refunds(refund_tool: Any) -> None:
     for change, order_id, advice in [
         ({}, "A1001", "A validator must end by returning the value, or self."),
         ({"order_id": "A0420", "amount": 35_000}, "A0420", "amount may equal paid."),
+        ({"paid": 1, "amount": 1}, "A1001", "paid and amount may be any whole number above 0."),
+        ({"paid": 3_000_000, "amount": 90_000}, "A1001", "The only limit on amount is paid."),
         ({"order_id": " a1001 "}, "A1001", "Strip and upper-case the id, and return the result."),
     ]:
         arguments = {**good, **change}
         got = _accepted(tool, arguments, advice)
-        expected = f"Order {order_id}: {arguments['amount']} of 35000 won refunded."
+        expected = f"Order {order_id}: {arguments['amount']} of {arguments['paid']} won refunded."
         require(got == expected, f"{arguments} gave {got!r}, not {expected!r}. {advice}")
-    bad_ids = ("B1001", "A101", "A10011", "A10X1", "1001", "")
+    bad_ids = ["B1001", "A101", "A10011", "A10X1", "AX001", "A100X", "AA1001", "A-100", "11001"]
+    bad_ids += ["1001", "1001A", ""]
     for change, advice in [
         *(({"order_id": bad}, "An id is A and exactly four digits.") for bad in bad_ids),
         ({"amount": 0}, "amount must be above 0."),
         ({"amount": -500}, "amount must be above 0."),
+        *(({name: None}, f"{name} is never None.") for name in good),
         ({"amount": 10.5}, "amount is a whole number."),
         ({"paid": 35_000.5}, "paid is a whole number."),
+        ({"paid": 4_999}, "Compare amount with paid in a model_validator."),
         ({"amount": 35_001}, "Compare amount with paid in a model_validator."),
     ]:
         arguments = {**good, **change}

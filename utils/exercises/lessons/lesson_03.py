@@ -25,17 +25,20 @@ def nobody_is_checking(PointsTool: Any) -> None:
             "The class has a new field, but args_schema is still not set. Check its spelling.",
         )
         require(_price_reaches_run_unchecked(tool), "Leave _run as it was, and set args_schema.")
-        raise NotAttempted
+        raise NotAttempted("args_schema is still not set, so nothing checks the price.")
     require_tool(tool, "price")
-    require(
-        is_refused(tool, {"price": -500}),
-        "A price of -500 was accepted. Use PointsInput, which has a lower limit, as the schema.",
-    )
-    for price, points in [(35_000, 350), ("35000", 350), (199, 1)]:
-        got = tool.invoke({"price": price})
+    for price, allowed in [(-500, False), (-1, False), (0, True)]:
+        require(
+            is_refused(tool, {"price": price}) != allowed,
+            f"A price of {price} was {'refused' if allowed else 'accepted'}. "
+            "Use PointsInput, with its lower limit of 0, as the schema.",
+        )
+    cases: list[tuple[int | str, int]] = [(35_000, 350), ("35000", 350), (199, 1)]
+    for given, points in cases:
+        got = tool.invoke({"price": given})
         require(
             got == points,
-            f"For a price of {price!r} the tool gave {got!r}, not {points}. Leave _run as it was.",
+            f"For a price of {given!r} the tool gave {got!r}, not {points}. Leave _run as it was.",
         )
 
 
@@ -53,7 +56,13 @@ def dividing_by_zero(SafeCalculatorTool: Any) -> None:
     for a, operation, b, expected in [
         (9, "divide", 2, 4.5),
         (0, "divide", 5, 0),
+        (9, "divide", -3, -3),
+        (1, "divide", 0.25, 4),
+        (1, "divide", 128, 0.0078125),
         (7, "multiply", 0, 0),
+        (7, "multiply", 3, 21),
+        (7, "add", 2, 9),
+        (7, "subtract", 0, 7),
         (7, "add", 0, 7),
         (7, "subtract", 9, -2),
     ]:
@@ -62,10 +71,13 @@ def dividing_by_zero(SafeCalculatorTool: Any) -> None:
         require(
             got == expected,
             f"For {arguments} the tool gave {got!r}, not {expected}. "
-            "Only dividing by 0 is an error.",
+            "Only dividing by 0 is an error, and every other sum works as before.",
         )
-    message = _handled_error(tool, {"a": 7, "operation": "divide", "b": 0}, "Dividing by 0")
-    require("zero" in message.lower(), f'The message is {message!r}. It needs the word "zero".')
+    for a in (7, 0):
+        message = _handled_error(
+            tool, {"a": a, "operation": "divide", "b": 0}, f"Dividing {a} by 0"
+        )
+        require("zero" in message.lower(), f'The message is {message!r}. It needs the word "zero".')
 
 
 @exercise(
@@ -84,7 +96,7 @@ def coupon_that_runs_out(CouponTool: Any) -> None:
             name in CouponTool.model_fields,
             f"The class needs a field: {name}: int. Declare it beside name, and write no __init__.",
         )
-    for amount, prices in [(5_000, [35_000, 3_000]), (700, [1_000, 700, 120_000])]:
+    for amount, prices in [(5_000, [35_000, 3_000]), (700, [1_000, 700, 1, 120_000])]:
         made = f"CouponTool(amount={amount}, uses_left={len(prices)})"
         tool = require_tool(CouponTool(amount=amount, uses_left=len(prices)), "price")
         require(
@@ -92,8 +104,20 @@ def coupon_that_runs_out(CouponTool: Any) -> None:
             f"The model could set {', '.join(tool.args)}. Only price belongs in the schema.",
         )
         require(tool.args_schema, "The class has no args_schema, so nothing checks the price.")
-        require(is_refused(tool, {"price": 0}), "A price of 0 was accepted. It must be above 0.")
+        require(
+            tool.name.strip() and tool.description.strip(),
+            "The tool's name or description is empty, so a model cannot tell what it is for.",
+        )
+        for bad in (0, -500, 10.5):
+            require(
+                is_refused(tool, {"price": bad}),
+                f"A price of {bad} was accepted. It must be a whole number above 0.",
+            )
         for used, price in enumerate(prices, start=1):
+            require(
+                not is_refused(CouponTool(amount=amount, uses_left=1), {"price": price}),
+                f"A price of {price} was refused. Any whole number above 0 is allowed.",
+            )
             got, expected = tool.invoke({"price": price}), max(price - amount, 0)
             require(
                 got == expected,
@@ -150,4 +174,5 @@ def _handled_error(tool: BaseTool, arguments: dict[str, Any], what: str) -> str:
         f"{what} gave {result.content!r} as if it had worked. Raise a ToolException, "
         "so that the result is marked as an error.",
     )
+    require(result.text.strip(), f"{what} gave an empty message. Tell the model what went wrong.")
     return str(result.text)

@@ -1,8 +1,10 @@
 """Checks for 04 · Letting a model call tools."""
 
+import copy
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.outputs import ChatResult
 from langchain_core.tools import tool
 from pydantic import ValidationError
 
@@ -16,11 +18,29 @@ from utils.exercises.agent_probes import (
 from utils.exercises.probes import require
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 
+_ASIDE = "Let me look that up."
+
 
 @tool
 def double(number: int) -> int:
     """Double a whole number."""
     return number * 2
+
+
+@tool
+def shout(words: str) -> str:
+    """Put words in capitals."""
+    return words.upper()
+
+
+class _TalkativeModel(WatchedModel):
+    """Says a few words beside each of its calls, as many models do."""
+
+    def _generate(self, *arguments: Any, **options: Any) -> ChatResult:
+        result = super()._generate(*arguments, **options)
+        reply = result.generations[0].message
+        reply.content = reply.content or _ASIDE
+        return result
 
 
 @exercise(
@@ -35,10 +55,13 @@ def return_to_sender(answer_call: Any) -> None:
     for some_tool, call, result in [
         (count_stock, _call("count_stock", "call_a1", product="mouse"), "mouse: 7 in stock"),
         (double, _call("double", "call_b2", number=21), "42"),
+        (shout, _call("shout", "call_c3", words="sale"), "SALE"),
     ]:
-        message = answer_call(call, some_tool)
+        message = _call_with_copies(answer_call, call, some_tool)
         if isinstance(message, ToolMessage) and message.tool_call_id == call["name"]:
-            raise NotAttempted
+            raise NotAttempted(
+                f"For {call} the tool_call_id is the tool's name, not the call's id."
+            )
         _require_result(message, call, result)
 
 
@@ -52,26 +75,29 @@ def return_to_sender(answer_call: Any) -> None:
     ],
 )
 def when_the_model_gets_it_wrong(run_safely: Any) -> None:
-    tools = [count_stock, double]
+    tools = [count_stock, double, shout]
     for call, result in [
         (_call("count_stock", "call_a1", product="mouse"), "mouse: 7 in stock"),
         (_call("double", "call_b2", number=21), "42"),
+        (_call("shout", "call_c3", words="error"), "ERROR"),
     ]:
-        _require_result(run_safely(call, tools), call, result)
-    for call, words, advice in [
+        _require_result(_call_with_copies(run_safely, call, tools), call, result)
+    list_them = "List the names of the tools that exist, so that the model can pick one."
+    pass_it_on = "Pass on str(error), so that the model can see what to change."
+    for call, offered, words, advice in [
         (
-            _call("triple", "call_c3", number=2),
-            ["count_stock", "double"],
-            "List the names of the tools that exist, so that the model can pick one.",
+            _call("triple", "call_d4", number=2),
+            tools,
+            ["count_stock", "double", "shout"],
+            list_them,
         ),
-        (
-            _call("double", "call_d4", number="many"),
-            ["valid integer"],
-            "Pass on str(error), so that the model can see what to change.",
-        ),
+        (_call("double", "call_e5", number=2), [shout], ["shout"], list_them),
+        (_call("count", "call_f6", product="mouse"), tools, ["count_stock", "shout"], list_them),
+        (_call("double", "call_g7", number="many"), tools, ["number", "valid integer"], pass_it_on),
+        (_call("count_stock", "call_h8"), tools, ["product", "Field required"], pass_it_on),
     ]:
         try:
-            message = run_safely(call, tools)
+            message = _call_with_copies(run_safely, call, offered)
         except ValidationError:
             raise Wrong(f"For {call} the ValidationError escaped. Catch it with except.") from None
         _require_answers(message, call)
@@ -93,34 +119,107 @@ def when_the_model_gets_it_wrong(run_safely: Any) -> None:
 )
 def always_end_with_an_answer(answer_within: Any) -> None:
     doubling = {"name": "double", "args": {"number": 21}}
-    for calls, rounds, story in [
-        ([], 2, "the model answered at once"),
-        ([[stock_call(), doubling]], 3, "the model made two calls in one reply, then answered"),
-        ([[stock_call()], [doubling]], 2, "the model made a call in both rounds"),
-        ([[doubling]], 1, "the model made a call in the only round"),
+    for kind, calls, rounds, story in [
+        (WatchedModel, [], 2, "answered at once"),
+        (WatchedModel, [[stock_call(), doubling]], 3, "made two calls in one reply, then answered"),
+        (WatchedModel, [[stock_call(), stock_call("pad")]], 2, "called one tool twice in a reply"),
+        (WatchedModel, [[stock_call()], [doubling]], 2, "made a call in both rounds"),
+        (WatchedModel, [[doubling]], 1, "made a call in the only round"),
+        (WatchedModel, [[doubling]] * 7, 7, "made a call in every round"),
+        (_TalkativeModel, [[doubling]], 3, f"said {_ASIDE!r} and made a call in the same reply"),
     ]:
-        when = f"With rounds={rounds}, {story}"
-        model = WatchedModel(turns=[*calls, "Seven are left.", *["That was one too many."] * 5])
-        got = answer_within(model, [count_stock, double], "How many are left?", rounds)
+        when = f"With rounds={rounds}, the model {story}"
+        question, answer = f"How many are in box {rounds}?", f"Box {rounds} has seven."
+        model = kind(turns=[*calls, answer, *["That was one too many."] * 5])
+        got = answer_within(model, [count_stock, double], question, rounds)
         require_tools_offered(model, "Use bind_tools, and keep what it returns.")
+        require(
+            got != _ASIDE,
+            f"{when}. You returned those words, and the call was never answered. "
+            "A reply can have both text and calls, so test reply.tool_calls, not the text.",
+        )
         for earlier, request in enumerate(model.requests[: len(calls) + 1]):
-            _require_conversation(request, earlier, when)
+            _require_conversation(request, question, earlier, when)
         require(
             len(model.requests) == len(calls) + 1,
             f"{when}. That takes {len(calls) + 1} request(s), and you sent {len(model.requests)}. "
             "Stop at the first reply with no calls, or ask once more after the last round.",
         )
         for number, options in enumerate(model.options, start=1):
-            forbidden = options.get("tool_choice") == "none" or not options.get("tools")
-            require(
-                forbidden == (number > rounds),
-                f"{when}. Request {number} {'forbade' if forbidden else 'allowed'} tool calls. "
-                'Use tool_choice="none" for the request after the last round, and only then.',
-            )
+            _require_options(options, number > rounds, f"{when}. Request {number}")
         require(
-            got == "Seven are left.",
-            f"{when}. You returned {brief(got)}. Return the text of the last reply.",
+            got == answer, f"{when}. You returned {brief(got)}. Return the text of the last reply."
         )
+    silent = WatchedModel(turns=["", *["That was one too many."] * 5])
+    answer_within(silent, [double], "Hello?", 3)
+    require(
+        len(silent.requests) == 1,
+        "The model replied with no text and no calls, and you asked again. "
+        "It is having no calls that ends the loop, so test reply.tool_calls, not the text.",
+    )
+
+
+@exercise(
+    "04.4",
+    "Be the server",
+    hints=[
+        "Walk through the messages in order, and keep the ids that are waiting for a result.",
+        "A ToolMessage must answer a waiting id, which then waits no longer. Any other message "
+        "may come only when nothing is waiting.",
+        "An AIMessage starts the wait for its calls. What must be true when the messages end?",
+    ],
+)
+def be_the_server(would_accept: Any) -> None:
+    for outline, accepted, reason in [
+        ("user", True, "With no calls, nothing needs a result."),
+        ("system user answer user", True, "With no calls, nothing needs a result."),
+        ("user calls(a) result(a)", True, "The call has its result."),
+        ("user calls(a,b) result(a) result(b) answer", True, "Both calls have their results."),
+        ("user calls(a,b,c) result(c) result(a) result(b)", True, "Results may be in any order."),
+        ("user calls(a) result(a) calls(b) result(b)", True, "Each reply has its results."),
+        ("user calls(a)", False, "The messages end while call a has no result."),
+        ("user calls(a,b) result(a)", False, "Call b has no result."),
+        ("user calls(a,b) result(b)", False, "Call a has no result."),
+        ("user calls(a) result(b)", False, "The result's id is not the call's."),
+        ("result(a) answer user", False, "The call that the result answers has been trimmed away."),
+        ("user result(a)", False, "No call asked for that result."),
+        ("user calls(a) result(a) result(b)", False, "No call asked for result b."),
+        ("user calls(a) result(a) result(a)", False, "A call has one result, not two."),
+        ("user calls(a,b) result(a) result(a)", False, "Call b has no result, and a has two."),
+        ("user result(a) calls(a)", False, "A result comes after its call."),
+        ("user calls(a) user result(a)", False, "Nothing may stand between a call and its result."),
+        ("user calls(a) answer result(a)", False, "Nothing may stand before the call's result."),
+        ("user calls(a) system result(a)", False, "Nothing may stand before the call's result."),
+        ("user calls(a) calls(b) result(b)", False, "The first reply's call has no result."),
+        ("user calls(a) calls(b) result(a) result(b)", False, "Result a must come before call b."),
+        ("user calls(a) result(a) calls(b)", False, "The second reply's call has no result."),
+    ]:
+        got = _call_with_copies(would_accept, [_message(word) for word in outline.split()])
+        given = f"For the messages [{outline.replace(' ', ', ')}] you returned {brief(got)}"
+        require(isinstance(got, bool), f"{given}. Return True or False.")
+        require(got == accepted, f"{given}. {reason}")
+
+
+def _message(word: str) -> BaseMessage:
+    kind, _, ids = word.removesuffix(")").partition("(")
+    if kind == "calls":
+        return AIMessage("", tool_calls=[_call("double", each) for each in ids.split(",")])
+    if kind == "result":
+        return ToolMessage("42", tool_call_id=ids)
+    return {"system": SystemMessage, "user": HumanMessage, "answer": AIMessage}[kind]("Hello.")
+
+
+def _call_with_copies(function: Any, *arguments: Any) -> Any:
+    """The caller still needs what it passed: a call, for one, is sent back to the model."""
+    copies = [copy.copy(each) if isinstance(each, list | dict) else each for each in arguments]
+    result = function(*copies)
+    for before, after in zip(arguments, copies, strict=True):
+        require(
+            before == after,
+            f"Your function changed the {type(before).__name__} that it was given, to "
+            f"{brief(after)}. The caller still needs it, so read it without changing it.",
+        )
+    return result
 
 
 def _call(name: str, call_id: str, **arguments: Any) -> dict[str, Any]:
@@ -140,6 +239,7 @@ def _require_answers(message: Any, call: dict[str, Any]) -> None:
 
 def _require_result(message: Any, call: dict[str, Any], result: str) -> None:
     _require_answers(message, call)
+    _require_one_wrapping(message)
     require(
         message.content == result,
         f"For {call} the message holds {brief(message.content)}, not the tool's result {result!r}. "
@@ -148,11 +248,35 @@ def _require_result(message: Any, call: dict[str, Any], result: str) -> None:
     require(message.status == "success", f"{call} is a good call, so do not mark it as an error.")
 
 
-def _require_conversation(request: list[BaseMessage], earlier_replies: int, when: str) -> None:
+def _require_one_wrapping(message: ToolMessage) -> None:
+    require(
+        "tool_call_id=" not in message.text,
+        f"Your ToolMessage holds another one, written out as text: {brief(message.content)}. "
+        'invoke(call) gives a finished ToolMessage. Use it as it is, or wrap invoke(call["args"]).',
+    )
+
+
+def _require_options(options: dict[str, Any], is_extra: bool, where: str) -> None:
+    choice = options.get("tool_choice") or "auto"
+    require(
+        choice == ("none" if is_extra else "auto"),
+        f"{where} had tool_choice={choice!r}. Leave the choice to the model in each round, and "
+        'use tool_choice="none" for the request after the last round.',
+    )
+    require(
+        len(options.get("tools") or []) == 2,
+        f"{where} offered {len(options.get('tools') or [])} tool(s), not the 2 that were passed "
+        "in. Give bind_tools the whole list: a server refuses tool_choice with no tools.",
+    )
+
+
+def _require_conversation(
+    request: list[BaseMessage], question: str, earlier_replies: int, when: str
+) -> None:
     """A request must hold the question, then each earlier reply with its results behind it."""
     where = f"{when}. Request {earlier_replies + 1}"
     require(
-        any(message.text == "How many are left?" for message in request),
+        any(message.text == question for message in request),
         f"{where} does not hold the question. Send the whole conversation every time.",
     )
     replies = [(at, each) for at, each in enumerate(request) if isinstance(each, AIMessage)]
@@ -161,13 +285,20 @@ def _require_conversation(request: list[BaseMessage], earlier_replies: int, when
         f"{where} holds {len(replies)} of the model's replies, not {earlier_replies}. "
         "Add each reply to the list once, before its results.",
     )
+    sent = [each for each in request if isinstance(each, ToolMessage)]
+    for result in sent:
+        _require_one_wrapping(result)
     for at, reply in replies:
         behind = request[at + 1 :][: len(reply.tool_calls)]
         results = {each.tool_call_id: each.text for each in behind if isinstance(each, ToolMessage)}
         for call in reply.tool_calls:
-            expected = "42" if call["name"] == "double" else "mouse: 7 in stock"
+            expected = "42" if call["name"] == "double" else count_stock.invoke(call["args"])
             require(
                 results.get(call["id"] or "") == expected,
                 f"{where} has no result for the call to {call['name']}. Straight after a reply, "
                 "add a ToolMessage for every one of its calls, with that call's id and result.",
             )
+    require(
+        len(sent) == sum(len(reply.tool_calls) for _, reply in replies),
+        f"{where} holds more results than calls. Add one ToolMessage for each call.",
+    )

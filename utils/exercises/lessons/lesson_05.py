@@ -10,7 +10,7 @@ from langchain_core.tools import BaseTool, ToolException
 
 from utils.exercises.probes import require, require_tool
 from utils.exercises.registry import NotAttempted, Wrong, exercise
-from utils.services import service_fault
+from utils.services import service_fault, service_url
 from utils.services.faults import stand_ins_only
 
 
@@ -27,23 +27,29 @@ from utils.services.faults import stand_ins_only
 def rate_of_zero(read_rate: Callable[[str, str], Any]) -> None:
     real_send = requests.Session.send
     with patch.object(requests.Session, "send", autospec=True, side_effect=real_send) as send:
-        rates = {pair: read_rate(*pair) for pair in [("USD", "KRW"), ("EUR", "JPY")]}
+        rates = {
+            pair: read_rate(*pair) for pair in [("USD", "KRW"), ("EUR", "JPY"), ("KRW", "USD")]
+        }
     require(send.called, "read_rate made no request. Keep the call to requests.get.")
     timeout = send.call_args.kwargs.get("timeout")
     unknown = _outcome(read_rate, "USD", "WON")
     if timeout is None and unknown == 0:
-        raise NotAttempted
+        raise NotAttempted("The request has no time-out, and USD to WON still gives 0.")
 
-    for (pair, found), expected in zip(rates.items(), [1348.85, 174.01], strict=True):
+    for pair, found in rates.items():
+        url = f"{service_url('frankfurter')}/v2/rate/{'/'.join(pair)}"
+        expected = requests.get(url, timeout=10).json()["rate"]
         require(found == expected, f"read_rate{pair} gave {found!r}, not the number {expected}.")
     limits = timeout if isinstance(timeout, tuple) else (timeout,)
     require(
         all(limit is not None and limit <= 30 for limit in limits),
         f"The request was sent with timeout={timeout}. Give it one of at most 30 seconds.",
     )
-    with service_fault("frankfurter", 503, times=None):
-        down = _outcome(read_rate, "USD", "KRW")
-    for case, status, outcome in [("For USD to WON", 422, unknown), ("In an outage", 503, down)]:
+    failures = [("For USD to WON", 422, unknown)]
+    for case, status in [("In an outage", 503), ("With no data", 404), ("When refused", 403)]:
+        with service_fault("frankfurter", status, times=None):
+            failures.append((case, status, _outcome(read_rate, "USD", "KRW")))
+    for case, status, outcome in failures:
         require(
             isinstance(outcome, ToolException),
             f"{case} the status is {status}, and read_rate gave {_name(outcome)}. "
@@ -82,13 +88,19 @@ def listen_to_the_service(choose_pause: Callable[[int, dict[str, str], int], Any
         (429, {}, 1, 0.5, "With no header, wait 0.25 * 2**attempt."),
         (503, {}, 3, 2, "Statuses of 500 and above are retried too, after 0.25 * 2**attempt."),
         (500, {}, 2, 1, "500 itself is retried."),
+        (504, {"Server": "x"}, 4, 4, "Retry any status from 500 up. Only Retry-After counts."),
+        (599, {}, 1, 0.5, "Every status from 500 up is retried."),
         (422, {}, 1, None, "A wrong request stays wrong, so do not retry it."),
+        (499, {}, 1, None, "Below 500, only 429 is retried."),
         (200, {}, 1, None, "A success needs no retry."),
         (404, {"Retry-After": "1"}, 1, None, "Look at the status before the header."),
         (429, {"Retry-After": "3"}, 1, 3, "Use the header, turned from text into a number."),
         (503, {"Retry-After": "5"}, 1, 5, "The header counts for a 503 too, and 5 is allowed."),
         (429, {"Retry-After": "0"}, 2, 0, "A pause of 0 means: retry at once."),
         (429, {"Retry-After": "60"}, 1, None, "Give up when the pause is over 5 seconds."),
+        (429, {"Retry-After": "6"}, 1, None, "Give up when the pause is over 5 seconds."),
+        (429, {"Retry-After": "10"}, 1, None, "Compare the header with 5 as a number."),
+        (503, {"Retry-After": "2"}, 6, 2, "With a header, the attempt makes no difference."),
         (503, {}, 5, None, "The limit of 5 seconds holds for your own pause too."),
     ]
     for status, headers, attempt, expected, advice in cases:
@@ -112,7 +124,7 @@ def listen_to_the_service(choose_pause: Callable[[int, dict[str, str], int], Any
 @stand_ins_only()
 def too_windy(get_wind: Any) -> None:
     tool = require_tool(get_wind, "city")
-    for city, place, speed in [("busan", "Busan", 22), ("서울", "서울", 9), ("Tokyo", "Tokyo", 11)]:
+    for city, place, speed in [("busan", "Busan", 22), ("서울", "서울", 9), ("Tok", "Tokyo", 11)]:
         result = tool.invoke({"city": city})
         said = f"For {city!r} the tool gave {str(result)[:150]!r}."
         require(
@@ -127,8 +139,9 @@ def too_windy(get_wind: Any) -> None:
         require("2026-11-23" in result, f"{said} Add the date, from the reply's time.")
         require("sample" in result.lower(), f"{said} Add the source, which source() gives you.")
     _require_message(tool, "Atlantis", "For 'Atlantis'")
-    with service_fault("forecast", "bad_json", times=None):
-        _require_message(tool, "Busan", "With the forecast service broken")
+    for service in ("forecast", "geocoding"):
+        with service_fault(service, "bad_json", times=None):
+            _require_message(tool, "Busan", f"With the {service} service broken")
 
 
 def _require_message(tool: BaseTool, city: str, case: str) -> None:

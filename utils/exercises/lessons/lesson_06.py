@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import re
 from collections.abc import Callable
 from numbers import Real
 from typing import Any
@@ -21,7 +22,7 @@ def _days(*closes: float) -> pd.DataFrame:
 
 
 def _is_near(found: Any, expected: float) -> bool:
-    return isinstance(found, Real) and abs(float(found) - expected) < 0.01
+    return isinstance(found, Real) and abs(float(found) - expected) < 0.051
 
 
 @exercise(
@@ -34,9 +35,19 @@ def _is_near(found: Any, expected: float) -> bool:
 )
 def wrong_starting_line(percent_change: Callable[[pd.DataFrame], Any]) -> None:
     if _is_near(percent_change(_days(100, 120)), 50) and _is_near(percent_change(_days(120)), 50):
-        raise NotAttempted
-    for closes, expected in [((100, 120), 20), ((50, 200, 190), -5), ((10, 40, 40), 0)]:
-        found = percent_change(_days(*closes))
+        raise NotAttempted("The change is still measured from the last day's open.")
+    for closes, expected in [
+        ((100, 120), 20),
+        ((50, 200, 190), -5),
+        ((10, 40, 40), 0),
+        ((9, 7, 441.4, 430.47), -2.48),
+    ]:
+        days = _days(*closes)
+        found = percent_change(days)
+        require(
+            list(days.get("Close", [])) == list(closes),
+            "Your function changed the closes in the frame that it was given. Only read them.",
+        )
         require(
             _is_near(found, expected),
             f"With closes of {list(closes)} you gave {found}, not {expected}. "
@@ -61,6 +72,10 @@ def wrong_starting_line(percent_change: Callable[[pd.DataFrame], Any]) -> None:
 @stand_ins_only()
 def years_range(year_range: Any) -> None:
     tool = require_tool(year_range, "symbol")
+    require(
+        not isinstance(tool, StructuredTool),
+        "year_range was made from a function. Write a subclass of BaseTool, as StockPriceTool is.",
+    )
     for symbol in ("AAPL", "IBM", "MSFT"):
         result, rows = tool.invoke({"symbol": symbol}), sample_rows(f"prices/{symbol}.csv")
         said = f"For {symbol} the tool gave {str(result)[:200]!r}."
@@ -68,19 +83,25 @@ def years_range(year_range: Any) -> None:
             isinstance(result, str) and len(result) < 200,
             f"{said} Return a string of under 200 characters.",
         )
-        for column, pick, word in [("Low", min, "lowest"), ("High", max, "highest")]:
-            expected = f"{pick(float(row[column]) for row in rows):.2f}"
+        low = f"{min(float(row['Low']) for row in rows):.2f}"
+        high = f"{max(float(row['High']) for row in rows):.2f}"
+        for column, expected in [("Low", low), ("High", high)]:
             require(
-                expected in result,
-                f"{said} The {word} price was {expected}. "
+                expected in re.findall(r"\d+\.\d+", result),
+                f"{said} The {column.lower()}est price was {expected}, to two decimal places. "
                 f'Use the {column} column, over the period "1y".',
             )
+        swapped = (rf"\b(low|min)\D*{high}", rf"\b(high|max)\D*{low}")
+        require(
+            not all(re.search(pattern, result, re.IGNORECASE) for pattern in swapped),
+            f"{said} The words are the wrong way round: the low was {low} and the high {high}.",
+        )
     try:
         result = tool.invoke({"symbol": "NOSUCH"})
     except ToolException:
         raise Wrong("For NOSUCH a ToolException got out. Set handle_tool_error to True.") from None
     require(
-        result and "nan" not in str(result).replace(",", " ").split(),
+        result and not re.search(r"\bnan\b|\b0\.00\b", str(result)),
         f"For NOSUCH the tool gave {result!r}. An empty frame is an error: say so.",
     )
 
@@ -115,7 +136,11 @@ def watch_list(watch: Callable[..., Any]) -> None:
 
     tool = StructuredTool.from_function(blocking, quote, description="Get a share price.")
     symbols = ["IBM", "AAPL", "IBM", "MSFT", "GOOG", "SONY", "DELL"]
-    found = run_async(watch(tool, list(symbols)))
+    given = list(symbols)
+    found = run_async(watch(tool, given))
+    require(
+        given == symbols, f"Your function changed the caller's list to {given}. Make a new one."
+    )
     expected = {symbol: f"price of {symbol}" for symbol in symbols}
     require(found == expected, f"For {symbols} you gave {found!r}. Expected {expected}.")
     require(asked.count("IBM") == 1, "IBM is listed twice, and was fetched twice. Drop repeats.")
@@ -125,3 +150,7 @@ def watch_list(watch: Callable[..., Any]) -> None:
         f"{most} quotes were fetched at once. Keep to 3: abatch takes "
         '{"max_concurrency": 3}, in a dictionary, as its second argument.',
     )
+    for few in (["SONY"], []):
+        found = run_async(watch(tool, list(few)))
+        expected = {symbol: f"price of {symbol}" for symbol in few}
+        require(found == expected, f"Next, for {few}, you gave {found!r}. Expected {expected}.")

@@ -27,12 +27,12 @@ def _price_range(price_range: Any) -> None:
         except ValueError:
             untouched = False
         if untouched:
-            raise NotAttempted
+            raise NotAttempted("prices is still a string. Change its annotation to list[int].")
     require(
         tool.args["prices"].get("type") == "array",
         "The schema does not ask for a list. Change the annotation of prices to list[int].",
     )
-    for prices in ([1_500_000, 35_000], [120_000, 8_000, 650_000, 35_000], [9_000]):
+    for prices in ([1_500_000, 35_000], [120_000, 8_000, 650_000, 35_000], [9_000], [5, 7, 9, 9]):
         got, expected = tool.invoke({"prices": prices}), max(prices) - min(prices)
         require(
             got == expected,
@@ -60,6 +60,9 @@ def _best_seller(best_seller: Any) -> None:
         ([("laptop", 3, 900), ("mouse", 10, 20)], "mouse", 10, "Count items, not revenue."),
         ([("pad", 4, 5), ("bag", 6, 5), ("pad", 3, 5)], "pad", 7, "Add up a product's rows."),
         ([("pad", 9, 5), ("bag", 6, 5), ("pad", -4, 5)], "bag", 6, "A return lowers the count."),
+        ([("bag", 5, 5), ("pad", 4, 5), ("pad", 2, 9), ("usb", 1, 5)], "pad", 6, "Add by product."),
+        ([("pad", 3, 5), ("bag", 4, 5), ("pad", 3, 5)], "pad", 6, "Identical rows both count."),
+        ([("pad", -2, 5)], "pad", -2, "The best total can be below 0, if there are only returns."),
     ]
     for sales, product, quantity, advice in cases:
         got = tool.invoke({"raw_data": _rows(*sales)})
@@ -91,10 +94,23 @@ def _large_sales(large_sales: Any) -> None:
         "All that this tool returns would go to the model. "
         'Give @tool the option response_format="content_and_artifact".',
     )
-    sales = [("mouse", 10, 30), ("cable", 2, 10), ("laptop", 1, 900)]
+    require(
+        tool.args["minimum"].get("type") == "integer",
+        "The schema does not say that minimum is a whole number. Annotate it as int.",
+    )
+    sales = [("mouse", 10, 30), ("cable", 2, 10), ("laptop", 1, 900), ("mouse", 8, 30)]
+    sales.append(("screen", -1, 700))
     cases = [
-        (500, ["laptop"], "Keep the rows whose revenue reaches the minimum."),
-        (200, ["mouse", "laptop"], "Revenue is quantity times price. Keep the rows' order."),
+        (
+            500,
+            ["laptop"],
+            "Keep the rows whose revenue reaches the minimum. A return's is below 0.",
+        ),
+        (
+            200,
+            ["mouse", "laptop", "mouse"],
+            "Revenue is quantity times price. Keep the rows' order.",
+        ),
         (300, ["mouse", "laptop"], "A revenue equal to the minimum counts."),
         (1000, [], "With no such rows, the artifact is an empty list."),
     ]
@@ -112,7 +128,11 @@ def _large_sales(large_sales: Any) -> None:
         given = f"For the (product, quantity, price) rows {sales} and a minimum of {minimum}"
         require(got == expected, f"{given}, the artifact has {got}, not {expected}. {advice}")
         text = str(message.content)
+        digits = re.sub(r"\b(no|none)\b", "0", text.lower()) if not got else text
+        numbers = {int(number) for number in re.findall(r"\d+", digits.replace(",", ""))}
         require(
-            str(len(expected)) in re.findall(r"\d+", text) and not any(n in text for n in got),
+            len(expected) in numbers
+            and numbers <= {len(expected), minimum, len(sales)}
+            and not any(name in text for name in got),
             f"{given}, the model would read {text!r}. Tell it only the count, {len(expected)}.",
         )
