@@ -1,6 +1,5 @@
 """Open a file that somebody else saved."""
 
-import math
 import unicodedata
 from pathlib import Path
 
@@ -27,13 +26,14 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return content
 
 
-def decode(content: bytes, name: str) -> str:
+def decode(content: bytes, name: str, encoding: str | None = None) -> str:
     """The bytes as text, with Hangul in whole syllables: macOS may store each letter apart."""
-    # The first encoding that fits, however odd the text: the library's own favourite for a few
-    # accented names in UTF-8 can be CP949.
-    fits = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf)
+    if encoding is None:
+        text = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS).best()
+        if text is None:
+            raise CourseError(f"{name} is not text that I can read. Save it again as UTF-8.")
+        return unicodedata.normalize("NFC", str(text))
     try:
-        text = str(min(fits, key=lambda match: ENCODINGS.index(match.encoding)))
-    except ValueError:
-        raise CourseError(f"{name} is not text that I can read. Save it again as UTF-8.") from None
-    return unicodedata.normalize("NFC", text)
+        return unicodedata.normalize("NFC", content.decode(encoding)).removeprefix("\ufeff")
+    except (LookupError, UnicodeError) as error:
+        raise CourseError(f"Cannot read {name} with encoding={encoding!r}: {error}.") from None
