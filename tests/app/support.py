@@ -24,7 +24,7 @@ APPROVE, REJECT = {"type": "approve"}, {"type": "reject"}
 class EchoModel(ScriptedModel):
     """Streams back the last message, or makes a call for each line such as "refund 1002 500".
 
-    It pauses after its first word for as long as `held` is set.
+    It pauses after its first word, or before its calls, for as long as `held` is set.
     """
 
     turns: list = []
@@ -34,6 +34,7 @@ class EchoModel(ScriptedModel):
         self.requests.append(messages)
         text = messages[-1].text
         if messages[-1].type == "human" and text.startswith("refund "):
+            await self._released()
             calls = [
                 {
                     "name": "refund_order",
@@ -46,9 +47,12 @@ class EchoModel(ScriptedModel):
             return
         for piece in ("Heard: ", text):
             yield ChatGenerationChunk(message=AIMessageChunk(piece))
-            await asyncio.sleep(0)
-            while self.held:
-                await asyncio.sleep(0.01)
+            await self._released()
+
+    async def _released(self):
+        await asyncio.sleep(0)
+        while self.held:
+            await asyncio.sleep(0.01)
 
 
 def _args(line):
@@ -108,9 +112,9 @@ def errors_of(response):
 class Chat:
     """One thread, as a client sees it."""
 
-    def __init__(self, client):
+    def __init__(self, client, thread_id=None):
         self.client = client
-        self.id = client.post("/api/threads").json()["id"]
+        self.id = thread_id or client.post("/api/threads").json()["id"]
         self.path = f"/api/threads/{self.id}"
 
     def read(self):
@@ -125,6 +129,13 @@ class Chat:
     def decide(self, *decisions, approval=None):
         body = {"approval_id": (approval or self.read()["approval"])["id"], "decisions": decisions}
         return self.client.post(f"{self.path}/decisions", json=body)
+
+    def stop(self):
+        return self.client.post(f"{self.path}/stop")
+
+    def decisions(self):
+        calls = [call for m in self.read()["messages"] for call in m.get("tool_calls", [])]
+        return [call["decision"] for call in calls]
 
     def retry(self):
         return self.client.post(f"{self.path}/retry")

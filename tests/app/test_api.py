@@ -14,7 +14,7 @@ from langgraph.types import interrupt
 
 from tests.app.support import APPROVE, REJECT, Chat, errors_of, events_of, refund_app, refunds
 from tests.stand_ins import OpenAIStandIn
-from utils import ScriptedModel, create_app
+from utils import ScriptedModel, create_app, get_model
 from utils.app.inputs import NO_RESULT
 from utils.models.providers import provider_chat
 from utils.settings import CourseError
@@ -36,13 +36,16 @@ def test_a_message_streams_tokens_and_ends_with_the_saved_thread(client):
         {"type": "message", "message": answer},
         {"type": "done", "thread": chat.read()},
     ]
-    assert chat.read() | {"updated_at": ""} == {
+    assert chat.read() | {"updated_at": "", "seconds": 0} == {
         "id": chat.id,
         "title": "노트북 data: x",
         "updated_at": "",
         "status": "idle",
         "messages": [question, answer],
         "approval": None,
+        "failure": None,
+        "stopped": False,
+        "seconds": 0,
     }
 
 
@@ -89,6 +92,34 @@ def test_a_refund_waits_for_its_decision(client, database, decision, paid, resul
     assert thread["status"] == "idle"
     assert result in thread["messages"][2]["text"]
     assert thread["messages"][2]["failed"] == (not paid)
+    assert thread["messages"][2]["rejected"] == (decision == REJECT)
+    assert chat.decisions() == [{"args": None} | decision]
+
+
+def test_each_decision_goes_with_its_own_call(connect, database):
+    def refund(call_id):
+        return {"id": call_id, "name": "refund_order", "args": {"order_id": 1002, "amount": 500}}
+
+    turns = [[refund("a"), {"name": "works"}, refund("b")], refund("a"), "Done."]
+    chat = Chat(connect(refund_app(database, ScriptedModel(turns=turns), tools=[works])))
+    chat.say("go")
+    edit = {"type": "edit", "args": {"order_id": 1002, "amount": 70}}
+    first, *_ = events_of(chat.decide(REJECT, edit))
+    assert first["type"] == "decided"
+    assert first["thread"]["messages"][1]["tool_calls"][2]["decision"] == edit
+    chat.decide(APPROVE)
+    chat.client = connect(refund_app(database))
+    assert chat.decisions() == [REJECT | {"args": None}, None, edit, APPROVE | {"args": None}]
+
+
+def test_the_list_says_which_threads_wait(client):
+    waiting, decided, plain = Chat(client), Chat(client), Chat(client)
+    for chat in (waiting, decided):
+        chat.say("refund 1002 500")
+    decided.decide(REJECT)
+    plain.say("hello")
+    listed = client.get("/api/threads").json()["threads"]
+    assert [thread["id"] for thread in listed if thread["waiting"]] == [waiting.id]
 
 
 def test_an_old_click_cannot_approve_the_next_refund(client, database):
@@ -152,7 +183,7 @@ def test_every_route_knows_an_unknown_thread(client):
     chat = Chat(client)
     client.delete(chat.path)
     decision = chat.decide(APPROVE, approval={"id": "x"})
-    for response in (chat.say("hi"), chat.retry(), decision, client.delete(chat.path)):
+    for response in (chat.say("hi"), chat.retry(), chat.stop(), decision, client.delete(chat.path)):
         assert response.status_code == 404
         assert "no such thread" in response.json()["detail"]
 
@@ -194,15 +225,33 @@ def test_a_provider_failure_is_explained_without_the_key(connect, database, monk
     assert "Incorrect API key" in caplog.text
     assert "sk-not-the-right-one" not in error + caplog.text
     assert chat.read()["status"] == "unfinished"
+    assert chat.read()["failure"] == error
 
 
 def test_a_failed_answer_can_be_retried(connect, database):
     model = ScriptedModel(turns=[CourseError("No model yet."), "Hello."])
     chat = Chat(connect(refund_app(database, model)))
     assert errors_of(chat.say("hi")) == ["No model yet."]
+    assert connect(refund_app(database)).get(chat.path).json()["failure"] == "No model yet."
     assert errors_of(chat.retry()) == []
+    assert chat.read()["failure"] is None
     assert chat.texts() == ["hi", "Hello."]
     assert chat.retry().status_code == 409
+
+
+def test_a_missing_model_is_explained_in_words_for_the_page(
+    connect, database, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("COURSE_MODEL", "auto")
+    monkeypatch.setenv("COURSE_HOME", str(tmp_path / "no models here"))
+    (error,) = errors_of(Chat(connect(refund_app(database, get_model()))).say("Unicycles?"))
+    assert "toolcourse download" in error and "Try again" in error and "cell" not in error
+
+
+def test_a_reason_with_half_an_emoji_is_kept(connect, database):
+    chat = Chat(connect(refund_app(database, ScriptedModel(turns=[CourseError("No \ud83d")]))))
+    chat.say("hi")
+    assert chat.read()["failure"] == "No ?"
 
 
 @tool
@@ -244,6 +293,7 @@ def test_a_pause_of_another_kind_is_not_guessed_at(connect, database):
     model = ScriptedModel(turns=[{"name": "ask"}, "Hello."])
     chat = Chat(connect(refund_app(database, model, tools=[ask])))
     assert "HumanInTheLoopMiddleware" in errors_of(chat.say("go"))[0]
+    assert not chat.client.get("/api/threads").json()["threads"][0]["waiting"]
     assert errors_of(chat.say("hi")) == []
     assert chat.texts() == ["go", "", NO_RESULT, "hi", "Hello."]
 

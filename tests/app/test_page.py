@@ -1,6 +1,7 @@
 """The chat page in a real browser."""
 
 import os
+import re
 import shutil
 from importlib.util import find_spec
 
@@ -114,10 +115,166 @@ def test_one_call_is_edited_and_another_rejected(page, expect, database):
     button(first, "Approve edit").click()
     first.get_by_label("amount").fill("250")
     button(first, "Approve edit").click()
+    expect(first.locator("strong")).to_have_text("Approved with edits")
     button(second, "Reject").click()
-    expect(page.locator(".result")).to_contain_text("Refunded 250 won")
-    expect(page.locator(".failed")).to_contain_text("nothing was done")
+    for _ in ("as it happens", "after a reload"):
+        expect(page.locator(".result")).to_contain_text("Refunded 250 won")
+        expect(page.locator(".call code")).to_have_text(
+            ["refund_order(order_id=1002, amount=250)", "refund_order(order_id=1003, amount=600)"]
+        )
+        expect(page.locator(".decision")).to_contain_text(
+            ["Approved with edits. The model had asked for amount=500.", "Rejected."]
+        )
+        expect(page.locator(".rejected")).to_contain_text("nothing was done")
+        expect(page.locator(".failed")).to_have_count(0)
+        page.reload()
     assert refunds(database) == [(1002, 250)]
+
+
+def test_an_edit_outlasts_a_failed_send_and_a_reload(page, expect, database):
+    send(page, "refund 1003 600\nrefund 1002 500")
+    first, second = page.locator(".approval").first, page.locator(".approval").last
+    button(first, "Approve").click()
+    button(first, "Change").click()
+    button(first, "Reject").click()
+    button(second, "Edit").click()
+    second.get_by_label("amount").fill("250")
+    page.route("**/decisions", lambda route: route.abort(), times=1)
+    button(second, "Approve edit").click()
+    expect(page.locator("#error")).to_contain_text("cannot be reached")
+    for _ in ("at once", "after a reload"):
+        expect(second.get_by_label("amount")).to_have_value("250")
+        expect(first.locator("strong")).to_have_text("Rejected")
+        expect(button(page, "Approve")).to_have_count(0)
+        page.reload()
+    button(second, "Approve edit").click()
+    expect(page.locator(".result")).to_contain_text("Refunded 250 won")
+    assert refunds(database) == [(1002, 250)]
+
+
+def test_stop_ends_an_answer_whose_time_is_shown(page, expect, model):
+    page.clock.install()
+    page.reload()
+    model.held = True
+    send(page, "one")
+    expect(page.locator("#draft")).to_have_text("Heard:")
+    page.clock.fast_forward("02:00")
+    expect(page.locator("#elapsed")).to_have_text(re.compile(r"[23] min \d+ s"))
+    button(page, "Stop").click()
+    expect(page.locator(".unfinished")).to_contain_text("Stopped after")
+    expect(page.locator("#error")).to_be_hidden()
+    expect(page.locator("#text")).to_be_focused()
+    button(page, "Try again").click()
+    expect(page.locator("#draft")).to_have_text("Heard:")
+    page.reload()  # the run no longer streams to this page
+    button(page, "Stop").click()
+    expect(page.locator(".unfinished")).to_contain_text("Stopped after")
+    model.held = False
+    send(page, "two")
+    expect(page.locator("#messages > *")).to_have_text(["one", "two", "Heard: two"])
+    expect(button(page, "Stop")).to_be_hidden()
+
+
+def test_the_keyboard_alone_decides_calls_and_deletes_a_thread(page, expect, database):
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+
+    first, second = page.locator(".approval").first, page.locator(".approval").last
+    send(page, "refund 1002 500\nrefund 1003 600")
+    expect(first).to_be_focused()
+    press("Enter", "Tab", "Tab", "Tab", "Tab", "Enter")  # a stray Enter, then on to Edit
+    expect(first.get_by_label("amount")).to_be_focused()
+    press("Tab", "Tab", "Enter")  # Cancel
+    expect(button(first, "Edit")).to_be_focused()
+    press("Tab", "Enter")  # Reject
+    expect(second).to_be_focused()
+    press("Tab", "Tab", "Tab", "Enter")  # Approve
+    expect(page.locator("#messages .assistant")).to_be_visible()
+    expect(page.locator("#text")).to_be_focused()
+    assert refunds(database) == [(1003, 600)]
+
+    button(page, "New thread").press("Enter")
+    send(page, "hello")
+    expect(page.locator("#threads li")).to_have_text(["hello×", re.compile("refund.*600×")])
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.locator("#threads button").last.press("Enter")
+    expect(page.get_by_role("link", name="hello")).to_be_focused()
+    press("Enter")
+    expect(page.locator("#text")).to_be_focused()
+
+
+def test_drafts_stay_with_their_threads(page, expect):
+    send(page, "first")
+    expect(page.locator("#messages .assistant")).to_be_visible()
+    page.fill("#text", "for the first")
+    button(page, "New thread").click()
+    expect(page.locator("#text")).to_have_value("")
+    page.fill("#text", "for a new one")
+    page.get_by_role("link", name="first").click()
+    expect(page.locator("#text")).to_have_value("for the first")
+    page.reload()
+    expect(page.locator("#text")).to_have_value("for the first")
+
+    sent = []  # a message that fails after the reader has moved on
+    page.route("**/messages", lambda route: sent.append(route))
+    with page.expect_request("**/messages"):
+        send(page, "unlucky")
+    button(page, "New thread").click()
+    with page.expect_response("**/api/threads/*"):
+        sent[0].abort()
+    expect(page.locator("#text")).to_have_value("for a new one")
+    page.get_by_role("link", name="first").click()
+    expect(page.locator("#text")).to_have_value("unlucky")
+
+
+def test_the_list_marks_a_thread_that_comes_to_wait_out_of_sight(page, expect, model):
+    model.held = True
+    send(page, "refund 1002 500")
+    expect(page.locator("#threads small")).to_have_text("Working")
+    button(page, "New thread").click()
+    model.held = False
+    expect(page.locator("#threads small")).to_have_text("Waiting")
+    page.locator("#threads a").click()
+    button(page, "Reject").click()
+    expect(page.locator("#threads small")).to_have_text("")
+
+
+def test_errors_are_in_sight_on_a_phone(page, expect, model):
+    page.set_viewport_size({"width": 320, "height": 560})
+    error = page.locator("#error")
+    model.held = True
+    send(page, "long " * 300)
+    expect(page.locator("#draft")).to_have_text("Heard:")
+    page.evaluate("document.getElementById('scroller').scrollTop = 0")
+    button(page, "Threads").click()
+    expect(page.locator("#threads a")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(button(page, "Threads")).to_be_focused()
+    page.keyboard.press("Enter")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.locator("#threads button").click()
+    expect(error).to_contain_text("still answering")
+    expect(error).to_be_in_viewport(ratio=1)
+    error.click(trial=True)  # fails if anything covers it
+
+
+def test_hangul_is_drawn_in_the_courses_own_font(page, expect):
+    send(page, "노트북")
+    expect(page.locator("#threads a")).to_have_text("노트북")
+    page.evaluate("document.fonts.ready")
+    tools = page.context.new_cdp_session(page)
+    root = tools.send("DOM.getDocument")["root"]["nodeId"]
+    tools.send("DOM.enable")
+    tools.send("CSS.enable")
+    page.evaluate(
+        "document.body.append(Object.assign(document.createElement('samp'), {textContent: '환불'}))"
+    )
+    for selector in (".user", "samp"):
+        expect(page.locator(selector)).to_be_visible()
+        node = tools.send("DOM.querySelector", {"nodeId": root, "selector": selector})
+        (font,) = tools.send("CSS.getPlatformFontsForNode", node)["fonts"]
+        assert font["isCustomFont"] and "Nanum" in font["postScriptName"]
 
 
 def test_tokens_show_early_and_a_reload_mid_answer_loses_nothing(page, expect, model):
@@ -195,8 +352,11 @@ def test_problems_are_shown_and_the_typed_text_is_kept(tab, expect, database):
         expect(tab.locator("#error")).to_contain_text("up to 2000 characters")
         send(tab, "hi")
         expect(tab.locator("#error")).to_have_text("No model yet.")
+        tab.reload()
+        expect(tab.locator("#error")).to_have_text("No model yet.")
         button(tab, "Try again").click()
         expect(tab.locator("#messages .assistant")).to_contain_text("Hello.")
+        expect(tab.locator("#error")).to_be_hidden()
     send(tab, "anyone there?")
     expect(tab.locator("#error")).to_contain_text("cannot be reached")
     expect(tab.locator("#text")).to_have_value("anyone there?")

@@ -7,11 +7,18 @@ import traceback
 
 from langgraph.errors import GraphRecursionError
 
+from utils.models.exchange import ModelMissing
 from utils.settings import CourseError
 
 UNKNOWN_PAUSE = (
     "The agent paused with an interrupt that this app cannot answer. Ask for approval with "
     "HumanInTheLoopMiddleware, in its default interrupt_mode."
+)
+MODEL_MISSING = (
+    "No recording answers this, and the embedded model is not on this computer yet.\n"
+    "To fetch it, run `toolcourse download` in a terminal (outside JupyterLab, `python start.py "
+    "download`), then press Try again. To use a provider, set COURSE_MODEL in .env and start the "
+    "server again."
 )
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 _MAX_CHARACTERS = 300
@@ -19,8 +26,10 @@ _MAX_CHARACTERS = 300
 logger = logging.getLogger("toolcourse.app")
 
 
-def report(error: Exception) -> str:
+def report(error: BaseException) -> str:
     """Log what the developer needs, and return what the page should say."""
+    if isinstance(error, ModelMissing):  # its own message is for a notebook
+        return MODEL_MISSING
     if isinstance(error, CourseError):
         return _without_keys(str(error))
     if isinstance(error, GraphRecursionError):
@@ -38,4 +47,4 @@ def _without_keys(text: str) -> str:
     for name, value in os.environ.items():
         if _SECRET_NAME.search(name) and len(value.strip()) >= 8:
             text = text.replace(value.strip(), f"<{name}>")
-    return text
+    return text.encode(errors="replace").decode()  # half an emoji could not be stored

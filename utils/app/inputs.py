@@ -40,8 +40,8 @@ def _missing_results(state: StateSnapshot) -> list[BaseMessage]:
         for call_id in asked
         if call_id and call_id not in answered
     ]
-    # New input discards an unfinished step's results, so they are sent again. Ids keep them single.
-    unsaved = results if any(task.result for task in state.tasks) else []
+    # New input discards an unfinished step's output, so it is sent again. Ids keep it single.
+    unsaved = [last, *results] if any(task.result for task in state.tasks) else []
     return [*unsaved, *missing]
 
 

@@ -1,113 +1,202 @@
-"""Run the agent on a thread: one run at a time, and to its end even if the client leaves."""
+"""Run the agent on a thread: one run at a time, and to its end unless it is told to stop."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator
+import time
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from typing import Any
 
 from fastapi import HTTPException
 from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnableConfig
+from langgraph.channels import DeltaChannel
 from langgraph.pregel import Pregel
-from langgraph.types import StateSnapshot
+from langgraph.types import Command, StateSnapshot
 
-from utils.app.failures import UNKNOWN_PAUSE, report
+from utils.app.failures import report
 from utils.app.storage import Storage
-from utils.app.views import Json, messages_in, view_approval, view_message, view_thread
+from utils.app.views import (
+    Json,
+    messages_in,
+    view_approval,
+    view_message,
+    view_thread,
+    waiting_calls,
+)
 
 MAX_STEPS = 50
+
+
+class Run:
+    """One use of a thread: the events for its client, and the means to stop it."""
+
+    def __init__(self) -> None:
+        self.began = time.monotonic()
+        self.events: asyncio.Queue[Json | None] = asyncio.Queue()
+        self.input_saved = asyncio.Event()
+        self.stop = asyncio.Event()
+        self.over = asyncio.Event()
+
+    def seconds(self) -> float:
+        return round(time.monotonic() - self.began, 1)
+
+    def emit(self, kind: str, **fields: Any) -> None:
+        self.events.put_nowait({"type": kind, **fields})
+
+    async def stream(self) -> AsyncIterator[Json]:
+        while (event := await self.events.get()) is not None:
+            yield event
+
+    async def cancel_on_stop(self, work: asyncio.Task[None]) -> None:
+        await self.stop.wait()
+        await self.input_saved.wait()  # or a quick Stop could lose it, or leave it half used
+        work.cancel()  # which closes the request to the model, and so stops the model
 
 
 class Runner:
     def __init__(self, agent: Pregel, storage: Storage, context: Any) -> None:
         self.agent, self.storage, self.context = agent, storage, context
         self.max_steps = min(MAX_STEPS, (agent.config or {}).get("recursion_limit", MAX_STEPS))
-        self.busy: set[str] = set()
+        # Such a channel keeps only changes, and is rebuilt from the earlier checkpoints.
+        self.needs_history = any(isinstance(c, DeltaChannel) for c in agent.channels.values())
+        self.busy: dict[str, Run] = {}
         self.tasks: set[asyncio.Task[None]] = set()  # asyncio drops a task that nobody holds
 
     async def create(self) -> Json:
         return await self.read(await asyncio.to_thread(self.storage.add_thread))
 
+    async def overview(self) -> list[Json]:
+        running = set(self.busy)
+        rows = await asyncio.to_thread(self.storage.list_threads)
+        paused = await asyncio.to_thread(self.storage.paused_threads)
+        running.update(self.busy)
+        waiting = {each for each in paused - running if view_approval(await self._state(each))}
+        return [
+            {**row, "running": row["id"] in running, "waiting": row["id"] in waiting}
+            for row in rows
+        ]
+
     async def read(self, thread_id: str) -> Json:
-        was_busy = thread_id in self.busy  # a run may end while its half-way state is being read
-        row, state = await self._load(thread_id)
-        return view_thread(row, state, running=was_busy or thread_id in self.busy)
+        run = self.busy.get(thread_id)  # it may end while its half-way state is being read
+        record, state = await self._load(thread_id)
+        if run := run or self.busy.get(thread_id):
+            record["seconds"] = run.seconds()
+        return view_thread(record, state, running=run is not None)
 
     async def delete(self, thread_id: str) -> None:
         with self._claim(thread_id):
             await self._load(thread_id)
             await asyncio.to_thread(self.storage.remove_thread, thread_id)
 
+    async def stop(self, thread_id: str) -> Json:
+        """Returns once the thread is free. A run may just have ended, so none is no error."""
+        if run := self.busy.get(thread_id):
+            run.stop.set()
+            await run.over.wait()
+        return await self.read(thread_id)
+
     async def start(
-        self, thread_id: str, make_input: Callable[[StateSnapshot], Any], title: str = ""
+        self,
+        thread_id: str,
+        make_input: Callable[[StateSnapshot], Any],
+        title: str = "",
+        decisions: Sequence[Json] = (),
     ) -> AsyncIterator[Json]:
         """Begin a run and return its events, or raise an HTTP error if it cannot begin."""
         with ExitStack() as stack:
-            stack.enter_context(self._claim(thread_id))
+            run = stack.enter_context(self._claim(thread_id))
             _, state = await self._load(thread_id)
             graph_input = make_input(state)
-            await asyncio.to_thread(self.storage.touch_thread, thread_id, title)
+            decided = dict(zip(waiting_calls(state), decisions, strict=False))
+            await asyncio.to_thread(self.storage.begin_run, thread_id, title, decided)
+            if decided:
+                run.emit("decided", thread=await self.read(thread_id))
             claim = stack.pop_all()  # from here on, the run releases it
-        events: asyncio.Queue[Json | None] = asyncio.Queue()
 
-        async def run() -> None:
+        async def see_through() -> None:
             with claim:
-                try:
-                    async for event in self._events(thread_id, graph_input, state):
-                        events.put_nowait(event)
-                except Exception as error:
-                    events.put_nowait({"type": "error", "detail": report(error)})
-                row, after = await self._load(thread_id)
-            if after.interrupts and not view_approval(after):
-                events.put_nowait({"type": "error", "detail": UNKNOWN_PAUSE})
-            events.put_nowait({"type": "done", "thread": view_thread(row, after, running=False)})
+                ending = await self._attempt(run, thread_id, graph_input, state)
+                await asyncio.to_thread(self.storage.end_run, thread_id, ending)
+                if not self.needs_history:
+                    await asyncio.to_thread(self.storage.drop_history, thread_id)
+                record, after = await self._load(thread_id)
+            thread = view_thread(record, after, running=False)
+            if thread["failure"]:
+                run.emit("error", detail=thread["failure"])
+            run.emit("done", thread=thread)
 
         # The run is a task of its own, since a response is cancelled when its client disconnects.
-        task = asyncio.create_task(run())
+        task = asyncio.create_task(see_through())
         self.tasks.add(task)
         task.add_done_callback(self.tasks.discard)
-        task.add_done_callback(lambda _: events.put_nowait(None))
-        return _until_none(events)
+        task.add_done_callback(lambda _: run.events.put_nowait(None))
+        return run.stream()
 
-    async def _events(
-        self, thread_id: str, graph_input: Any, before: StateSnapshot
-    ) -> AsyncIterator[Json]:
-        known = len(messages_in(before.values))
+    async def _attempt(
+        self, run: Run, thread_id: str, graph_input: Any, before: StateSnapshot
+    ) -> Json:
+        """Run the agent until it ends, pauses, fails or is stopped, and say how it went."""
+        config, known = self._config(thread_id), len(messages_in(before.values))
         async with self._agent() as agent:
-            async for part in agent.astream(
-                graph_input,
-                self._config(thread_id),
-                context=self.context,
-                stream_mode=["messages", "values"],
-                durability="sync",  # a decision is on disk before its tool starts
-                version="v2",
-            ):
-                if part["type"] == "messages":
-                    piece = part["data"][0]
-                    if isinstance(piece, AIMessage) and piece.text:
-                        yield {"type": "token", "text": str(piece.text)}
-                elif part["type"] == "values":
-                    for message in messages_in(dict(part["data"]))[known:]:
-                        known += 1
-                        yield {"type": "message", "message": view_message(message)}
+            work = asyncio.create_task(self._relay(run, agent, graph_input, config, known))
+            stopper = asyncio.create_task(run.cancel_on_stop(work))
+            await asyncio.wait([work])
+            stopper.cancel()
+        error = None if work.cancelled() else work.exception()
+        return {
+            "failure": report(error) if error else None,
+            "stopped": work.cancelled(),
+            "seconds": run.seconds(),
+        }
+
+    async def _relay(
+        self, run: Run, agent: Pregel, graph_input: Any, config: RunnableConfig, known: int
+    ) -> None:
+        # A message is saved once it is in the state, and a decision once the step that asked ends.
+        proof_of_saving = "updates" if isinstance(graph_input, Command) else "values"
+        async for part in agent.astream(
+            graph_input,
+            config,
+            context=self.context,
+            stream_mode=["messages", "values", "updates"],
+            subgraphs=True,  # the step that asked may be in one
+            durability="sync",  # a decision is on disk before its tool starts
+            version="v2",
+        ):
+            if part["type"] == proof_of_saving:
+                run.input_saved.set()
+            if part["ns"]:
+                continue
+            if part["type"] == "messages":
+                piece = part["data"][0]
+                if isinstance(piece, AIMessage) and piece.text:
+                    run.emit("token", text=str(piece.text))
+            elif part["type"] == "values":
+                for message in messages_in(dict(part["data"]))[known:]:
+                    known += 1
+                    run.emit("message", message=view_message(message, {}))
 
     async def _load(self, thread_id: str) -> tuple[Json, StateSnapshot]:
-        row = await asyncio.to_thread(self.storage.find_thread, thread_id)
-        if row is None:
+        record = await asyncio.to_thread(self.storage.find_thread, thread_id)
+        if record is None:
             raise HTTPException(404, "There is no such thread. Start a new one.")
+        return record, await self._state(thread_id)
+
+    async def _state(self, thread_id: str) -> StateSnapshot:
         async with self._agent() as agent:
-            return row, await agent.aget_state(self._config(thread_id))
+            return await agent.aget_state(self._config(thread_id), subgraphs=True)
 
     @contextmanager
-    def _claim(self, thread_id: str) -> Iterator[None]:
+    def _claim(self, thread_id: str) -> Iterator[Run]:
         """No `await` lies between the test and the claim, so two requests cannot both pass."""
         if thread_id in self.busy:
-            raise HTTPException(409, "This thread is still answering. Wait for it to finish.")
-        self.busy.add(thread_id)
+            raise HTTPException(409, "This thread is still answering. Wait for it, or stop it.")
+        run = self.busy[thread_id] = Run()
         try:
-            yield
+            yield run
         finally:
-            self.busy.discard(thread_id)
+            del self.busy[thread_id]
+            run.over.set()
 
     @asynccontextmanager
     async def _agent(self) -> AsyncIterator[Pregel]:
@@ -116,8 +205,3 @@ class Runner:
 
     def _config(self, thread_id: str) -> RunnableConfig:
         return {"configurable": {"thread_id": thread_id}, "recursion_limit": self.max_steps}
-
-
-async def _until_none(events: asyncio.Queue[Json | None]) -> AsyncIterator[Json]:
-    while (event := await events.get()) is not None:
-        yield event

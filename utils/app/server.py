@@ -3,7 +3,7 @@
 import json
 from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from fastapi import FastAPI
 from fastapi.responses import FileResponse, StreamingResponse
@@ -11,10 +11,11 @@ from langgraph.pregel import Pregel
 
 from utils.app import inputs, shop
 from utils.app.guards import add_guards
+from utils.app.locations import agent_database, shop_database
 from utils.app.runs import Runner
-from utils.app.storage import DATA_HOME, Storage
+from utils.app.storage import Storage
 from utils.app.views import Json
-from utils.settings import CourseError
+from utils.settings import DATA_DIR, CourseError
 
 PAGE = Path(__file__).parent / "page"
 
@@ -32,7 +33,7 @@ def create_app(
 
     `agent` comes from `create_agent`, or is a compiled graph whose state has `messages`. The page
     shows `title`, `description` and the `examples`. Tools see `context` as `runtime.context`.
-    Threads are kept in the SQLite file `database`, by default in your user data folder.
+    Threads are kept in the SQLite file `database`, by default this agent's own in your data folder.
     """
     if agent is not None and not (isinstance(agent, Pregel) and "messages" in agent.channels):
         raise CourseError(
@@ -41,7 +42,7 @@ def create_app(
         )
     if isinstance(examples, str):
         raise CourseError("examples is a list of questions. Put square brackets round this one.")
-    storage = Storage(database or DATA_HOME / ("my-agent.sqlite" if agent else "shop.sqlite"))
+    storage = Storage(database or (agent_database(title) if agent else shop_database()))
     if agent is None:
         agent = shop.make_assistant(storage.path)
         title, description = title or shop.TITLE, description or shop.DESCRIPTION
@@ -52,14 +53,14 @@ def create_app(
     app.state.database = storage.path
     add_guards(app)
     _add_page(app, {"title": app.title, "description": description, "examples": list(examples)})
-    _add_threads(app, storage, Runner(agent, storage, context))
+    _add_threads(app, Runner(agent, storage, context))
     return app
 
 
-def _add_threads(app: FastAPI, storage: Storage, runner: Runner) -> None:
+def _add_threads(app: FastAPI, runner: Runner) -> None:
     @app.get("/api/threads")
-    def list_threads() -> Json:
-        return {"threads": storage.list_threads()}
+    async def list_threads() -> Json:
+        return {"threads": await runner.overview()}
 
     @app.post("/api/threads", status_code=201)
     async def create_thread() -> Json:
@@ -73,13 +74,18 @@ def _add_threads(app: FastAPI, storage: Storage, runner: Runner) -> None:
     async def delete_thread(thread_id: str) -> None:
         await runner.delete(thread_id)
 
+    @app.post("/api/threads/{thread_id}/stop")
+    async def stop(thread_id: str) -> Json:
+        return await runner.stop(thread_id)
+
     @app.post("/api/threads/{thread_id}/messages")
     async def send_message(thread_id: str, message: inputs.Message) -> StreamingResponse:
         return _stream(await runner.start(thread_id, message.graph_input, title=message.text))
 
     @app.post("/api/threads/{thread_id}/decisions")
     async def decide(thread_id: str, review: inputs.Review) -> StreamingResponse:
-        return _stream(await runner.start(thread_id, review.graph_input))
+        decisions = [decision.model_dump() for decision in review.decisions]
+        return _stream(await runner.start(thread_id, review.graph_input, decisions=decisions))
 
     @app.post("/api/threads/{thread_id}/retry")
     async def retry(thread_id: str) -> StreamingResponse:
@@ -102,10 +108,14 @@ def _add_page(app: FastAPI, about: Json) -> None:
         return FileResponse(PAGE / "index.html", media_type="text/html")
 
     # The types are spelt out because Windows may have .js registered as plain text.
-    @app.get("/chat.js")
-    def script() -> FileResponse:
-        return FileResponse(PAGE / "chat.js", media_type="text/javascript")
+    @app.get("/{name}.js")
+    def script(name: Literal["chat", "api", "approval", "dom", "messages"]) -> FileResponse:
+        return FileResponse(PAGE / f"{name}.js", media_type="text/javascript")
 
     @app.get("/chat.css")
     def style() -> FileResponse:
         return FileResponse(PAGE / "chat.css", media_type="text/css")
+
+    @app.get("/hangul.ttf")
+    def font() -> FileResponse:
+        return FileResponse(DATA_DIR / "fonts" / "NanumBarunGothic.ttf", media_type="font/ttf")

@@ -3,21 +3,21 @@
 A connection lasts for one request or one run, so an idle app holds nothing open.
 """
 
+import json
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 import aiosqlite
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
-from platformdirs import user_data_path
 
 from utils.settings import CourseError
 
-DATA_HOME = user_data_path("toolcourse", appauthor=False) / "chats"
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"TOOL")  # tells our files from any other SQLite file
 TITLE_CHARACTERS = 60
@@ -30,6 +30,16 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
+# What checkpoints do not hold. A file is of the same format with these or without.
+_NOTES = """
+CREATE TABLE IF NOT EXISTS decisions (
+    thread_id TEXT, call TEXT, decision TEXT NOT NULL, PRIMARY KEY (thread_id, call)
+);
+CREATE TABLE IF NOT EXISTS endings (thread_id TEXT PRIMARY KEY, ending TEXT NOT NULL);
+"""
+_NO_ENDING = {"failure": None, "stopped": False, "seconds": None}
+# Checkpoint ids sort by time. The namespace of the served graph is empty.
+_LATEST = "SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = {} AND checkpoint_ns = ''"
 
 
 @contextmanager
@@ -66,6 +76,7 @@ class Storage:
             )
         # Done now, because first requests that arrive together would race to make these tables.
         SqliteSaver(db).setup()
+        db.executescript(_NOTES)
 
     @asynccontextmanager
     async def checkpointer(self) -> AsyncIterator[AsyncSqliteSaver]:
@@ -78,17 +89,36 @@ class Storage:
             db.execute("INSERT INTO threads VALUES (?, '', ?)", (thread_id, _now()))
         return thread_id
 
-    def find_thread(self, thread_id: str) -> dict[str, str] | None:
+    def find_thread(self, thread_id: str) -> dict[str, Any] | None:
+        """A thread's row, with how its last run ended and the decisions on its calls."""
         with transaction(self.path) as db:
             row = db.execute("SELECT * FROM threads WHERE id = ?", (thread_id,)).fetchone()
-        return dict(row) if row else None
+            if row is None:
+                return None
+            ended = db.execute("SELECT * FROM endings WHERE thread_id = ?", (thread_id,)).fetchone()
+            decided = db.execute("SELECT * FROM decisions WHERE thread_id = ?", (thread_id,))
+            return {
+                **row,
+                **(json.loads(ended["ending"]) if ended else _NO_ENDING),
+                "decisions": {each["call"]: json.loads(each["decision"]) for each in decided},
+            }
 
     def list_threads(self) -> list[dict[str, str]]:
         with transaction(self.path) as db:
             rows = db.execute("SELECT * FROM threads ORDER BY updated_at DESC, rowid DESC")
             return [dict(row) for row in rows]
 
-    def touch_thread(self, thread_id: str, title: str) -> None:
+    def paused_threads(self) -> set[str]:
+        """Those that may be waiting, found without loading every conversation."""
+        with transaction(self.path) as db:
+            rows = db.execute(
+                "SELECT id FROM threads WHERE EXISTS (SELECT 1 FROM writes WHERE thread_id = id "
+                f"AND checkpoint_ns = '' AND checkpoint_id = ({_LATEST.format('id')}) "
+                "AND channel = '__interrupt__')"
+            )
+            return {row["id"] for row in rows}
+
+    def begin_run(self, thread_id: str, title: str, decisions: dict[str, Any]) -> None:
         """Move a thread to the top of the list. It keeps the first title that it is given."""
         with transaction(self.path) as db:
             db.execute(
@@ -96,10 +126,36 @@ class Storage:
                 "WHERE id = ?",
                 (_now(), " ".join(title.split())[:TITLE_CHARACTERS], thread_id),
             )
+            db.execute("DELETE FROM endings WHERE thread_id = ?", (thread_id,))
+            db.executemany(
+                "INSERT OR REPLACE INTO decisions VALUES (?, ?, ?)",
+                [(thread_id, call, json.dumps(decision)) for call, decision in decisions.items()],
+            )
+
+    def end_run(self, thread_id: str, ending: dict[str, Any]) -> None:
+        with transaction(self.path) as db:
+            db.execute("INSERT INTO endings VALUES (?, ?)", (thread_id, json.dumps(ending)))
+
+    def drop_history(self, thread_id: str) -> None:
+        """Each checkpoint repeats the whole conversation, and only the latest is ever read.
+
+        A namespace with a colon is one call of a subgraph. If that call is still paused, its
+        checkpoints are newer than the latest here, and so they stay.
+        """
+        with transaction(self.path) as db:
+            for table in ("writes", "checkpoints"):
+                db.execute(
+                    f"DELETE FROM {table} WHERE thread_id = :id "
+                    "AND (checkpoint_ns = '' OR checkpoint_ns LIKE '%:%') "
+                    f"AND checkpoint_id < ({_LATEST.format(':id')})",
+                    {"id": thread_id},
+                )
 
     def remove_thread(self, thread_id: str) -> None:
         with transaction(self.path) as db:
             SqliteSaver(db).delete_thread(thread_id)
+            for table in ("decisions", "endings"):
+                db.execute(f"DELETE FROM {table} WHERE thread_id = ?", (thread_id,))
             db.execute("DELETE FROM threads WHERE id = ?", (thread_id,))
 
 

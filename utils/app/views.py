@@ -2,8 +2,16 @@
 
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, ToolMessage, convert_to_messages
+from langchain_core.messages import (
+    AIMessage,
+    BaseMessage,
+    ToolCall,
+    ToolMessage,
+    convert_to_messages,
+)
 from langgraph.types import StateSnapshot
+
+from utils.app.failures import UNKNOWN_PAUSE
 
 Json = dict[str, Any]
 DECISIONS = ("approve", "edit", "reject")
@@ -14,15 +22,35 @@ def messages_in(values: Json) -> list[BaseMessage]:
     return [m for m in convert_to_messages(values.get("messages", [])) if m.type != "system"]
 
 
-def view_message(message: BaseMessage) -> Json:
+def call_key(message: AIMessage, call: ToolCall) -> str:
+    """Some models use the same call ids in every message."""
+    return f"{message.id}/{call['id']}"
+
+
+def view_message(message: BaseMessage, decisions: dict[str, Json]) -> Json:
+    """A message keeps the arguments that the model asked for. Edited ones are in the decision."""
     text = str(message.text)
     if isinstance(message, AIMessage):
-        calls = [{"id": c["id"], "name": c["name"], "args": c["args"]} for c in message.tool_calls]
+        calls = [
+            {
+                "id": call["id"],
+                "name": call["name"],
+                "args": call["args"],
+                "decision": decisions.get(call_key(message, call)),
+            }
+            for call in message.tool_calls
+        ]
         model = message.response_metadata.get("model_name", "")
         return {"role": "assistant", "text": text, "tool_calls": calls, "model": model}
     if isinstance(message, ToolMessage):
-        failed = message.status == "error"
-        return {"role": "tool", "text": text, "call_id": message.tool_call_id, "failed": failed}
+        return {
+            "role": "tool",
+            "text": text,
+            "call_id": message.tool_call_id,
+            "failed": message.status == "error",
+            # The middleware marks the result that it writes in the tool's place.
+            "rejected": message.additional_kwargs.get("lc_data") == {"decision": "reject"},
+        }
     return {"role": "user", "text": text}
 
 
@@ -46,6 +74,25 @@ def view_approval(state: StateSnapshot) -> Json | None:
     return None
 
 
+def waiting_calls(state: StateSnapshot) -> list[str]:
+    """The key of each call in the approval, which itself has only their names and arguments."""
+    approval = view_approval(state)
+    if approval is None:
+        return []
+    for task in state.tasks:
+        asking = any(pause.id == approval["id"] for pause in task.interrupts)
+        if asking and isinstance(task.state, StateSnapshot):  # an agent inside a graph
+            return waiting_calls(task.state)
+    replies = [m for m in messages_in(state.values) if isinstance(m, AIMessage)]
+    wanted = [(call["name"], call["args"]) for call in approval["tool_calls"]]
+    keys = []
+    for call in replies[-1].tool_calls if replies else []:
+        if wanted and wanted[0] == (call["name"], call["args"]):
+            keys.append(call_key(replies[-1], call))
+            del wanted[0]
+    return [] if wanted else keys  # an agent inside a tool keeps its calls out of the thread
+
+
 def status_of(state: StateSnapshot) -> str:
     if view_approval(state):
         return "waiting"
@@ -53,10 +100,16 @@ def status_of(state: StateSnapshot) -> str:
     return "unfinished" if state.tasks else "idle"
 
 
-def view_thread(row: Json, state: StateSnapshot, running: bool) -> Json:
+def view_thread(record: Json, state: StateSnapshot, running: bool) -> Json:
+    thread = dict(record)
+    # A decision is noted first, so a run that was cut short may never have used it.
+    undecided = [] if running else waiting_calls(state)
+    decisions = {key: d for key, d in thread.pop("decisions").items() if key not in undecided}
+    if state.interrupts and not (running or view_approval(state)):
+        thread["failure"] = thread["failure"] or UNKNOWN_PAUSE
     return {
-        **row,
+        **thread,
         "status": "running" if running else status_of(state),
-        "messages": [view_message(message) for message in messages_in(state.values)],
+        "messages": [view_message(message, decisions) for message in messages_in(state.values)],
         "approval": None if running else view_approval(state),
     }

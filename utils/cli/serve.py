@@ -74,12 +74,15 @@ def _listen(port: int) -> socket.socket:
 
 
 def _load(file: Path) -> "FastAPI":
+    from utils.app.locations import loading
+
     spec = spec_from_file_location("served_file", file)
     if not (file.is_file() and spec and spec.loader):
         raise CourseError(f"{file.resolve()} is not a Python file. Check the name and the folder.")
     sys.path.insert(0, str(file.resolve().parent))  # as `python FILE` does, for its own imports
     module = sys.modules[spec.name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
+    with loading(file):
+        spec.loader.exec_module(module)
     if not hasattr(getattr(getattr(module, "app", None), "state", None), "database"):
         raise CourseError(f"{file} has no app to serve. End it with: app = create_app(agent)")
     return module.app

@@ -1,106 +1,101 @@
 // The chat page. The server's copy of a thread is the truth, and the page draws it.
 // Text reaches the page only as text nodes, so nothing that a model or tool says becomes HTML.
 
-const $ = (id) => document.getElementById(id);
-const blank = () => ({ id: "", status: "idle", messages: [], approval: null });
-const UNREACHABLE = "The server cannot be reached. Start it again, then reload this page.";
+import { eventsOf, json, request } from "./api.js";
+import { drawApproval, undecidedCard } from "./approval.js";
+import { $, button, make, recall, remember, update } from "./dom.js";
+import { drawMessage } from "./messages.js";
 
-let thread = blank(); // the one on screen. Replies about any other are ignored.
+const blank = () => ({ id: "", status: "idle", messages: [], approval: null });
+const UNREACHABLE = "The server cannot be reached. Start it again, then try once more.";
+
+// The thread on screen. Replies about any other are ignored.
+// Besides the server's statuses, it can be "loading" or "sending".
+let thread = blank();
+let problem = ""; // with the last thing that the reader did. It hides the thread's own failure.
 let maxCharacters = Infinity;
 
-function make(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-}
+const working = ({ status }) => status === "sending" || status === "running";
+const pathOf = ({ id }) => `threads/${encodeURIComponent(id)}`;
 
-// Talking to the server
+// Running the agent
 
-async function request(method, path, body) {
-  const options = { method, headers: { "Content-Type": "application/json" } };
-  const response = await fetch(`api/${path}`, { ...options, body: JSON.stringify(body) });
-  if (response.ok) return response;
-  const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `The server answered ${response.status}.`);
-}
-
-const json = async (method, path) => (await request(method, path)).json();
-
-async function* eventsOf(response) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const events = (rest + chunk.value).split("\n\n");
-    rest = events.pop(); // the network may cut an event in two
-    for (const event of events) yield JSON.parse(event.slice("data: ".length));
-  }
-}
-
-function complain(error) {
-  $("error").textContent = error instanceof TypeError ? UNREACHABLE : error.message;
-}
-
-// Start a run on the open thread, and draw it as it happens. Says whether the server took it.
-async function run(action, body) {
+// Start a run on the open thread, and draw it as it happens.
+async function run(action, body, refused = () => {}) {
   const mine = thread;
-  const before = mine.status;
-  let accepted = false;
-  $("error").textContent = "";
-  mine.status = "running";
-  draw();
+  const before = { status: mine.status, failure: mine.failure };
+  problem = "";
+  take(mine, { status: "sending", failure: null, seconds: 0 });
+  following(draw);
   try {
-    mine.id ||= (await json("POST", "threads")).id;
-    if (mine === thread) history.replaceState(null, "", `#${mine.id}`);
-    const response = await request("POST", `threads/${mine.id}/${action}`, body);
-    accepted = true;
+    if (!mine.id) await create(mine);
+    const response = await request("POST", `${pathOf(mine)}/${action}`, body);
+    Object.assign(mine, { status: "running", stopped: false });
+    if (mine === thread) following(draw);
     listThreads();
     for await (const event of eventsOf(response)) {
-      if (mine !== thread) return true;
+      if (mine !== thread) return;
       following(() => apply(event));
     }
   } catch (error) {
     if (mine === thread) complain(error);
   }
-  if (mine === thread && mine.status === "running") {
+  if (working(mine)) {
     // It was refused or cut off, so ask how things stand.
-    mine.status = accepted ? "unfinished" : before;
+    if (mine.status === "sending") refused(mine);
+    Object.assign(mine, mine.status === "sending" ? before : { status: "unfinished" });
     await refresh(mine);
   }
-  return accepted;
+  listThreads();
+}
+
+async function create(mine) {
+  mine.id = (await json("POST", "threads")).id;
+  if (mine !== thread) return;
+  history.replaceState(null, "", `#${mine.id}`);
+  remember("draft:", "");
+  remember(`draft:${mine.id}`, $("text").value);
 }
 
 function apply(event) {
   if (event.type === "token") return $("draft").append(event.text);
-  if (event.type === "error") return complain(new Error(event.detail));
   if (event.type === "message") thread.messages.push(event.message);
-  if (event.type === "done") Object.assign(thread, event.thread);
+  if (event.thread) take(thread, event.thread);
   draw();
+}
+
+function take(mine, news) {
+  Object.assign(mine, news, { began: Date.now() - 1000 * news.seconds });
 }
 
 async function refresh(mine) {
   try {
-    if (mine.id) Object.assign(mine, await json("GET", `threads/${encodeURIComponent(mine.id)}`));
+    if (mine.id) take(mine, await json("GET", pathOf(mine)));
     // A run that began before a reload, or in another tab, is not streaming to us.
     if (mine === thread && mine.status === "running") setTimeout(() => refresh(mine), 1000);
   } catch (error) {
     if (mine !== thread) return;
     complain(error);
-    if (!mine.messages.length) mine.id = ""; // so that the next message starts a new thread
+    if (error.status === 404) Object.assign(mine, blank()); // the next message starts a new one
+    if (mine.status === "loading") mine.status = "idle";
     if (mine.status === "running") mine.status = "unfinished";
   }
   if (mine === thread) following(draw);
 }
 
-async function openThread(id) {
-  thread = { ...blank(), id, status: id ? "running" : "idle" };
-  if (location.hash.slice(1) !== id) history.pushState(null, "", id ? `#${id}` : location.pathname);
-  $("error").textContent = "";
-  $("menu").ariaExpanded = "false";
-  draw();
-  await Promise.all([refresh(thread), listThreads()]);
+// Drawing
+
+function complain(error) {
+  problem = error instanceof TypeError ? UNREACHABLE : error.message;
+  showMenu(false); // on a phone, it would hide the error
+  following(drawError);
+  keepFocus();
 }
 
-// Drawing
+function drawError() {
+  const text = problem || thread.failure || "";
+  if ($("error").textContent !== text) $("error").textContent = text;
+}
 
 // Keep the newest text in view, unless the reader has scrolled up.
 function following(change) {
@@ -112,151 +107,134 @@ function following(change) {
 
 function draw() {
   const { messages, status } = thread;
-  // Nodes that are already right stay, or a screen reader would read the whole thread again.
-  const nodes = messages.flatMap(drawMessage);
-  const shown = [...$("messages").children];
-  let same = 0;
-  while (same < shown.length && shown[same].isEqualNode(nodes[same] ?? null)) same++;
-  shown.slice(same).forEach((node) => node.remove());
-  $("messages").append(...nodes.slice(same));
-
+  update($("messages"), messages.flatMap(drawMessage));
   $("draft").replaceChildren();
-  $("welcome").hidden = messages.length > 0 || status === "running";
-  $("send").disabled = status === "running" || status === "waiting";
-  $("text").placeholder = status === "waiting" ? "Decide on the tool call first" : "Write a message";
+  $("welcome").hidden = messages.length > 0 || status === "loading" || working(thread);
+  $("working").hidden = !working(thread);
+  $("stop").hidden = status !== "running";
+  $("send").disabled = status !== "idle" && status !== "unfinished";
+  $("text").placeholder = status === "waiting" ? "Decide on the call first" : "Write a message";
   $("next").replaceChildren(drawNext());
+  drawElapsed();
+  drawError();
+  keepFocus();
 }
 
-const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
-const label = (text) => make("span", { className: "label" }, text);
+function duration(seconds) {
+  const whole = Math.floor(seconds);
+  return whole < 60 ? `${whole} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
+}
 
-function drawMessage(message) {
-  if (message.role === "user") return [make("p", { className: "user" }, message.text)];
-  if (message.role === "tool") {
-    const [kind, name] = message.failed ? ["failed", "Tool error"] : ["result", "Tool result"];
-    return [make("div", { className: `step ${kind}` }, label(name), make("samp", {}, message.text))];
-  }
-  const calls = message.tool_calls.map(({ name, args }) => {
-    const pairs = Object.entries(args).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
-    const code = make("code", {}, make("b", {}, name), `(${pairs.join(", ")})`);
-    return make("div", { className: "step call" }, label("Tool call"), code);
-  });
-  if (!message.text && calls.length) return calls;
-  const text = message.text || "(The model gave an empty answer.)";
-  return [make("p", { className: "assistant" }, text, make("small", {}, message.model)), ...calls];
+function drawElapsed() {
+  if (working(thread)) $("elapsed").textContent = duration((Date.now() - thread.began) / 1000);
 }
 
 function drawNext() {
-  if (thread.status === "running") return make("p", { className: "working" }, "Working");
-  if (thread.status === "waiting") return drawApproval(thread.approval);
-  if (thread.status !== "unfinished" || !thread.id) return "";
-  const retry = make("button", { onclick: () => run("retry") }, "Try again");
-  return make("p", { className: "unfinished" }, "This answer was not finished.", retry);
+  const { id, status, approval, stopped, seconds, messages } = thread;
+  if (status === "waiting") {
+    return drawApproval(approval, `review:${id}`, (body) => run("decisions", body));
+  }
+  if (status !== "unfinished") return "";
+  let words = stopped ? `Stopped after ${duration(seconds)}.` : "This answer was not finished.";
+  const asked = messages.findLastIndex((message) => message.role !== "tool");
+  if (messages[asked]?.tool_calls?.length > messages.length - 1 - asked) {
+    words += " A call with no result may still have taken effect.";
+  }
+  return make("p", { className: "unfinished" }, words, button("Try again", () => run("retry")));
 }
 
-// One card for each call. The decisions are sent together, once every card has one.
-function drawApproval(approval) {
-  const decisions = approval.tool_calls.map(() => null);
-  const cards = approval.tool_calls.map((call, index) =>
-    drawCard(call, (decision) => {
-      decisions[index] = decision;
-      if (decisions.every(Boolean)) run("decisions", { approval_id: approval.id, decisions });
-    }),
-  );
-  return make("div", {}, ...cards);
+// The focus
+
+// Put it where the next key belongs. On a touch screen, the text box would raise a keyboard.
+function focusNext() {
+  const touch = matchMedia("(pointer: coarse)").matches;
+  (undecidedCard() ?? $(touch ? "scroller" : "text")).focus();
 }
 
-function drawCard(call, decide) {
-  const fields = Object.entries(call.args).map(([name, value]) => {
-    const input =
-      typeof value === "number"
-        ? make("input", { name, type: "number", step: "any" })
-        : make("textarea", { name, rows: asText(value).split("\n").length });
-    input.oninput = () => input.setCustomValidity("");
-    return input;
-  });
-  const buttons = make("div", { className: "buttons" });
-  const card = make("fieldset", { className: "approval" });
-  // The second half of a double click may land on a button that has only just appeared.
-  const button = (text, act, className = "") =>
-    make("button", { className, onclick: (event) => void (event.detail < 2 && act()) }, text);
-
-  function choose(decision) {
-    card.disabled = true;
-    decide(decision);
-  }
-  function approveEdited() {
-    const entries = [];
-    for (const input of fields) {
-      const old = call.args[input.name];
-      try {
-        if (typeof old === "number" && !input.value) throw new SyntaxError();
-        const parse = { string: String, number: Number }[typeof old] ?? JSON.parse;
-        entries.push([input.name, parse(input.value)]);
-      } catch {
-        input.setCustomValidity(`Write a value like ${JSON.stringify(old)}.`);
-        return input.reportValidity();
-      }
-    }
-    choose({ type: "edit", args: Object.fromEntries(entries) });
-  }
-  function setEditing(editing) {
-    for (const input of fields) {
-      input.readOnly = !editing;
-      input.value = asText(call.args[input.name]);
-    }
-    const choices = {
-      approve: button("Approve", () => choose({ type: "approve" }), "primary"),
-      edit: button("Edit", () => setEditing(true)),
-      reject: button("Reject", () => choose({ type: "reject" })),
-    };
-    const cancel = button("Cancel", () => setEditing(false));
-    const whileEditing = [button("Approve edit", approveEdited, "primary"), cancel];
-    buttons.replaceChildren(...(editing ? whileEditing : call.allowed.map((kind) => choices[kind])));
-    if (editing) fields.at(-1)?.focus();
-  }
-
-  setEditing(false);
-  const rows = fields.map((input) => make("label", {}, make("span", {}, input.name), input));
-  card.append(make("legend", {}, "Allow ", make("code", {}, call.name), "?"), ...rows, buttons);
-  return card;
+// Move it only if its control has gone, or if it idles in the text box while a card waits.
+function keepFocus() {
+  const at = document.activeElement;
+  const lost = at === document.body || at.disabled || !at.getClientRects().length;
+  const idle = at === $("text") && !at.value && undecidedCard();
+  if (lost || idle) focusNext();
 }
+
+// The list of threads
+
+const showMenu = (open) => ($("menu").ariaExpanded = String(open));
+let listings = 0;
 
 async function listThreads() {
+  const listing = ++listings;
   const { threads } = await json("GET", "threads").catch(() => ({}));
-  if (!threads) return; // whatever asked for the list reports the failure
-  const items = threads.map(({ id, title }) => {
-    const name = title || "New thread";
-    const current = id === thread.id ? "page" : null;
-    const link = make("a", { href: `#${id}`, ariaCurrent: current }, name);
-    link.addEventListener("click", () => ($("menu").ariaExpanded = "false"));
-    const remove = make("button", { ariaLabel: `Delete ${name}`, title: "Delete" }, "×");
-    remove.onclick = () => confirm(`Delete "${name}"?`) && deleteThread(id).catch(complain);
-    return make("li", {}, link, remove);
-  });
-  $("threads").replaceChildren(...items);
+  if (!threads || listing !== listings) return; // whatever asked for the list reports a failure
+  const at = document.activeElement;
+  const place = [...$("threads").children].findIndex((item) => item.contains(at));
+  update($("threads"), threads.map(drawListed));
+  if (place >= 0 && !at.isConnected) {
+    // The same control if it is still listed, or else the thread that took its place.
+    const links = $("threads").querySelectorAll("a");
+    ($(at.id) ?? links[place] ?? links[place - 1] ?? $("new")).focus();
+  }
+  // A thread that is out of sight may come to wait.
+  if (threads.some(({ running }) => running)) {
+    setTimeout(() => listing === listings && listThreads(), 1000);
+  }
+}
+
+function drawListed({ id, title, running, waiting }) {
+  const name = title || "New thread";
+  const ariaCurrent = id === thread.id ? "page" : null;
+  const link = make("a", { id: `open-${id}`, href: `#${id}`, ariaCurrent }, name);
+  link.onclick = () => {
+    showMenu(false);
+    focusNext();
+  };
+  const status = waiting ? "Waiting" : running ? "Working" : "";
+  const mark = make("small", { id: `mark-${id}`, className: status.toLowerCase() }, status);
+  link.setAttribute("aria-describedby", mark.id);
+  const remove = make("button", { id: `delete-${id}`, ariaLabel: `Delete ${name}`, title: "Delete" }, "×");
+  remove.onclick = () => confirm(`Delete "${name}"?`) && deleteThread(id).catch(complain);
+  return make("li", {}, link, mark, remove);
+}
+
+async function openThread(id) {
+  thread = { ...blank(), id, status: id ? "loading" : "idle" };
+  if (location.hash.slice(1) !== id) history.pushState(null, "", id ? `#${id}` : location.pathname);
+  problem = "";
+  $("text").value = recall(`draft:${id}`) ?? "";
+  showMenu(false);
+  draw();
+  await Promise.all([refresh(thread), listThreads()]);
 }
 
 async function deleteThread(id) {
-  await request("DELETE", `threads/${id}`);
+  await request("DELETE", pathOf({ id }));
+  for (const kind of ["draft", "review"]) remember(`${kind}:${id}`, null);
   await (id === thread.id ? openThread("") : listThreads());
 }
 
 // What the reader does
 
-$("composer").onsubmit = async (event) => {
+function setDraft(id, text) {
+  remember(`draft:${id}`, text);
+  if (id === thread.id) $("text").value = text;
+}
+
+$("composer").onsubmit = (event) => {
   event.preventDefault();
   const text = $("text").value.trim();
   if (!text || $("send").disabled) return;
   if ([...text].length > maxCharacters) {
-    const problem = new Error(`A message can have up to ${maxCharacters} characters. Shorten it.`);
-    return following(() => complain(problem));
+    return complain(new Error(`A message can have up to ${maxCharacters} characters. Shorten it.`));
   }
-  $("text").value = "";
+  setDraft(thread.id, "");
   $("scroller").scrollTop = $("scroller").scrollHeight;
-  if (!(await run("messages", { text }))) $("text").value ||= text;
+  const giveBack = ({ id }) => setDraft(id, [text, recall(`draft:${id}`)].filter(Boolean).join("\n"));
+  run("messages", { text }, giveBack);
 };
 
+$("text").oninput = () => remember(`draft:${thread.id}`, $("text").value);
 $("text").onkeydown = (event) => {
   // In Korean input, Enter first completes the syllable. Safari marks that only by key code 229.
   const composing = event.isComposing || event.keyCode === 229;
@@ -265,12 +243,24 @@ $("text").onkeydown = (event) => {
   $("composer").requestSubmit();
 };
 
+// The run's own events, or the next refresh, bring the stopped thread.
+$("stop").onclick = () => request("POST", `${pathOf(thread)}/stop`).catch(complain);
 $("new").onclick = () => {
   openThread("");
   $("text").focus();
 };
-$("menu").onclick = () => ($("menu").ariaExpanded = String($("menu").ariaExpanded !== "true"));
+$("menu").onclick = () => {
+  const open = $("menu").ariaExpanded !== "true";
+  showMenu(open);
+  if (open) $("threads").querySelector("a")?.focus();
+};
+window.onkeydown = (event) => {
+  if (event.key !== "Escape" || $("menu").ariaExpanded !== "true") return;
+  showMenu(false);
+  $("menu").focus();
+};
 window.onhashchange = () => openThread(location.hash.slice(1));
+setInterval(drawElapsed, 250);
 
 try {
   const about = await json("GET", "about");
