@@ -32,8 +32,19 @@ def make_search_tool(retriever):
 
 ANSWERS = {
     "08.1": {
-        "right": nearest(k="min(k, index.ntotal)"),
-        "wrong": [(nearest(test="p > 0"), "0 included"), (nearest(test="s > 0"), "its score")],
+        "right": [nearest(k="min(k, index.ntotal)"), nearest(test="p != -1")],
+        "wrong": [
+            (nearest(test="p > 0"), "0 included"),
+            (nearest(test="s > 0"), "its score"),
+            (nearest(test="p is not None"), "with -1"),
+            (nearest(k="min(k, 3)"), "k=4"),
+            (
+                nearest(test="p >= 0").replace(
+                    "documents[p]", "type(documents[p])(documents[p].page_content)"
+                ),
+                "metadata",
+            ),
+        ],
     },
     "08.2": {
         "right": keep_relevant("sorted(good, key=lambda pair: -pair[0])[:3]"),
@@ -41,6 +52,16 @@ ANSWERS = {
             (keep_relevant("good[:3]"), "highest score first"),
             (keep_relevant("sorted(good, key=lambda pair: -pair[0])"), "best three"),
             (keep_relevant("sorted(good, reverse=True)[:3]"), "equal scores"),
+            (
+                keep_relevant("sorted(good, key=lambda pair: -pair[0])[:3]").replace(
+                    "not pair[0] <", "not abs(pair[0]) <"
+                ),
+                "as it is",
+            ),
+            (
+                keep_relevant("results.clear() or sorted(good, key=lambda pair: -pair[0])[:3]"),
+                "the caller's",
+            ),
         ],
     },
     "08.3": {
@@ -48,6 +69,19 @@ ANSWERS = {
         "wrong": [
             (make_search_tool(line="d.page_content"), "cite the heading"),
             (make_search_tool(empty=""), "Say so in words"),
+            (make_search_tool().replace("(query)]", "(query)[:3]]"), "each document a line"),
+            (make_search_tool().replace("query: str", "query: str, k: int = 9"), "only query"),
+            (
+                make_search_tool()
+                .replace("lines = ", "try: lines = ")
+                .replace("(query)]", "(query)]\n        except Exception: lines = []"),
+                "ConnectionError",
+            ),
         ],
     },
+}
+
+EQUIVALENT = {
+    "08.1": {"0 -> -1": "There is one question, so the first row of positions is the last."},
+    "08.3": {"query: str -> query": "The tool still has its one argument."},
 }

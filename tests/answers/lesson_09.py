@@ -52,6 +52,12 @@ ANSWERS = {
                 prompt_of('MessagesPlaceholder("agent_scratchpad"), ("human", "{input}")'),
                 "after the question",
             ),
+            (
+                prompt_of(
+                    '("human", "{input}"), MessagesPlaceholder("agent_scratchpad", n_messages=2)'
+                ),
+                "there once",
+            ),
         ],
     },
     "09.2": {
@@ -60,18 +66,37 @@ ANSWERS = {
             (AUDIT.replace("step[0].tool == tool_name", "True"), "Keep only the observations"),
             (AUDIT.replace("return found", "return found[:1]"), "more than once"),
             (AUDIT.replace("return found", "return found or None"), "empty list"),
+            (AUDIT.replace("step[0].tool == tool_name", "tool_name in step[0].tool"), "whole name"),
+            (AUDIT.replace("return found", "return list(dict.fromkeys(found))"), "keep them all"),
+            (
+                AUDIT.replace('result["intermediate_steps"]', 'result.pop("intermediate_steps")'),
+                "Only read",
+            ),
         ],
     },
     "09.3": {
-        "right": CHAT,
+        "right": [
+            CHAT,
+            CHAT.replace("HumanMessage(question)", '{"role": "user", "content": question}'),
+        ],
         "wrong": [
             (CHAT.replace('"chat_history": list(history), ', ""), 'as "chat_history"'),
             (CHAT.replace("    result =", "    history = history[:]\n    result ="), "new list"),
             (CHAT.replace("AIMessage", "HumanMessage"), "wrong roles"),
+            (CHAT.replace("list(history)", "history[-2:]"), "whole history"),
+            (CHAT.replace("list(history)", "history[-20:]"), "whole history"),
+            (
+                CHAT.replace('AIMessage(result["output"])', '("ai", str(result))'),
+                "text of the answer",
+            ),
         ],
     },
     "09.4": {
-        "right": ASSISTANT,
+        "right": [
+            ASSISTANT,
+            ASSISTANT.replace("max_iterations=3", "max_iterations=2"),
+            ASSISTANT.replace('"{input}"', '"Question: {input}"'),
+        ],
         "wrong": [
             (ASSISTANT.replace(", max_iterations=3", ""), "asked 15 times"),
             (
@@ -83,6 +108,21 @@ ANSWERS = {
             (ASSISTANT.replace('("placeholder", "{chat_history}"),', ""), "chat_history slot"),
             (ASSISTANT.replace("return AgentExecutor", "return agent  #"), "only decides"),
             (ASSISTANT.replace("agent=agent, tools=tools", "agent=agent, tools=[]"), "Give tools"),
+            (
+                ASSISTANT.replace('"system", instructions', '"system", "Be brief."'),
+                "as a system message",
+            ),
+            (ASSISTANT.replace("tools=tools", "tools=tools[:1]"), "tools parameter"),
+            (ASSISTANT.replace('"user"', '"system"'), "should end with"),
+            (ASSISTANT.replace("max_iterations=3", "max_iterations=1"), "after one request"),
         ],
     },
+}
+
+EQUIVALENT = {
+    "09.1": {
+        "without ('system', 'Be brief.')": "The exercise is about the scratchpad alone.",
+        "'Be brief.' -> ''": "The exercise is about the scratchpad alone.",
+    },
+    "09.4": {"3 -> 2": "Two requests are at most three."},
 }

@@ -4,6 +4,9 @@ from langchain.agents.structured_output import ProviderStrategy
 from langchain_core.messages import HumanMessage
 from langgraph.errors import GraphRecursionError
 from pydantic import BaseModel
+from utils.tools import calculator
+
+shop_tools = [calculator]
 """
 
 ASK = """
@@ -23,6 +26,19 @@ PROGRESS_AFTERWARDS = """
 def tools_called(agent, question):
     for message in agent.invoke({"messages": question})["messages"]:
         yield from (call["name"] for call in getattr(message, "tool_calls", []))
+"""
+
+PROGRESS_FROM_RESULTS = """
+def tools_called(agent, question):
+    for update in agent.stream({"messages": question}, stream_mode="updates"):
+        if "tools" in update:
+            yield from (message.name for message in update["tools"]["messages"])
+"""
+
+PROGRESS_FROM_CHUNKS = """
+def tools_called(agent, question):
+    for chunk, details in agent.stream({"messages": question}, stream_mode="messages"):
+        yield from (call["name"] for call in getattr(chunk, "tool_calls", []))
 """
 
 AVAILABILITY = """
@@ -47,15 +63,24 @@ def answer(model, tools, history, question):
 
 ANSWERS = {
     "10.1": {
-        "right": ASK,
+        "right": [ASK, ASK.replace("agent.invoke", 'agent.with_config(tags=["mine"]).invoke')],
         "wrong": [
             (ASK.replace('"messages": [HumanMessage(question)]', '"input": question'), "ignores"),
             (ASK.replace('["messages"][-1].content', '["output"]'), 'no "output"'),
             (ASK.replace("[-1]", "[1]"), "last message"),
+            (ASK.replace("HumanMessage(question)", '("ai", question)'), "human message"),
+            (ASK.replace("HumanMessage(question)", '"How many mice?"'), "Are you open?"),
+            (
+                ASK.replace(
+                    'state["messages"][-1].content',
+                    '"".join(m.text for m in state["messages"] if m.type == "ai")',
+                ),
+                "last message",
+            ),
         ],
     },
     "10.2": {
-        "right": PROGRESS,
+        "right": [PROGRESS, PROGRESS_FROM_CHUNKS],
         "wrong": [
             (PROGRESS.replace("[]):", "[])[:1]:"), "every call"),
             (PROGRESS.replace("yield", "return"), "Use yield"),
@@ -68,6 +93,8 @@ ANSWERS = {
                 ),
                 "Only a model's messages",
             ),
+            (PROGRESS_FROM_RESULTS, "name"),
+            (PROGRESS.replace('"messages": question', '"input": question'), "ignores"),
         ],
     },
     "10.3": {
@@ -76,6 +103,10 @@ ANSWERS = {
             (AVAILABILITY.replace(", response_format=ProviderStrategy(Stock)", ""), "no schema"),
             (AVAILABILITY.replace('["structured_response"]', ""), '"structured_response"'),
             (AVAILABILITY.replace("    product: str\n", ""), "exactly product"),
+            (AVAILABILITY.replace("tools=tools", "tools=shop_tools"), "tools parameter"),
+            (AVAILABILITY.replace('"messages": question', '"input": question'), "ignores"),
+            (AVAILABILITY.replace("in_stock: bool", "in_stock: int"), "in_stock: bool"),
+            (AVAILABILITY.replace("product: str", "product: object"), "the type str"),
         ],
     },
     "10.4": {
@@ -85,6 +116,29 @@ ANSWERS = {
             (MIGRATED.replace(": 6", ": 10"), "asked 5 times"),
             (MIGRATED.replace("history + ", ""), "the history, then"),
             (MIGRATED.replace("except GraphRecursionError", "except KeyError"), "Catch it"),
+            (MIGRATED.replace("except GraphRecursionError", "except Exception"), "Catch only"),
+            (
+                MIGRATED.replace("messages = history + ", "messages = history; messages += "),
+                "left it alone",
+            ),
+            (MIGRATED.replace("history + ", "history[-2:] + "), "the history, then"),
+            (
+                MIGRATED.replace("(model, tools, system", "(model, shop_tools, system"),
+                "tools parameter",
+            ),
         ],
+    },
+}
+
+NO_LIMIT_ASKED = "The exercise names no limit."
+EQUIVALENT = {
+    "10.2": {
+        "without stream_mode='updates'": "That is an agent's default mode.",
+        "1 -> 0": "The model's update holds one message.",
+    },
+    "10.3": {
+        "without 'recursion_limit'": NO_LIMIT_ASKED,
+        "'recursion_limit' -> 'other'": NO_LIMIT_ASKED,
+        "10 -> ": NO_LIMIT_ASKED,
     },
 }

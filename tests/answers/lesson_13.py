@@ -1,5 +1,6 @@
 PRELUDE = """
 import operator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated, TypedDict
 
 from langchain_core.tools import StructuredTool
@@ -42,12 +43,23 @@ def build_panel(specialists):
     return graph.compile()
 """
 
+ONE_NODE = """
+def build_panel(specialists):
+    def ask_all(state):
+        nodes = [node_for(name, agent) for name, agent in specialists.items()]
+        with ThreadPoolExecutor() as pool:
+            return {"answers": list(pool.map(lambda node: node(state)["answers"][0], nodes))}
+    return StateGraph(Panel).add_node(ask_all).add_edge(START, "ask_all").compile()
+"""
+
 ANSWERS = {
     "13.1": {
         "right": AS_TOOL,
         "wrong": [
             (AS_TOOL.replace("[-1].content", "[-1]"), "only text"),
             (AS_TOOL.replace("[-1]", "[-2]"), "last message alone"),
+            (AS_TOOL.replace("name=name", 'name="ask_stock"'), "Keep the name"),
+            (AS_TOOL.replace('["messages"][-1].content', ""), "only text"),
         ],
     },
     "13.2": {
@@ -59,14 +71,31 @@ ANSWERS = {
             ),
             (HAND_OFF.replace('else "human"', "else END"), "not 'human'"),
             (HAND_OFF.replace('update={"messages": [("ai", reply.text)]}, ', ""), "it was lost"),
+            (HAND_OFF.replace("[0]", "[-1]"), "first call"),
+            (HAND_OFF.replace('("ai", reply.text)', "reply.text"), "the reply itself"),
+            (HAND_OFF.replace("not reply.tool_calls", "reply.text"), "One moment."),
+            (HAND_OFF.replace("desks[name]", "desks.pop(name)"), "Only read"),
         ],
     },
     "13.3": {
-        "right": PANEL,
+        "right": [PANEL, ONE_NODE],
         "wrong": [
             (PANEL.replace("(previous, name)", "(previous, name); previous = name"), "one after"),
             (PANEL.replace("node_for(name,", "node_for('agent',"), '"name: answer"'),
             (PANEL.replace("graph.compile()", "graph"), "compile()"),
+            (ONE_NODE.replace("pool.map", "map"), "one after"),
         ],
+    },
+}
+
+NO_LIMIT_ASKED = "The exercise names no limit, and the graph has no loop."
+EQUIVALENT = {
+    "13.2": {"only the first of reply.tool_calls": "The loop returns at the first call."},
+    "13.3": {
+        "without 'ask'": "That list is only for the drawing: a Send names its own node.",
+        "without builder.add_edge('ask', END)": "A node with no way out ends its branch.",
+        "-> builder.compile()": NO_LIMIT_ASKED,
+        "without recursion_limit=8": NO_LIMIT_ASKED,
+        "8 -> ": NO_LIMIT_ASKED,
     },
 }

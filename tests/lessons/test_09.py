@@ -14,7 +14,7 @@ def test_the_total_comes_from_the_calculator_and_the_prices_from_the_search():
     *searches, total = output_of("09", "for action, observation in result[").strip().splitlines()
     assert all(line.startswith("search_products") for line in searches)
     assert re.fullmatch(r"calculator .*1500000.*35000.* -> 1535000", total.replace(",", ""))
-    assert "1535000" in output_of("09", 'print(result["output"])').replace(",", "")
+    assert "1535000" in output_of("09", 'print(verbose_result["output"])').replace(",", "")
 
 
 def test_the_follow_up_is_answered_from_the_history():
@@ -36,7 +36,7 @@ def test_only_the_agent_answers_the_policy_question():
 
 def test_the_functions_agent_uses_the_old_format():
     assert "120,000" in output_of("09", "old_executor =")
-    call, result = map(json.loads, output_of("09", "body = json").strip().splitlines()[1:])
+    call, result = map(json.loads, output_of("09", 'print("functions:"').strip().splitlines()[1:])
     assert call["function_call"]["name"] == "search_products"
     assert (result["role"], result["name"]) == ("function", "search_products")
 

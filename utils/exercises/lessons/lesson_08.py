@@ -1,5 +1,6 @@
 """Checks for 08 · A retrieval tool."""
 
+from contextlib import suppress
 from typing import Any
 
 from langchain_core.documents import Document
@@ -9,10 +10,18 @@ from utils.exercises.probes import require, require_tool
 from utils.exercises.registry import NotAttempted, exercise
 
 
+def _document(text: str) -> Document:
+    return Document(text, metadata={"heading": f"About {text}"})
+
+
 def _texts(documents: Any) -> list[str]:
     require(
         isinstance(documents, list) and all(isinstance(item, Document) for item in documents),
         f"Your function returned {documents!r}. Return a list of the documents alone.",
+    )
+    require(
+        all(document.metadata for document in documents),
+        "The documents came back without their metadata. Return those that you were given.",
     )
     return [document.page_content for document in documents]
 
@@ -30,18 +39,30 @@ def _nearest(nearest: Any) -> None:
     import faiss
     import numpy as np
 
-    index = faiss.IndexFlatIP(3)
-    index.add(np.eye(3, dtype="float32"))
-    documents = [Document(text) for text in "ABC"]
-    question = np.array([[0.6, 0.8, -0.1]], dtype="float32")
-    for k in (5, 2, 3):
-        got, expected = _texts(nearest(index, documents, question, k)), list("BAC")[:k]
-        if k == 5 and got == list("BACCC"):
-            raise NotAttempted
+    cases = [
+        ("ABC", [0.6, 0.8, -0.1], 5, "BAC"),
+        ("ABC", [0.6, 0.8, -0.1], 2, "BA"),
+        ("ABC", [0.6, 0.8, -0.1], 3, "BAC"),
+        ("ABCDE", [0.1, 0.5, 0.0, 0.3, 0.8], 4, "EBDA"),
+        ("ABCDE", [0.1, 0.5, 0.0, 0.3, 0.8], 6, "EBDAC"),
+        ("ABA", [0.8, 0.1, 0.6], 9, "AAB"),  # a policy may say the same thing in two places
+    ]
+    for stored, question, k, expected in cases:
+        index = faiss.IndexFlatIP(len(stored))
+        index.add(np.eye(len(stored), dtype="float32"))
+        documents = [_document(text) for text in stored]
+        got = _texts(nearest(index, documents, np.array([question], dtype="float32"), k))
+        fault = f"With the documents {list(stored)} and k={k}, you returned {got}, "
+        fault += f"not {list(expected)}."
+        if got == list("BACCC"):
+            raise NotAttempted(f"{fault} FAISS fills the places that are left over with -1.")
         require(
-            got == expected,
-            f"With the documents A, B and C and k={k}, you returned {got}, not {expected}. "
-            "Keep FAISS's order and every real position, 0 included, whatever its score.",
+            got == list(expected),
+            f"{fault} Keep FAISS's order and every real position, 0 included, whatever its score.",
+        )
+        require(
+            documents == [_document(text) for text in stored],
+            "Your function changed the list of documents, so it no longer matches the index.",
         )
 
 
@@ -58,19 +79,27 @@ def _keep_relevant(keep_relevant: Any) -> None:
         ({"A": 0.9, "B": 0.4}, 0.5, "A", "Drop what scores under the threshold passed in."),
         ({"A": 0.4, "B": 0.9, "C": 0.6}, 0.3, "BCA", "Put the highest score first."),
         ({"A": 0.5, "B": 0.6, "C": 0.7, "D": 0.8}, 0.3, "DCB", "Keep only the best three."),
+        ({"A": 0.49, "B": -0.9, "C": 1.2}, 0.5, "C", "Compare each score as it is, to the end."),
+        ({"A": 0.0, "B": 0.2, "C": -0.1}, 0.0, "BA", "Use the threshold passed in, even 0."),
         ({"A": 0.5}, 0.5, "A", "A score equal to the threshold counts."),
         ({"A": 0.1}, 0.5, "", "When nothing is relevant, return an empty list."),
+        ({}, 0.5, "", "With no results, return an empty list."),
     ]
     for scores, threshold, expected, advice in cases:
-        results = [(score, Document(text)) for text, score in scores.items()]
+        results = [(score, _document(text)) for text, score in scores.items()]
         got = _texts(keep_relevant(results, threshold))
         require(
             got == list(expected),
             f"With the scores {scores} and a threshold of {threshold}, you returned {got}, "
             f"not {list(expected)}. {advice}",
         )
+        require(
+            len(results) == len(scores),
+            f"results held {len(scores)} pairs before your function ran, and {len(results)} "
+            "after it. That list is the caller's: build a new one.",
+        )
     try:
-        tied = _texts(keep_relevant([(0.5, Document("A")), (0.5, Document("B"))], 0.3))
+        tied = _texts(keep_relevant([(0.5, _document("A")), (0.5, _document("B"))], 0.3))
     except TypeError:
         tied = []
     require(
@@ -84,6 +113,8 @@ class _FixedRetriever(BaseRetriever):
     results: dict[str, list[Document]]
 
     def _get_relevant_documents(self, query: str, *, run_manager: Any) -> list[Document]:
+        if query == "outage":
+            raise ConnectionError("The index cannot be reached.")
         return self.results.get(query, [])
 
 
@@ -97,13 +128,27 @@ class _FixedRetriever(BaseRetriever):
     ],
 )
 def _make_search_tool(make_search_tool: Any) -> None:
-    pets = Document("Dogs are welcome.", metadata={"heading": "Pets"})
-    noise = Document("No barking.", metadata={"heading": "Noise"})
-    retriever = _FixedRetriever(results={"barking": [noise], "dogs": [pets, noise]})
+    lines = [
+        ("Pets", "Dogs are welcome."),
+        ("Noise", "No barking."),
+        ("Yard", "Shut the gate."),
+        ("Pets", "Keep them on a lead."),
+    ]
+    rules = [Document(text, metadata={"floor": 1, "heading": heading}) for heading, text in lines]
+    cited = [f"[{heading}] {text}" for heading, text in lines]
+    retriever = _FixedRetriever(results={"barking": rules[1:2], "Are dogs allowed?": rules})
     tool = require_tool(make_search_tool(retriever), "query")
+    require(
+        list(tool.args) == ["query"],
+        f"The tool's arguments are {', '.join(tool.args)}. It should have only query.",
+    )
     cases = [
-        ("barking", "[Noise] No barking.", "Search the retriever passed in, and cite the heading."),
-        ("dogs", "[Pets] Dogs are welcome.\n[Noise] No barking.", "Give each document a line."),
+        ("barking", cited[1], "Search the retriever passed in, and cite the heading."),
+        (
+            "Are dogs allowed?",
+            "\n".join(cited),
+            "Pass the query on as it is, and give each document a line, in the retriever's order.",
+        ),
         ("cats", "Nothing found.", "Say so in words when there are no documents."),
     ]
     for query, expected, advice in cases:
@@ -112,4 +157,10 @@ def _make_search_tool(make_search_tool: Any) -> None:
             isinstance(got, str) and got.strip() == expected,
             f"With a retriever of house rules and the query {query!r}, the tool returned {got!r}, "
             f"not {expected!r}. {advice}",
+        )
+    with suppress(ConnectionError):
+        require(
+            tool.invoke({"query": "outage"}) != "Nothing found.",
+            "The retriever raised ConnectionError, and the tool returned 'Nothing found.' "
+            "The model would take that as a fact. Say it only when there are no documents.",
         )

@@ -4,20 +4,20 @@ from typing import Any
 
 from langchain_classic.agents import AgentExecutor, create_tool_calling_agent
 from langchain_core.agents import AgentAction
-from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, convert_to_messages
 from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder
 
 from utils.exercises.agent_probes import (
     WatchedModel,
     brief,
     count_stock,
-    require_tools_offered,
     stock_call,
     stuck_model,
     texts,
 )
 from utils.exercises.probes import require
 from utils.exercises.registry import NotAttempted, Wrong, exercise
+from utils.exercises.two_tools import both_tools, require_both_offered, shelf_call
 
 
 @exercise(
@@ -42,22 +42,29 @@ def mend_the_scratchpad(mended_prompt: Any) -> None:
     scratchpad = [
         AIMessage("", tool_calls=[{**stock_call(), "id": "call_1"}]),
         ToolMessage("7 in stock", tool_call_id="call_1"),
+        AIMessage("", tool_calls=[{**shelf_call(), "id": "call_2"}]),
+        ToolMessage("shelf B", tool_call_id="call_2"),
     ]
     sent = mended_prompt.invoke({"input": question, "agent_scratchpad": scratchpad}).to_messages()
     kinds = [message.type for message in sent]
     if any("ToolMessage(" in message.text for message in sent):
-        if kinds == ["system", "human", "ai"]:
-            raise NotAttempted
-        raise Wrong("The scratchpad still reaches the model as text. Remove its text slot.")
+        raise NotAttempted("The scratchpad still reaches the model as text. Remove its text slot.")
     require(
         "tool" in kinds,
         f"Given a tool call and its result, the prompt made {kinds}: the result is missing. "
         "It needs a slot for messages named agent_scratchpad.",
     )
-    require(question in texts(sent), 'The question is missing. Keep ("human", "{input}").')
     require(
-        kinds[-3:] == ["human", "ai", "tool"],
-        f"The prompt made {kinds}. The call and its result must come after the question.",
+        any(message.type == "human" and question in message.text for message in sent),
+        'The question is missing. Keep ("human", "{input}").',
+    )
+    require(
+        kinds.count("tool") == 2,
+        f"Given two calls and their results, the prompt made {kinds}. Each should be there once.",
+    )
+    require(
+        sent[-4:] == scratchpad,
+        f"The prompt made {kinds}. The calls and results must come last, after the question.",
     )
 
 
@@ -70,22 +77,36 @@ def mend_the_scratchpad(mended_prompt: Any) -> None:
     ],
 )
 def audit_a_run(results_of: Any) -> None:
-    steps = [
-        (AgentAction("search_products", {"query": "mouse"}, ""), "35,000 won"),
-        (AgentAction("calculator", {"expression": "2 * 35000"}, ""), "70000"),
-        (AgentAction("search_products", {"query": "keyboard"}, ""), "120,000 won"),
+    calls = [
+        ("search_products", "35,000 won"),
+        ("calculator", 70000),
+        ("search_products", "120,000 won"),
+        ("search_products", "35,000 won"),
+        ("calculator", 0),
+        ("search_products", "9,000 won"),
+        ("search", "3 days"),
     ]
-    result = {"input": "Price two mice and a keyboard.", "output": "", "intermediate_steps": steps}
-    for name, expected, advice in [
-        ("calculator", ["70000"], "Keep only the observations whose action.tool is that name."),
-        ("search_products", ["35,000 won", "120,000 won"], "A tool can be called more than once."),
-        ("search_policy", [], "A tool that was never called has an empty list."),
+    prices = ["35,000 won", "120,000 won", "35,000 won", "9,000 won"]
+    for made, name, expected, advice in [
+        (calls[:2], "calculator", [70000], "Keep only the observations whose action.tool is that."),
+        (calls, "search_products", prices, "A tool can be called more than once: keep them all."),
+        (calls, "search", ["3 days"], "Compare the whole name."),
+        (calls, "calculator", [70000, 0], "Keep every observation, just as it is."),
+        (calls, "search_policy", [], "A tool that was never called has an empty list."),
+        ([], "calculator", [], "A run with no steps has an empty list."),
     ]:
+        steps = [(AgentAction(tool, {}, ""), observation) for tool, observation in made]
+        result = {"input": "Price my basket.", "output": "Done.", "intermediate_steps": steps[:]}
         got = results_of(result, name)
         require(
             got == expected,
-            "For a run that called search_products, calculator, then search_products, "
+            f"For a run whose tools and observations were {made}, "
             f"results_of(result, {name!r}) gave {brief(got)}, not {expected}. {advice}",
+        )
+        require(
+            result.get("intermediate_steps") == steps,
+            "Your function changed the steps in result, so a second audit would be wrong. "
+            "Only read them.",
         )
 
 
@@ -99,7 +120,10 @@ def audit_a_run(results_of: Any) -> None:
     ],
 )
 def keep_the_conversation(chat: Any) -> None:
-    model = WatchedModel(turns=["Yes, we do.", "35,000 won."])
+    # Long, so that sending only the latest messages shows.
+    exchanges = [("Do you sell mice?", "Yes, we do."), ("How much?", "35,000 won.")]
+    exchanges += [("And the next?", f"That is item {number}.") for number in range(1, 11)]
+    model = WatchedModel(turns=[answer for _, answer in exchanges], repeat=True)
     prompt = ChatPromptTemplate.from_messages(
         [
             MessagesPlaceholder("chat_history", optional=True),
@@ -110,27 +134,51 @@ def keep_the_conversation(chat: Any) -> None:
     agent = create_tool_calling_agent(model, [count_stock], prompt)
     executor = AgentExecutor(agent=agent, tools=[count_stock], max_iterations=2)
     history: list[Any] = []
-    answer = chat(executor, history, "Do you sell mice?")
-    require(model.requests, "The executor that was passed in was never invoked. Use that one.")
+    said: list[str] = []
+    for number, (question, answer) in enumerate(exchanges, start=1):
+        got = chat(executor, history, question)
+        require(model.requests, "The executor that was passed in was never invoked. Use that one.")
+        require(len(model.requests) == number, "Invoke the executor only once for each question.")
+        require(
+            got == answer,
+            f'The agent said {answer!r} but chat returned {brief(got)}. Return its "output".',
+        )
+        sent = texts(model.requests[-1])
+        require(
+            sent == [*said, question],
+            f"On question {number} the model was sent {brief(sent)}, and not the {len(said)} "
+            f'earlier messages and then {question!r}. Pass the whole history as "chat_history", '
+            "and add to it only after the executor has run.",
+        )
+        said += [question, answer]
+        _require_history(history, said)
+    chat(executor, [], "Hello.")
     require(
-        answer == "Yes, we do.",
-        f"The agent said 'Yes, we do.' but chat returned {brief(answer)}. Return its \"output\".",
+        texts(model.requests[-1]) == ["Hello."],
+        f"With a new, empty history the model was sent {brief(texts(model.requests[-1]))}. "
+        "Send the list that was passed in, and keep no other.",
+    )
+
+
+def _require_history(history: list[Any], said: list[str]) -> None:
+    require(
+        len(history) == len(said),
+        f"After question {len(said) // 2}, history holds {len(history)} messages, not {len(said)}. "
+        "Add the question and the answer to the list that was passed in, and remove nothing. "
+        "history = history + ... makes a new list.",
+    )
+    try:
+        kept = convert_to_messages(history)
+    except (ValueError, NotImplementedError):
+        raise Wrong(
+            f'history holds {brief(history)}. A message looks like ("human", question).'
+        ) from None
+    require(
+        texts(kept) == said,
+        f"history holds {brief(texts(kept))}. Add the question, then the text of the answer.",
     )
     require(
-        len(history) == 2,
-        f"After one question, history holds {len(history)} messages, not 2. Add the question and "
-        "the answer to the list that was passed in: history = history + ... makes a new list.",
-    )
-    chat(executor, history, "How much?")
-    sent = model.requests[-1]
-    expected = ["Do you sell mice?", "Yes, we do.", "How much?"]
-    require(
-        texts(sent) == expected,
-        f"On the second question the model was sent {texts(sent)}, not {expected}. "
-        'Pass history as "chat_history", and add to it only after the executor has run.',
-    )
-    require(
-        [message.type for message in sent] == ["human", "ai", "human"],
+        [message.type for message in kept] == ["human", "ai"] * (len(said) // 2),
         'The history has the wrong roles. A question is "human" and an answer is "ai".',
     )
 
@@ -145,8 +193,8 @@ def keep_the_conversation(chat: Any) -> None:
     ],
 )
 def build_an_assistant(make_assistant: Any) -> None:
-    model = WatchedModel(turns=[stock_call(), "We have 7.", "Goodbye."])
-    executor = make_assistant(model, [count_stock], "Be brief.")
+    model = WatchedModel(turns=[[stock_call(), shelf_call()], "We have 7.", "Goodbye."])
+    executor = make_assistant(model, both_tools(), "Answer as a stock clerk.")
     require(
         isinstance(executor, AgentExecutor),
         f"make_assistant returned a {type(executor).__name__}. "
@@ -160,17 +208,23 @@ def build_an_assistant(make_assistant: Any) -> None:
             "It fails when there is no chat_history. Give that placeholder optional=True.",
         )
         raise
-    require_tools_offered(model, "Pass tools to create_tool_calling_agent.")
-    first = model.requests[0][0]
+    require_both_offered(model, "Pass tools to create_tool_calling_agent.")
     require(
-        first.type == "system" and "Be brief." in first.text,
-        "With instructions='Be brief.', the model's first message was "
-        f"{first.type}: {first.text!r}. Put the instructions in a system message.",
+        len(model.requests) > 1,
+        "The run stopped after one request, before the model could read the tools' results. "
+        "max_iterations counts requests to the model.",
+    )
+    sent = model.requests[-1]
+    require(
+        {"mouse: 7 in stock", "mouse: shelf B"} <= set(texts(sent)),
+        "The tools' results never reached the model as messages. Give tools to the executor, "
+        'and end the prompt with MessagesPlaceholder("agent_scratchpad").',
     )
     require(
-        "mouse: 7 in stock" in texts(model.requests[-1]),
-        "The tool's result never reached the model as a message. Give tools to the executor, "
-        'and end the prompt with MessagesPlaceholder("agent_scratchpad").',
+        [message.type for message in sent[-4:]] == ["human", "ai", "tool", "tool"]
+        and "How many mice?" in sent[-4].text,
+        f"Asked 'How many mice?', the model was sent {texts(sent)}. The prompt should end with "
+        '("human", "{input}") and then the scratchpad.',
     )
     require(
         "intermediate_steps" in result,
@@ -179,15 +233,22 @@ def build_an_assistant(make_assistant: Any) -> None:
     executor.invoke(
         {"input": "Thanks.", "chat_history": [HumanMessage("Hi."), AIMessage("Hello.")]}
     )
+    *earlier, latest = texts(model.requests[-1])
     require(
-        texts(model.requests[-1]) == ["Hi.", "Hello.", "Thanks."],
-        f"Given a chat_history, the model was sent {texts(model.requests[-1])}. "
+        earlier == ["Hi.", "Hello."] and "Thanks." in latest,
+        f"Given a chat_history, the model was sent {[*earlier, latest]}. "
         "Add an optional chat_history slot before the question.",
+    )
+    first = model.requests[-1][0]
+    require(
+        first.type == "system" and "Answer as a stock clerk." in first.text,
+        "With instructions='Answer as a stock clerk.', the model's first message was "
+        f"{first.type}: {first.text!r}. Start the prompt with instructions, as a system message.",
     )
     stuck = stuck_model()
     make_assistant(stuck, [count_stock], "Be brief.").invoke({"input": "How many mice?"})
     require(
-        len(stuck.requests) == 3,
-        f"A model that never stops was asked {len(stuck.requests)} times, not 3. "
-        "Set max_iterations.",
+        len(stuck.requests) <= 3,
+        f"A model that never stops was asked {len(stuck.requests)} times. "
+        "Set max_iterations, so that it is asked at most 3.",
     )

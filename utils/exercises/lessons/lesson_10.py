@@ -1,36 +1,36 @@
 """Checks for 10 · Agents with create_agent."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from langchain.agents import create_agent
+from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, HumanMessage
 from langgraph.errors import GraphRecursionError
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from utils.exercises.agent_probes import (
     WatchedModel,
     brief,
     count_stock,
-    require_tools_offered,
     stock_call,
     stuck_model,
     texts,
 )
 from utils.exercises.probes import require
 from utils.exercises.registry import NotAttempted, Wrong, exercise
+from utils.exercises.two_tools import ChattyModel, both_tools, require_both_offered, shelf_call
 
 
-class _OldKeysAgent:
-    """Notices the starter's call, which a real agent would accept in silence."""
-
-    def __init__(self, model: WatchedModel) -> None:
-        self.agent = create_agent(model, [count_stock])
-        self.keys: set[str] = set()
-
-    def invoke(self, input: Any, *args: Any, **kwargs: Any) -> Any:
-        self.keys = set(input)
-        return self.agent.invoke(input, *args, **kwargs)
+def _require_asked(model: WatchedModel, question: str) -> None:
+    require(model.requests, "The agent that was passed in was never run. Use that one.")
+    sent = [(each.type, str(each.text)) for each in model.requests[0] if each.type != "system"]
+    require(
+        len(sent) == 1 and sent[0][0] == "human" and question in sent[0][1],
+        f"Asked {question!r}, the model was sent {sent}. Send the question as a human message: "
+        'the agent ignores every key but "messages".',
+    )
 
 
 @exercise(
@@ -42,29 +42,33 @@ class _OldKeysAgent:
     ],
 )
 def ask_in_the_new_way(ask: Any) -> None:
-    model = WatchedModel(turns=[stock_call(), "We have 7."])
-    agent = _OldKeysAgent(model)
-    try:
-        answer = ask(agent, "How many mice?")
-    except KeyError as error:
-        if error.args != ("output",):
-            raise
-        if agent.keys == {"input"}:
-            raise NotAttempted from None
-        raise Wrong(
-            'The result has no "output". The answer is the last of its "messages".'
-        ) from None
-    require(model.requests, "The agent that was passed in was never invoked. Use that one.")
-    require(
-        texts(model.requests[0]) == ["How many mice?"],
-        f"Asked 'How many mice?', the model was sent {texts(model.requests[0])}. "
-        'The agent ignores every key but "messages".',
-    )
-    require(
-        answer == "We have 7.",
-        f"The agent called a tool and then said 'We have 7.', but ask returned {brief(answer)}. "
-        "Return the text of the last message.",
-    )
+    runs: dict[str, list[Any]] = {
+        "How many mice?": [stock_call(), "We have 7."],
+        "Are you open?": ["Until 19:00."],
+    }
+    for question, turns in runs.items():
+        model = ChattyModel(turns=turns)
+        try:
+            answer = ask(create_agent(model, [count_stock]), question)
+        except KeyError as error:
+            if error.args != ("output",):
+                raise
+            raise NotAttempted(
+                'The result has no "output". The answer is the last of its "messages".'
+            ) from None
+        _require_asked(model, question)
+        require(
+            answer == turns[-1],
+            f"The agent's final answer was {turns[-1]!r}, but ask returned {brief(answer)}. "
+            "Return the text of the last message.",
+        )
+
+
+class _ToolCounter(BaseCallbackHandler):
+    started = 0
+
+    def on_tool_start(self, *args: Any, **kwargs: Any) -> None:
+        self.started += 1
 
 
 @exercise(
@@ -77,24 +81,29 @@ def ask_in_the_new_way(ask: Any) -> None:
     ],
 )
 def report_progress(tools_called: Any) -> None:
-    model = WatchedModel(turns=[[stock_call(), stock_call("laptop")], stock_call("cable"), "Done."])
-    names = tools_called(create_agent(model, [count_stock]), "What is in stock?")
+    model = ChattyModel(turns=[[shelf_call(), stock_call()], stock_call("cable"), "Done."])
+    counter = _ToolCounter()
+    tools = [tool.model_copy(update={"callbacks": [counter]}) for tool in both_tools()]
+    names = tools_called(create_agent(model, tools), "What is in stock?")
     require(
         isinstance(names, Iterator),
         f"tools_called returned a {type(names).__name__}, so nothing shows until the run is over. "
         "Use yield for each name.",
     )
-    got = [next(names, None)]
-    asked_by_then = len(model.requests)
-    got = [name for name in (*got, *names) if name is not None]
+    got, started_by_then = [], []
+    for name in names:
+        got.append(name)
+        started_by_then.append(counter.started)
+    _require_asked(model, "What is in stock?")
     require(
-        got == ["count_stock"] * 3,
-        "The model called count_stock twice in one reply and once in the next, but you yielded "
-        f"{brief(got)}. Yield the name of every call in each reply.",
+        got == ["find_shelf", "count_stock", "count_stock"],
+        "The model called find_shelf and count_stock in one reply and count_stock in the next, "
+        f"but you yielded {brief(got)}. Yield the name of every call in each reply.",
     )
     require(
-        asked_by_then == 1,
-        "The first name came only after the model had been asked again. Use stream, not invoke.",
+        started_by_then == [0, 0, 2],
+        "A name came only after its tool had run. Use stream, not invoke, and take the names "
+        "from the model's tool_calls, not from the tools' results.",
     )
     quiet = list(tools_called(create_agent(WatchedModel(turns=["Hello."]), [count_stock]), "Hi."))
     require(not quiet, f"With no tool call you yielded {brief(quiet)}. Yield nothing then.")
@@ -110,11 +119,12 @@ def report_progress(tools_called: Any) -> None:
     ],
 )
 def an_answer_for_a_program(availability: Any) -> None:
-    for product, in_stock in [("mouse", True), ("laptop", False)]:
+    for product, in_stock in [("mouse", True), ("USB cable", False)]:
+        question = f"Is the {product} in stock?"
         reply = f'{{"product": "{product}", "in_stock": {str(in_stock).lower()}}}'
         model = WatchedModel(turns=[stock_call(product), reply])
         try:
-            got = availability(model, [count_stock], f"Is the {product} in stock?")
+            got = availability(model, both_tools(), question)
         finally:
             # Without a schema the learner's code fails on a missing key, which hides the cause.
             require(
@@ -122,16 +132,22 @@ def an_answer_for_a_program(availability: Any) -> None:
                 "The model was sent no schema for its answer. "
                 "Pass response_format=ProviderStrategy(YourClass) to create_agent.",
             )
-        require_tools_offered(model, "Pass tools to create_agent.")
+        require_both_offered(model, "Pass tools to create_agent.")
+        _require_asked(model, question)
         require(
             isinstance(got, BaseModel),
             f'Expected your Pydantic object, but got {brief(got)}. Return "structured_response".',
         )
+        fields = got.model_dump()
         require(
-            got.model_dump() == {"product": product, "in_stock": in_stock},
+            fields == {"product": product, "in_stock": in_stock} and fields["in_stock"] is in_stock,
             f"The model answered {reply}, and you returned {brief(got)}. "
             "The class needs exactly product: str and in_stock: bool.",
         )
+    for name, value, kind in [("product", ["mouse"], "str"), ("in_stock", "perhaps", "bool")]:
+        with suppress(ValidationError):
+            type(got).model_validate({**fields, name: value})
+            raise Wrong(f"Your class accepts {name}={value!r}. Give that field the type {kind}.")
 
 
 @exercise(
@@ -144,23 +160,30 @@ def an_answer_for_a_program(availability: Any) -> None:
     ],
 )
 def migrate_an_agent(answer: Any) -> None:
-    model = WatchedModel(turns=[stock_call(), stock_call("cable"), "We have 7 of each."])
-    history = [HumanMessage("Hi."), AIMessage("Hello.")]
-    got = answer(model, [count_stock], history, "Mice and cables?")
-    require_tools_offered(model, "Pass tools to create_agent.")
+    model = ChattyModel(turns=[stock_call(), shelf_call(), "We have 7, on shelf B."])
+    history = [HumanMessage("Hi."), AIMessage("Hello."), HumanMessage("Open?"), AIMessage("Yes.")]
+    earlier = texts(history)
+    got = answer(model, both_tools(), history, "Any mice?")
+    require_both_offered(model, "Pass tools to create_agent.")
     sent = model.requests[0]
     require(
         (sent[0].type, sent[0].text) == ("system", "Be brief."),
         f"The model's first message was {sent[0].text!r}. Set system_prompt to 'Be brief.'",
     )
     require(
-        texts(sent) == ["Hi.", "Hello.", "Mice and cables?"],
+        texts(sent) == [*earlier, "Any mice?"],
         f'The model was sent {texts(sent)}. "messages" should be the history, then the question.',
     )
+    require(sent[-1].type == "human", f'The question was sent as "{sent[-1].type}", not "human".')
     require(
-        got == "We have 7 of each.",
-        f"After two tool calls the model said 'We have 7 of each.', but you returned {brief(got)}. "
-        "Return the last message's text, and allow two steps for each old iteration.",
+        len(history) == len(earlier),
+        f"history held {len(earlier)} messages before the call and {len(history)} after it. "
+        "The old function left it alone: put the history and the question in a new list.",
+    )
+    require(
+        got == "We have 7, on shelf B.",
+        f"After two tool calls the model said 'We have 7, on shelf B.', but you returned "
+        f"{brief(got)}. Return the last message's text, and allow two steps for each old iteration.",
     )
     stuck = stuck_model()
     try:
@@ -173,3 +196,9 @@ def migrate_an_agent(answer: Any) -> None:
         "Set recursion_limit: the model's turn is one step and the tools' turn is another.",
     )
     require(got == "Stopped.", f"At the limit you returned {brief(got)}, not 'Stopped.'")
+    with suppress(ConnectionError):
+        got = answer(WatchedModel(turns=[ConnectionError("Offline.")]), both_tools(), [], "Mice?")
+        raise Wrong(
+            f"The model raised ConnectionError, and you returned {brief(got)}. The old function "
+            "let its caller see such errors. Catch only GraphRecursionError."
+        )

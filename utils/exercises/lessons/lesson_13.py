@@ -1,17 +1,19 @@
 """Checks for 13 · Several agents."""
 
+from threading import get_ident
 from typing import Any
 
 from langchain.agents import create_agent
-from langchain_core.messages import AIMessage, HumanMessage, convert_to_messages
+from langchain_core.messages import AIMessage, convert_to_messages
 from langchain_core.runnables import RunnableConfig, RunnableLambda
 from langgraph.graph import END
 from langgraph.pregel import Pregel
 from langgraph.types import Command
 
-from utils.exercises.agent_probes import WatchedModel, brief, count_stock, stock_call, texts
+from utils.exercises.agent_probes import brief, count_stock, stock_call, texts
 from utils.exercises.probes import require, require_tool
 from utils.exercises.registry import NotAttempted, exercise
+from utils.exercises.two_tools import ChattyModel
 
 
 @exercise(
@@ -23,29 +25,32 @@ from utils.exercises.registry import NotAttempted, exercise
     ],
 )
 def a_specialist_that_says_too_much(as_tool: Any) -> None:
-    for question, answer in [("How many mice?", "We have 7."), ("Any cables?", "Yes, seven.")]:
-        model = WatchedModel(turns=[stock_call(), answer])
-        made = as_tool(create_agent(model, [count_stock]), "ask_stock", "Ask about stock.")
+    runs: list[tuple[str, str, str, list[Any]]] = [
+        ("ask_stock", "Ask about stock.", "How many mice?", [stock_call(), "We have 7."]),
+        ("ask_hours", "Ask when we open.", "Are you open?", ["Yes.\nWe close at 19:00."]),
+    ]
+    for name, description, question, turns in runs:
+        model = ChattyModel(turns=turns)
+        made = as_tool(create_agent(model, [count_stock]), name, description)
         specialist = require_tool(made, "question")
         require(
-            (specialist.name, specialist.description) == ("ask_stock", "Ask about stock."),
+            (specialist.name, specialist.description) == (name, description),
             f"The tool is {specialist.name!r}: {specialist.description!r}. "
             "Keep the name and description that were passed in.",
         )
         got = specialist.invoke({"question": question})
-        if isinstance(got, dict) and list(got) == ["messages"]:
-            raise NotAttempted
+        not_text = f"The tool returned a {type(got).__name__}. The supervisor needs only text: "
+        not_text += "use the last message's .text."
+        if isinstance(got, dict):
+            raise NotAttempted(not_text)
         require(
             model.requests and texts(model.requests[0]) == [question],
             f"The specialist was never asked {question!r}. Pass it on as a human message.",
         )
+        require(isinstance(got, str), not_text)
         require(
-            isinstance(got, str),
-            f"The tool returned a {type(got).__name__}. The supervisor needs only text: use .text.",
-        )
-        require(
-            got == answer,
-            f"The specialist used a tool and then said {answer!r}, but yours returned "
+            got == turns[-1],
+            f"The specialist's final answer was {turns[-1]!r}, but your tool returned "
             f"{brief(got)}. Its answer is the last message alone.",
         )
 
@@ -60,31 +65,54 @@ def a_specialist_that_says_too_much(as_tool: Any) -> None:
     ],
 )
 def hand_off_safely(hand_off: Any) -> None:
-    desks = {"ask_billing": "billing", "ask_repairs": "repairs"}
+    desks = {"ask_billing": "billing", "ask_repairs": "workshop"}
 
-    def command_for(reply: AIMessage) -> Command[Any]:
-        got = hand_off(reply, desks)
+    def command_for(text: str, names: list[str]) -> Command[Any]:
+        calls = [{"name": name, "args": {}, "id": f"call_{n}"} for n, name in enumerate(names)]
+        given = dict(desks)
+        got = hand_off(AIMessage(text, tool_calls=calls), given)
         require(isinstance(got, Command), f"You returned {brief(got)}. Return a Command.")
+        require(given == desks, f"Your function changed desks to {given}. Only read it.")
         return got
 
-    for name, expected in [*desks.items(), ("ask_lawyer", "human")]:
-        got = command_for(AIMessage("", tool_calls=[{"name": name, "args": {}, "id": "call_1"}]))
+    for text, names, expected in [
+        ("", ["ask_billing"], "billing"),
+        ("", ["ask_repairs"], "workshop"),
+        ("", ["ask_lawyer"], "human"),
+        ("", ["ask_repairs", "ask_billing"], "workshop"),
+        ("", ["ask_billing", "ask_lawyer"], "billing"),
+        ("", ["ask_lawyer", "ask_billing"], "human"),
+        ("One moment.", ["ask_billing"], "billing"),
+    ]:
+        got = command_for(text, names)
         require(
-            got.goto in (expected, [expected]),
-            f"With desks={desks} and a call to {name}, goto is {got.goto!r}, not {expected!r}.",
+            got.goto in (expected, [expected], (expected,)),
+            f"With desks={desks} and a reply with the text {text!r} and the calls {names}, goto is "
+            f"{got.goto!r}, not {expected!r}. Look up the first call's name in desks.",
         )
         require(
-            not (got.update or {}).get("messages"),
-            f"For a call to {name} you added a message to the state. No tool result will follow "
-            "that call, so the next model would refuse the conversation. Leave it out.",
+            not dict(got.update or {}).get("messages"),
+            f"For a call to {names[0]} you added a message to the state. No tool result will "
+            "follow that call, so the next model would refuse the conversation. Leave it out.",
         )
-    got = command_for(AIMessage("Hello."))
-    require(got.goto in (END, [END]), f"With no tool call, goto is {got.goto!r}. It should be END.")
-    added = (got.update or {}).get("messages", [])
-    require(
-        texts(convert_to_messages(added if isinstance(added, list) else [added])) == ["Hello."],
-        'With no tool call, the reply is the answer, and it was lost. Add it to "messages".',
-    )
+    for text in ("Hello.", "We close at 19:00."):
+        got = command_for(text, [])
+        require(
+            got.goto in (END, [END], (END,)),
+            f"With no tool call, goto is {got.goto!r}. It should be END.",
+        )
+        update = dict(got.update or {}).get("messages", [])
+        added = convert_to_messages(update if isinstance(update, list) else [update])
+        require(
+            texts(added) == [text],
+            f"With no tool call, the reply {text!r} is the answer, and it was lost. "
+            'Add it to "messages".',
+        )
+        require(
+            added[0].type == "ai",
+            f'The reply was added as a "{added[0].type}" message, as if the model had not said it. '
+            "Add the reply itself.",
+        )
 
 
 @exercise(
@@ -97,37 +125,48 @@ def hand_off_safely(hand_off: Any) -> None:
     ],
 )
 def ask_everyone_at_once(build_panel: Any) -> None:
-    places: list[tuple[int, str]] = []
+    places: list[tuple[int, str, int]] = []
 
     def specialist(opinion: str) -> RunnableLambda[Any, Any]:
         def reply(state: dict[str, Any], config: RunnableConfig) -> dict[str, Any]:
             where = config.get("metadata", {})
-            places.append(
-                (where.get("langgraph_step", 0), where.get("langgraph_checkpoint_ns", ""))
+            step, branch = where.get("langgraph_step", 0), where.get("langgraph_checkpoint_ns", "")
+            places.append((step, branch, get_ident()))
+            require("messages" in state, 'An agent reads only "messages". Put the question there.')
+            sent = state["messages"]
+            asked = convert_to_messages(sent if isinstance(sent, list) else [sent])
+            require(
+                asked and asked[-1].type == "human",
+                f"A specialist was sent {brief(sent)}. Send the question as a human message.",
             )
-            asked = state["messages"]
-            question = convert_to_messages(asked if isinstance(asked, list) else [asked])[-1].text
-            return {"messages": [HumanMessage(question), AIMessage(f"{question} {opinion}")]}
+            answer = AIMessage(f"{asked[-1].text} {opinion}")
+            return {"messages": [*asked, AIMessage("Let me think."), answer]}
 
         return RunnableLambda(reply)
 
-    for opinions in [{"sales": "Yes.", "legal": "No."}, {"a": "Yes.", "b": "No.", "c": "Later."}]:
-        places.clear()
+    for opinions in [{"sales": "Yes.", "legal": "No."}, {"a": "Yes.", "b": "No.", "c": "Yes."}]:
         graph = build_panel({name: specialist(opinion) for name, opinion in opinions.items()})
         require(
             isinstance(graph, Pregel),
             f"You returned a {type(graph).__name__}. Return builder.compile(), with its limit.",
         )
-        got = graph.invoke({"question": "Ship it?"}).get("answers")
-        expected = [f"{name}: Ship it? {opinion}" for name, opinion in opinions.items()]
-        require(
-            isinstance(got, list) and sorted(map(str, got)) == sorted(expected),
-            f"Expected the answers {expected}, but got {brief(got)}. Each branch should ask its "
-            'own specialist the question, and add one "name: answer" to the list.',
-        )
-        steps, branches = zip(*places, strict=True)
-        require(
-            len(set(steps)) == 1 and len(set(branches)) == len(opinions),
-            "The answers are right, but the specialists were asked one after another. "
-            "Give each a branch of its own from START.",
-        )
+        for question in ("Ship it?", "Recall it?"):
+            places.clear()
+            got = graph.invoke({"question": question}).get("answers")
+            expected = [f"{name}: {question} {opinion}" for name, opinion in opinions.items()]
+            require(
+                isinstance(got, list) and sorted(map(str, got)) == sorted(expected),
+                f"Expected the answers {expected}, but got {brief(got)}. Each branch should ask "
+                'its own specialist the question, and add one "name: answer" to the list.',
+            )
+            require(
+                len(places) == len(opinions),
+                f"{len(opinions)} specialists were asked {len(places)} times. Ask each one once.",
+            )
+            steps, branches, threads = map(set, zip(*places, strict=True))
+            # A single node that starts threads of its own also asks everyone at once.
+            require(
+                len(steps) == 1 and (len(branches) == len(opinions) or threads != {get_ident()}),
+                "The answers are right, but the specialists were asked one after another. "
+                "Give each a branch of its own from START.",
+            )
