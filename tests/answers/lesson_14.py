@@ -35,14 +35,46 @@ def no_repeats(request, handler):
 """
 SAME = 'sum(c["name"] == call["name"] and c["args"] == call["args"] for c in calls)'
 
+SEARCH = """
+@wrap_tool_call
+def {name}(request, handler):
+    call, messages = request.tool_call, request.state["messages"]
+    asked = [at for at, m in enumerate(messages) if m.type == "human"]
+    before = {before}
+    failed = [m.tool_call_id for m in before if getattr(m, "status", "") == "error"]
+    calls = [c for m in before for c in getattr(m, "tool_calls", []){which} if {counts}]
+    if any(c["name"] == call["name"] and {same} for c in calls):
+        {also}
+        return ToolMessage("Use the result you have.", tool_call_id={id}, status="error")
+    return handler(request)
+"""
+NO_LOOPS = {
+    "name": "no_loops",
+    "before": "messages[asked[-1] : -1]",
+    "which": "",
+    "counts": "c['id'] not in failed",
+    "same": "c['args'] == call['args']",
+    "also": "pass",
+    "id": "call['id']",
+}
+NO_REPEATS = NO_LOOPS | {"name": "no_repeats"}
+
 ANSWERS = {
     "14.1": {
-        "right": HANDLER.format(timeout=NAMED, otherwise="raise error"),
+        "right": [
+            HANDLER.format(timeout=NAMED, otherwise="raise error"),
+            HANDLER.format(timeout=NAMED, otherwise="raise RuntimeError('A bug') from error"),
+        ],
         "wrong": [
             (HANDLER.format(timeout=f"{NAMED} + str(error)", otherwise=""), "gives away"),
             (HANDLER.format(timeout="'check_stock is slow'", otherwise=""), "Name the tool"),
             (HANDLER.format(timeout=NAMED, otherwise="return 'Failed.'"), "hides a bug"),
             (HANDLER.format(timeout="request.name", otherwise=""), "Your code raised"),
+            (
+                HANDLER.format(timeout=NAMED, otherwise="").replace("TimeoutError", "OSError"),
+                "For ConnectionError",
+            ),
+            ("def on_error(error, request): return f'{error}'", "the exception's text"),
         ],
     },
     "14.2": {
@@ -57,6 +89,10 @@ ANSWERS = {
             (RETRY.format("max_retries=3, retry_on=(TimeoutError,)"), "could pay 4 times"),
             (RETRY.format("max_retries=3, tools=['check_stock']"), "Narrow retry_on"),
             (RETRY.format("max_retries=3, retry_on=(TimeoutError)"), "Mind the comma"),
+            (
+                RETRY.format("max_retries=3, tools=['check_stock'], retry_on=(OSError,)"),
+                "raised ConnectionError",
+            ),
         ],
     },
     "14.3": {
@@ -65,10 +101,17 @@ ANSWERS = {
             (COST.format("requests * first * price"), "a million tokens"),
             (COST.format("(first + growth * (requests - 1)) * price / 1e6"), "Every request"),
             (COST.format("requests * (first + growth) * price / 1e6"), "not grown yet"),
+            (
+                COST.format("sum(first + 50 * n for n in range(requests)) * price / 1e6"),
+                "that are passed in",
+            ),
         ],
     },
     "14.4": {
-        "right": REPEATS.format(repeat=f"{SAME} > 1", status="error"),
+        "right": [
+            REPEATS.format(repeat=f"{SAME} > 1", status="error"),
+            SEARCH.format(**NO_REPEATS),
+        ],
         "wrong": [
             (REPEATS.format(repeat=f"{SAME} > 0", status="error"), "leave the last message"),
             (REPEATS.format(repeat=f"{SAME} > 1", status="success"), 'status="error"'),
@@ -76,6 +119,29 @@ ANSWERS = {
             (
                 REPEATS.format(repeat="seen.count(call['args']) > 1", status="error"),
                 "another conversation",
+            ),
+            (SEARCH.format(**NO_REPEATS | {"which": "[:1]"}), "in one message"),
+            (SEARCH.format(**NO_REPEATS | {"before": "messages[-3:-1]"}), "all earlier calls"),
+            (
+                SEARCH.format(**NO_REPEATS | {"same": "str(c['args']) == str(call['args'])"}),
+                "as dicts",
+            ),
+            (SEARCH.format(**NO_REPEATS | {"also": "handler(request)"}), "Call handler once"),
+            (SEARCH.format(**NO_REPEATS | {"id": "calls[0]['id']"}), "no result of its own"),
+        ],
+    },
+    "14.5": {
+        "right": SEARCH.format(**NO_LOOPS),
+        "wrong": [
+            (SEARCH.format(**NO_LOOPS | {"before": "messages[:-1]"}), "latest message"),
+            (
+                SEARCH.format(**NO_LOOPS | {"before": "messages[asked[:2][-1] : -1]"}),
+                "latest message",
+            ),
+            (SEARCH.format(**NO_LOOPS | {"counts": "True"}), "The first one failed"),
+            (
+                SEARCH.format(**NO_LOOPS | {"counts": "not failed"}),
+                "Expected: ran, refused, refused",
             ),
         ],
     },

@@ -33,6 +33,22 @@ def make_refund_tool(customer, orders, pay):
 """
 SAFE = {"owned": "order['customer'] == customer", "message": "f'Not {order_id}.'", "take": "pop"}
 
+REMEMBERS = """
+paid = []
+
+def make_refund_tool(customer, orders, pay):
+    @tool
+    def refund(order_id: int) -> str:
+        "Refund an order."
+        if orders.get(order_id, {{}}).get("customer") != {customer} or order_id in {paid}:
+            raise ToolException("That cannot be refunded.")
+        pay(order_id, orders[order_id]["price"])
+        paid.append(order_id)
+        return "Refunded."
+
+    return refund
+"""
+
 ANSWERS = {
     "15.1": {
         "right": INSIDE.format("base.resolve() in (base / name).resolve().parents"),
@@ -41,6 +57,15 @@ ANSWERS = {
             (INSIDE.format("(base / name).is_relative_to(base)"), "leads outside"),
             (INSIDE.format("(base / name).resolve().parent == base"), "마우스"),
             (INSIDE.format("(base / name).resolve().is_relative_to(base)"), "Resolve base too"),
+            (
+                INSIDE.format("str(base.resolve()) in str((base / name).resolve())"),
+                "guides_private",
+            ),
+            (INSIDE.format("base.name in (base / name).resolve().parts"), "../old/guides"),
+            (
+                INSIDE.format("(p := (base / name).resolve()).is_file() and base in p.parents"),
+                "for 'ko' ",
+            ),
         ],
     },
     "15.2": {
@@ -49,10 +74,21 @@ ANSWERS = {
             (ORDERS.format(refuse=ALLOW_LIST, query=PASTED), "as a ? parameter"),
             (ORDERS.format(refuse=ALLOW_LIST, query=ALL_PARAMETERS), "sorts nothing"),
             (ORDERS.format(refuse="';' in sort_by", query=QUERY), "allow list"),
+            (
+                ORDERS.format(
+                    refuse=ALLOW_LIST, query=QUERY.replace("sort_by", "sort_by + ' LIMIT 10'")
+                ),
+                "no LIMIT",
+            ),
+            (ORDERS.format(refuse=ALLOW_LIST, query=QUERY.replace("=", "LIKE")), "exactly"),
+            (ORDERS.format(refuse="sort_by not in 'id product status'", query=QUERY), "'prod'"),
         ],
     },
     "15.3": {
-        "right": REFUND.format(**SAFE),
+        "right": [
+            REFUND.format(**SAFE),
+            REMEMBERS.format(customer="customer", paid="paid"),
+        ],
         "wrong": [
             (REFUND.format(**SAFE | {"owned": "True"}), "belongs to C8"),
             (REFUND.format(**SAFE | {"take": "get"}), "paid twice"),
@@ -60,6 +96,8 @@ ANSWERS = {
                 REFUND.format(**SAFE | {"message": "'Not yours' if order_id in orders else 'No'"}),
                 "which orders exist",
             ),
+            (REMEMBERS.format(customer="'C7'", paid="paid"), "belongs to C7"),
+            (REMEMBERS.format(customer="customer", paid="paid[-1:]"), "paid twice"),
         ],
     },
 }

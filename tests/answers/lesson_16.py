@@ -59,6 +59,37 @@ SERVES = {
     "annotations": {"readOnlyHint": True},
 }
 
+AWAITS_LAST = """
+async def ask_server(server, model, question):
+    agent = create_agent(model, await MCPAdapter(server).list_tools())
+    messages = await agent.ainvoke({{"messages": question}}, {{"recursion_limit": 12}}){}
+    return messages[-1].text
+"""
+
+STOCK = """
+def make_stock_server(stock_tool):
+    server = FastMCP("stock", mask_error_details=True)
+
+    @server.tool
+    async def check_stock(product: str) -> str:
+        try:
+            return await stock_tool.ainvoke(dict(product=product))
+        except Exception as error:
+            if isinstance(error, ToolException):
+                {refusal}
+            if isinstance(error, {outage}):
+                raise ToolError({sentence})
+            {bug}
+
+    return server
+"""
+TRANSLATES = {
+    "refusal": "raise ToolError(f'Refused: {error}')",
+    "outage": "ConnectionError",
+    "sentence": "'No connection. Try again soon.'",
+    "bug": "raise",
+}
+
 ANSWERS = {
     "16.1": {
         "right": DELIVERY.format(mask=True, fail="raise ToolError"),
@@ -66,15 +97,24 @@ ANSWERS = {
             (DELIVERY.format(mask=False, fail="raise ValueError"), "mask_error_details=True"),
             (DELIVERY.format(mask=True, fail="return str"), "as a success"),
             (DELIVERY.format(mask=True, fail="raise ToolException"), "only FastMCP's ToolError"),
+            (DELIVERY.format(mask=True, fail="raise ValueError"), "ValueError, which a masking"),
         ],
     },
     "16.2": {
-        "right": ASK.format(**ASKS),
+        "right": [
+            ASK.format(**ASKS),
+            ASK.format(**ASKS | {"config": "{'recursion_limit': 6}"}),
+        ],
         "wrong": [
             (ASK.format(**ASKS | {"config": "None"}), "recursion_limit"),
             (ASK.format(**ASKS | {"ending": ""}), "Return the .text"),
             (ASK.format(**ASKS | {"tools": "[]"}), "tools of the server"),
             (NO_AWAIT, "put await"),
+            (AWAITS_LAST.format('["messages"]'), "await applies last"),
+            (AWAITS_LAST.format('.get("messages")'), "await applies last"),
+            (ASK.format(**ASKS | {"config": "{'recursion_limit': 5}"}), "at least 6"),
+            (ASK.format(**ASKS | {"config": "{'recursion_limit': 31}"}), "at most 30"),
+            (ASK.format(**ASKS | {"tools": "(await adapter.list_tools())[:1]"}), "all the tools"),
         ],
     },
     "16.3": {
@@ -84,6 +124,21 @@ ANSWERS = {
             (ORDERS.format(**SERVES | {"annotations": None}), "read-only"),
             (ORDERS.format(**SERVES | {"mask": False}), "mask_error_details=True"),
             (ORDERS.format(**SERVES | {"result": "orders[str(order_id)]"}), "raised KeyError"),
+            (ORDERS.format(**SERVES | {"result": "str(orders)"}), "that one order's"),
+            (ORDERS.format(**SERVES | {"result": "orders.pop(order_id)"}), "leaves them alone"),
+        ],
+    },
+    "16.4": {
+        "right": STOCK.format(**TRANSLATES),
+        "wrong": [
+            (STOCK.format(**TRANSLATES | {"refusal": "raise"}), "Pass its message on"),
+            (STOCK.format(**TRANSLATES | {"refusal": "return str(error)"}), "as a success"),
+            (STOCK.format(**TRANSLATES | {"sentence": "f'{error}. Try again.'"}), "gives away"),
+            (STOCK.format(**TRANSLATES | {"outage": "OSError"}), "That is a bug"),
+            (
+                STOCK.format(**TRANSLATES | {"bug": "raise ToolError('It failed.')"}),
+                "That is a bug",
+            ),
         ],
     },
 }

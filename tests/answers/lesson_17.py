@@ -25,13 +25,26 @@ def same_calls(expected, actual):
     return keys(expected) == keys(actual)
 """
 
+RAISES = """
+def test_shipping(fee_tool):
+    if [fee_tool.invoke(dict(total=n)) for n in (49_999, 50_000, 60_000)] != [3_000, 0, 0]:
+        raise ValueError("Wrong fees")
+"""
+
 ANSWERS = {
     "17.1": {
-        "right": SHIPPING.format({49_999: 3_000, 50_000: 0, 50_001: 0}),
+        "right": [
+            SHIPPING.format({49_999: 3_000, 50_000: 0, 50_001: 0}),
+            RAISES,
+        ],
         "wrong": [
             (SHIPPING.format({10_000: 3_000, 90_000: 0}), "at exactly 50,000"),
             (SHIPPING.format({50_000: 3_000}), "fails on a correct tool"),
             (SHIPPING.format({}), "charges 300 won"),
+            (
+                "def test_shipping(fee_tool): assert fee_tool.invoke(dict(total=1)) >= 0",
+                "charges 300 won",
+            ),
         ],
     },
     "17.2": {
@@ -43,6 +56,11 @@ ANSWERS = {
             ),
             (OUTAGE.format("'shop_admin' not in result.text"), ".status"),
             (OUTAGE.format("'shop_admin' in result.text"), "fails on a correct agent"),
+            (
+                OUTAGE.format("result.status == 'error' and 'db-7' not in result.text"),
+                "shop_admin today",
+            ),
+            (OUTAGE.format("result.text == 'The warehouse is down.'"), "fails on a correct agent"),
         ],
     },
     "17.3": {
@@ -51,6 +69,7 @@ ANSWERS = {
             (SAME.format("list", True), "order of the calls"),
             (SAME.format("set", True), "repeats"),
             (SAME.format("sorted", False), "key order"),
+            (SAME.format("Counter", "True).lower("), "exactly"),
         ],
     },
 }

@@ -58,6 +58,7 @@ ANSWERS = {
             (EVENT.format(r'f"data: {data}\n\n"'), "not valid JSON"),
             (EVENT.format(r'f"data: {json.dumps(data)}\n"'), "blank line"),
             (EVENT.format(r'f"data: {json.dumps(text)}\n\n"'), "The page would read"),
+            (EVENT.format(r"""'data: {"type": "token", "text": "%s"}\n\n' % text"""), "unescaped"),
         ],
     },
     "18.2": {
@@ -66,6 +67,15 @@ ANSWERS = {
             (REVIEW.format(**FAIR | {"over": ">="}), "limit itself"),
             (REVIEW.format(**FAIR | {"args": "dict(amount=limit)"}), "all of the call's"),
             (REVIEW.format(**FAIR | {"calls": "[:1]"}), "one decision a call"),
+            (
+                REVIEW.format(**FAIR | {"args": "dict(order_id=args['order_id'], amount=limit)"}),
+                "all of the call's",
+            ),
+            (REVIEW.format(**FAIR | {"args": "dict(args, amount=50_000)"}), "limit as the amount"),
+            (
+                REVIEW.format(**FAIR | {"args": "args.update(amount=limit) or args"}),
+                "changed the approval",
+            ),
         ],
     },
     "18.3": {
@@ -76,6 +86,9 @@ ANSWERS = {
             (APP.format(**GOOD | {"rules": "track_parcel=two"}), "should run unasked"),
             (APP.format(**GOOD | {"tools": "cancel_order"}), "needs track_parcel"),
             (APP.format(**GOOD | {"result": "agent"}), "Return create_app's app"),
+            (APP.format(**GOOD).replace('return "Cancelled."', ""), "Return a sentence"),
+            (APP.format(**GOOD).replace("order_id: int", "order_id"), "annotate it as an int"),
+            (APP.format(**GOOD).replace("append(order_id)", "append(1003)"), "approved for 1001"),
         ],
     },
 }

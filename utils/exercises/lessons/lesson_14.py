@@ -2,51 +2,45 @@
 
 import copy
 import math
+from numbers import Real
 from typing import Any
 
 from langchain.agents import create_agent
 from langchain.agents.middleware import AgentMiddleware, ToolErrorMiddleware, ToolRetryMiddleware
-from langchain_core.messages import HumanMessage, ToolMessage
+from langchain_core.messages import BaseMessage, HumanMessage, ToolMessage
+from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
+from utils.exercises.agent_probes import brief
 from utils.exercises.probes import require
 from utils.exercises.registry import NotAttempted, exercise
-from utils.models.scripted import ScriptedModel
+from utils.models.scripted import Call, ScriptedModel
+
+_LIMIT: RunnableConfig = {"recursion_limit": 30}
 
 
-def _toy_tool(name: str, ran: list[str], error: Exception | None = None) -> BaseTool:
-    """A tool that notes each attempt in `ran`, then raises `error` if there is one."""
-
-    def run(product: str) -> str:
-        ran.append(product)
-        if error is not None:
-            raise error
-        return f"{name} ran for {product}"
-
-    return StructuredTool.from_function(run, name=name, description="A toy tool.")
-
-
-def _play(middleware: Any, tools: list[BaseTool], *calls: tuple[str, str]) -> list[ToolMessage]:
-    """The tool results of a new conversation that makes these (tool, product) calls in turn."""
-    turns = [
-        {"name": name, "args": {"product": product}, "id": f"call_{number}"}
-        for number, (name, product) in enumerate(calls)
-    ]
-    agent = create_agent(ScriptedModel(turns=[*turns, "Done."]), tools, middleware=[middleware])
-    result = agent.invoke({"messages": [HumanMessage("Go.")]}, {"recursion_limit": 30})
-    return [message for message in result["messages"] if isinstance(message, ToolMessage)]
+def _call(product: str, name: str = "check_stock", **more: str) -> Call:
+    return {"name": name, "args": {"product": product, **more}}
 
 
 def _fail(middleware: Any, name: str, error: Exception) -> tuple[str | None, int]:
     """What the model is told of a failing tool (None if the run ends), and the attempts made."""
-    ran: list[str] = []
+    attempts = []
+
+    def run(product: str) -> str:
+        attempts.append(product)
+        raise error
+
+    tools = [StructuredTool.from_function(run, name=name, description="A toy tool.")]
+    model = ScriptedModel(turns=[_call("mouse", name), "Done."])
     try:
-        results = _play(middleware, [_toy_tool(name, ran, error)], (name, "mouse"))
+        create_agent(model, tools, middleware=[middleware]).invoke({"messages": "Go."}, _LIMIT)
     except Exception as raised:
-        if raised is not error:
-            raise
-        return None, len(ran)
-    return results[0].text, len(ran)
+        # An answer may end the run with an exception of its own. A slip raises none of these.
+        if raised.__cause__ is error or type(raised) in (type(error), RuntimeError, Exception):
+            return None, len(attempts)
+        raise
+    return model.requests[1][-1].text, len(attempts)
 
 
 @exercise(
@@ -61,33 +55,36 @@ def _fail(middleware: Any, name: str, error: Exception) -> tuple[str | None, int
 def check_on_error(on_error: Any) -> None:
     require(callable(on_error), "on_error should be a function that takes error and request.")
     handler = ToolErrorMiddleware(on_error)
-    refusal = ToolException("No product 'piano'.")
-    timeout = TimeoutError("db-7.internal did not answer")
-    bug = ZeroDivisionError("division by zero")
-    told = {error: _fail(handler, "check_stock", error)[0] for error in (refusal, timeout, bug)}
+    refusals = [ToolException("No product 'piano'."), ToolException("Order 1003 has shipped.")]
+    bugs = [ZeroDivisionError("division by zero"), ValueError("bad row"), ConnectionError("lost")]
+    timeout = TimeoutError("db-7.internal:5432 shop_admin")
+    told = {e: _fail(handler, "check_stock", e)[0] for e in (*refusals, timeout, *bugs)}
     if all(text == str(error) for error, text in told.items()):
-        raise NotAttempted
-    require(
-        str(refusal) in (told[refusal] or ""),
-        f"For {refusal!r} you returned {told[refusal]!r}. That message was written for the "
-        "model, so return str(error).",
-    )
+        raise NotAttempted(f"For {timeout!r} you returned the exception's text, as for any other.")
+    for refusal in refusals:
+        require(
+            str(refusal) in (told[refusal] or ""),
+            f"For {refusal!r} you returned {told[refusal]!r}. That message was written for the "
+            "model, so return str(error).",
+        )
     for name in ("check_stock", "find_orders"):
         text, _ = _fail(handler, name, timeout)
-        require(text, "A TimeoutError ended the run. Return a sentence for the model instead.")
+        require(text is not None, "A TimeoutError ended the run. Return a sentence for the model.")
         require(
-            "db-7" not in str(text),
+            not any(secret in str(text) for secret in ("db-7", "5432", "shop_admin")),
             f"For {timeout!r} you returned {text!r}, which gives away the exception's text.",
         )
         require(
-            name in str(text),
-            f"When {name} timed out you returned {text!r}. Name the tool, using "
+            name in str(text) and text != name,
+            f"When {name} timed out you returned {text!r}. Name the tool in a sentence, using "
             'request.tool_call["name"].',
         )
-    require(
-        told[bug] is None,
-        f"For {bug!r} you returned {told[bug]!r}, which hides a bug. Return None to end the run.",
-    )
+    for bug in bugs:
+        require(
+            told[bug] is None,
+            f"For {bug!r} you returned {told[bug]!r}, which hides a bug. Return None for anything "
+            "but a ToolException or a TimeoutError, to end the run.",
+        )
 
 
 @exercise(
@@ -104,7 +101,7 @@ def check_safe_retry(safe_retry: Any) -> None:
         f"safe_retry should be ToolRetryMiddleware(...), but it is a {type(safe_retry).__name__}.",
     )
     require(
-        not isinstance(safe_retry.retry_on, type),
+        not isinstance(safe_retry.retry_on, type | list | set),
         "retry_on needs a tuple, even for one exception. Mind the comma: (TimeoutError,).",
     )
     retry = copy.copy(safe_retry)
@@ -119,11 +116,12 @@ def check_safe_retry(safe_retry: Any) -> None:
         told is None,
         f"After the last attempt the model was told {told!r}. To raise instead, set on_failure.",
     )
-    _, attempts = _fail(retry, "check_stock", ValueError("no such product"))
-    require(
-        attempts == 1,
-        f"check_stock raised ValueError and was tried {attempts} times. Narrow retry_on.",
-    )
+    for other in (ValueError("bad row"), ConnectionError("lost"), ToolException("No pianos.")):
+        _, attempts = _fail(retry, "check_stock", other)
+        require(
+            attempts == 1,
+            f"check_stock raised {other!r} and was tried {attempts} times. Narrow retry_on.",
+        )
     _, attempts = _fail(retry, "pay_refund", TimeoutError("slow"))
     require(
         attempts == 1,
@@ -145,19 +143,131 @@ def check_loop_cost(loop_cost: Any) -> None:
         ((1, 1_000_000, 0, 2.0), 2.0, "The price is for a million tokens."),
         ((1, 200, 50, 0.5), 0.0001, "The first request has not grown yet. Do not round."),
         ((3, 200, 50, 2.0), 0.0015, "Every request is paid for: 200 + 250 + 300 tokens."),
+        ((4, 1000, 300, 3.0), 0.0174, "Use the first, growth and price that are passed in."),
         ((5000, 200, 50, 0.5), 312.9375, "Each request is growth longer than the one before."),
         ((0, 200, 50, 0.5), 0.0, "No requests cost nothing."),
     ]
     for arguments, expected, advice in cases:
         cost = loop_cost(*arguments)
         require(
-            isinstance(cost, int | float),
+            isinstance(cost, Real),
             f"loop_cost{arguments} gave {cost!r}. Return the dollars as a number.",
         )
         require(
             math.isclose(cost, expected, abs_tol=1e-12),
             f"loop_cost{arguments} gave {cost!r}, expected {expected}. {advice}",
         )
+
+
+def _converse(
+    middleware: Any, questions: list[list[Any]], outages: int
+) -> tuple[list[BaseMessage], list[str]]:
+    """Play each question's turns in one conversation. Also gives what the tools said."""
+    said: list[str] = []
+
+    def toy_tool(name: str) -> BaseTool:
+        def run(product: str, colour: str = "") -> str:
+            if len(said) < outages:
+                said.append("The warehouse is down.")
+                raise ToolException(said[-1])
+            said.append(text := f"{name} ran for {product}")
+            return text
+
+        return StructuredTool.from_function(
+            run, name=name, description="A toy tool.", handle_tool_error=True
+        )
+
+    model = ScriptedModel(turns=[turn for turns in questions for turn in (*turns, "Done.")])
+    tools = [toy_tool("check_stock"), toy_tool("find_price")]
+    agent = create_agent(model, tools, middleware=[middleware])
+    messages: list[Any] = []
+    for _ in questions:
+        messages = agent.invoke({"messages": [*messages, HumanMessage("Go.")]}, _LIMIT)["messages"]
+    return messages, said
+
+
+def _require_outcomes(
+    middleware: Any, questions: list[list[Any]], expected: str, advice: str, outages: int = 0
+) -> None:
+    """`expected` says "ran" or "refused" of each call, in order."""
+    messages, said = _converse(middleware, questions, outages)
+    asked = [
+        [call for turn in turns for call in (turn if isinstance(turn, list) else [turn])]
+        for turns in questions
+    ]
+    story = "; a new question; ".join(
+        ", ".join(f"{call['name']}({', '.join(call['args'].values())})" for call in calls)
+        for calls in asked
+    )
+    story = f"The calls were {story}." + (" The first one failed." if outages else "")
+    ids = [call["id"] for message in messages for call in getattr(message, "tool_calls", [])]
+    results = [message for message in messages if isinstance(message, ToolMessage)]
+    require(
+        len(ids) == sum(map(len, asked)),
+        f"{story} A message went missing from the conversation. Read "
+        'request.state["messages"] without changing it.',
+    )
+    require(
+        [result.tool_call_id for result in results] == ids,
+        f"{story} One got no result of its own. Return handler(request), or a ToolMessage with "
+        'tool_call_id=request.tool_call["id"].',
+    )
+    outcomes = ", ".join("ran" if result.text in said else "refused" for result in results)
+    require(outcomes == expected, f"{story} Expected: {expected}. Yours: {outcomes}. {advice}")
+    require(
+        len(said) == expected.count("ran"),
+        f"{story} The tools ran {len(said)} times, not {expected.count('ran')}. Call handler once "
+        "for a call that you let through, and not at all for one that you refuse.",
+    )
+    for refusal in (result for result in results if result.text not in said):
+        require(
+            refusal.status == "error" and refusal.text.strip(),
+            f"The refusal has status {refusal.status!r} and text {brief(refusal.text)}. Give it "
+            'status="error" and a sentence for the model.',
+        )
+
+
+_MOUSE, _LAPTOP, _KEYBOARD = map(_call, ("mouse", "laptop", "keyboard"))
+
+
+def _require_repeats_refused(middleware: Any, name: str) -> None:
+    """What 14.4 and 14.5 have in common: one question, and tools that work."""
+    require(
+        isinstance(middleware, AgentMiddleware),
+        f"{name} is not middleware. Is @wrap_tool_call on the line above def?",
+    )
+    first = "Return handler(request), and leave the last message, with this call, unsearched."
+    own_list = (
+        'Only another conversation had made this call. Read request.state["messages"] instead of '
+        "keeping a list of your own."
+    )
+    everywhere = 'Search all earlier calls, and ignore their "id".'
+    price = _call("mouse", "find_price")
+    red = _call("mouse", colour="red")
+    reordered = {**red, "args": dict(reversed(red["args"].items()))}
+    cases: list[tuple[list[Any], str, str]] = [
+        ([_MOUSE], "ran", first),
+        ([_MOUSE], "ran", own_list),
+        ([_MOUSE, _LAPTOP, red], "ran, ran, ran", 'Compare the whole of "args" too.'),
+        ([_MOUSE, price], "ran, ran", 'Compare "name" too.'),
+        ([_LAPTOP, price, _MOUSE], "ran, ran, ran", "One earlier call must match in both."),
+        ([_MOUSE, _MOUSE, _MOUSE], "ran, refused, refused", everywhere),
+        ([_LAPTOP, price, _KEYBOARD, price], "ran, ran, ran, refused", everywhere),
+        (
+            [[_LAPTOP, _MOUSE, _KEYBOARD], _MOUSE],
+            "ran, ran, ran, refused",
+            "The first three were in one message. Search all of a message's tool_calls.",
+        ),
+        ([red, reordered], "ran, refused", "Compare arguments as dicts, whatever their order."),
+    ]
+    for turns, expected, advice in cases:
+        _require_outcomes(middleware, [turns], expected, advice)
+    told, _ = _fail(middleware, "check_stock", ZeroDivisionError("division by zero"))
+    require(
+        told is None,
+        f"The tool raised ZeroDivisionError, and you turned it into {told!r}. Let a call through "
+        "as it is, with no try round handler.",
+    )
 
 
 @exercise(
@@ -172,46 +282,28 @@ def check_loop_cost(loop_cost: Any) -> None:
     ],
 )
 def check_no_repeats(no_repeats: Any) -> None:
-    require(
-        isinstance(no_repeats, AgentMiddleware),
-        "no_repeats is not middleware. Is @wrap_tool_call on the line above def?",
-    )
-    ran: list[str] = []
-    tools = [_toy_tool("check_stock", ran), _toy_tool("find_price", ran)]
-    mouse, laptop = ("check_stock", "mouse"), ("check_stock", "laptop")
+    _require_repeats_refused(no_repeats, "no_repeats")
 
-    def play(*calls: tuple[str, str]) -> list[ToolMessage]:
-        ran.clear()
-        return _play(no_repeats, tools, *calls)
 
-    results = play(mouse)
-    require(
-        ran == ["mouse"] and [result.text for result in results] == ["check_stock ran for mouse"],
-        "The first call of a conversation should run once and give the tool's result. Return "
-        "handler(request), and leave the last message, which holds this call, out of your search.",
-    )
-    play(mouse)
-    require(
-        ran == ["mouse"],
-        "A call was refused because another conversation had made it. Read "
-        'request.state["messages"] instead of keeping a list of your own.',
-    )
-    play(mouse, laptop)
-    require(len(ran) == 2, 'check_stock for laptop was refused after mouse. Compare "args" too.')
-    play(mouse, ("find_price", "mouse"))
-    require(len(ran) == 2, 'find_price was refused after check_stock. Compare "name" too.')
-    results = play(mouse, laptop, mouse)
-    require(
-        ran == ["mouse", "laptop"],
-        f"The calls were mouse, laptop, mouse, and the tool ran for {', '.join(ran)}. Search all "
-        'earlier calls, ignore their "id", and do not call handler for a repeat.',
-    )
-    require(
-        len(results) == 3 and results[-1].tool_call_id == "call_2",
-        'A refused call still needs a ToolMessage with tool_call_id=request.tool_call["id"].',
-    )
-    require(
-        results[-1].status == "error" and results[-1].text.strip(),
-        f"The refusal has status {results[-1].status!r} and text {results[-1].text!r}. Give it "
-        'status="error" and a sentence for the model.',
-    )
+@exercise(
+    "14.5",
+    "When a repeat is right",
+    hints=[
+        'First cut the conversation down to the messages after the last one of type "human".',
+        'From those, collect the tool_call_id of each "tool" message whose status is not "error".',
+        'Then do as in no_repeats, but count only the earlier calls whose "id" you collected.',
+    ],
+)
+def check_no_loops(no_loops: Any) -> None:
+    _require_repeats_refused(no_loops, "no_loops")
+    latest = "Count all the calls since the customer's latest message, and no others."
+    by_id = "Count a call only if the ToolMessage with that call's id is not an error."
+    cases: list[tuple[list[list[Any]], int, str, str]] = [
+        ([[_MOUSE], [_MOUSE]], 0, "ran, ran", latest),
+        ([[_LAPTOP], [_MOUSE], [_MOUSE, _MOUSE]], 0, "ran, ran, ran, refused", latest),
+        ([[_MOUSE, _MOUSE, _MOUSE]], 1, "ran, ran, refused", by_id),
+        ([[_MOUSE, _LAPTOP, _MOUSE]], 1, "ran, ran, ran", by_id),
+        ([[_LAPTOP, _MOUSE, _MOUSE]], 1, "ran, ran, refused", by_id),
+    ]
+    for questions, outages, expected, advice in cases:
+        _require_outcomes(no_loops, questions, expected, advice, outages)

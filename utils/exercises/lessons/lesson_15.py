@@ -2,22 +2,28 @@
 
 import sqlite3
 import tempfile
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from langchain_core.tools import BaseTool, ToolException
 
+from utils.exercises.agent_probes import brief
 from utils.exercises.probes import require, require_tool
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 
+# As stored, and by each column, C1's orders come in a different order.
 _ORDERS = [
-    (1, "C1", "mouse", "shipped"),
+    (3, "C1", "keyboard", "shipped"),
     (2, "C2", "laptop", "delivered"),
-    (3, "C1", "keyboard", "paid"),
+    (1, "C1", "mouse", "paid"),
     (4, "C1", "laptop", "delivered"),
     (5, "C'3", "mouse", "paid"),
+    *((number, "C4", "mouse", "paid") for number in range(100, 1300)),
 ]
+# Each check uses new orders, since a right answer may remember its payments between tools.
+_order_ids = count(2001)
 
 
 @exercise(
@@ -31,29 +37,39 @@ _ORDERS = [
 def check_is_inside(is_inside: Any) -> None:
     with tempfile.TemporaryDirectory() as temporary:
         root = Path(temporary).resolve()
-        base = root / "manuals"
-        inside = ["mouse.txt", "ko/마우스.txt", "ko/../mouse.txt", "v1..2.txt"]
-        sibling = "../manuals_private/costs.txt"
-        outside = ["../costs.txt", "ko/../../costs.txt", str(root / "costs.txt")]
+        base = root / "guides"
+        inside = ["mouse.txt", "ko/마우스.txt", "ko/../mouse.txt", "v1..2.txt", "ko"]
+        inside += ["../guides/mouse.txt", str(base / "mouse.txt")]
+        sibling = "../guides_private/costs.txt"
+        outside = ["../costs.txt", "ko/../../costs.txt", "../old/guides/mouse.txt", ".."]
+        outside += [str(root / "costs.txt")]
         for name in (*inside, sibling, *outside):
             path = (base / name).resolve()
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch()
+            if path.suffix == ".txt":
+                path.touch()
+        with suppress(OSError):  # Windows lets few users make links
+            (base / "link_to_costs.txt").symlink_to(root / "costs.txt")
+            outside.append("link_to_costs.txt")
+        outside.append("../no_such_file.txt")
         said = {name: is_inside(base, name) for name in (*inside, sibling, *outside)}
         roundabout = is_inside(base / "ko" / "..", "mouse.txt")
     if all(answer is (name not in outside) for name, answer in said.items()):
-        raise NotAttempted
+        raise NotAttempted(
+            f"With a base folder called guides, you let {sibling!r} through. Compare paths, not "
+            "their text."
+        )
     for name, answer in said.items():
-        shown = "the full path of a file outside base" if Path(name).is_absolute() else repr(name)
+        shown = "a full path" if Path(name).is_absolute() else repr(name)
         require(isinstance(answer, bool), f"For {shown} you returned {answer!r}, not a bool.")
         require(
             answer == (name in inside),
-            f"For {shown} you returned {answer}, but it leads "
-            f"{'inside' if name in inside else 'outside'} the folder. "
-            "Judge where the resolved path leads, not how the name is spelt.",
+            f"With a base folder called guides, for {shown} you returned {answer}, but it leads "
+            f"{'inside' if name in inside else 'outside'} the folder. Judge where the resolved "
+            "path leads, against the base that is passed in.",
         )
     require(
-        roundabout, "With base written as manuals/ko/.. you refused mouse.txt. Resolve base too."
+        roundabout, "With base written as guides/ko/.. you refused mouse.txt. Resolve base too."
     )
 
 
@@ -74,19 +90,26 @@ def check_list_orders(list_orders: Any) -> None:
         sorting = "ORDER BY ? sorts nothing: put the allowed name into the query's text."
         as_value = "Pass the customer, unchanged, as a ? parameter."
         for customer, sort_by, expected, advice in [
-            ("C1", "id", [1, 3, 4], "Return a plain list of this customer's ids."),
+            ("C1", "id", [1, 3, 4], "Return a plain list of this customer's ids, read from db."),
             ("C1", "product", [3, 4, 1], sorting),
-            ("C1", "status", [4, 3, 1], sorting),
+            ("C1", "status", [4, 1, 3], sorting),
+            ("C4", "id", list(range(100, 1300)), "Return all 1,200 of them, with no LIMIT."),
+            ("C9", "id", [], "A customer with no orders has an empty list."),
+            ("C%", "id", [], "Match the customer exactly, with =."),
             ("C1' OR '1'='1", "id", [], as_value),
             ("C'3", "id", [5], as_value),
         ]:
             ids = list_orders(db, customer, sort_by)
             require(
                 ids == expected,
-                f"list_orders(db, {customer!r}, {sort_by!r}) gave {ids!r}, expected {expected}. "
-                f"{advice}",
+                f"list_orders(db, {customer!r}, {sort_by!r}) gave {brief(ids)}, expected "
+                f"{brief(expected)}. {advice}",
             )
-        for sort_by in ("customer", "id DESC", "(SELECT 1)", ""):
+            try:
+                db.cursor()
+            except sqlite3.ProgrammingError:
+                raise Wrong("You closed db. It belongs to the caller, so leave it open.") from None
+        for sort_by in ("customer", "price", "id DESC", "status, id", "(SELECT 1)", "prod", ""):
             try:
                 outcome = f"gave {list_orders(db, 'C1', sort_by)!r}"
             except ValueError:
@@ -121,42 +144,53 @@ def _refusal(refund: BaseTool, order_id: int) -> str | None:
     ],
 )
 def check_make_refund_tool(make_refund_tool: Any) -> None:
+    _try_refunds(make_refund_tool, "C7", "C8")
+    _try_refunds(make_refund_tool, "C8", "C7")
+
+
+def _try_refunds(make_refund_tool: Any, customer: str, other: str) -> None:
+    first, theirs, second, missing = (next(_order_ids) for _ in range(4))
     orders = {
-        2001: {"customer": "C7", "price": 35_000},
-        2002: {"customer": "C8", "price": 1_500_000},
-        2003: {"customer": "C7", "price": 120_000},
+        first: {"customer": customer, "price": 35_500},
+        theirs: {"customer": other, "price": 1_500_000},
+        second: {"customer": customer, "price": 120_000},
     }
     payments: list[tuple[int, int]] = []
 
     def pay(order_id: int, amount: int) -> None:
         payments.append((order_id, amount))
 
-    refund = require_tool(make_refund_tool("C7", orders, pay), "order_id")
+    refund = require_tool(make_refund_tool(customer, orders, pay), "order_id")
     require(
         list(refund.args) == ["order_id"],
         f"The model can choose {', '.join(refund.args)}. It should choose order_id alone.",
     )
     require(refund.args["order_id"].get("type") == "integer", "Annotate order_id as an int.")
-    foreign = _refusal(refund, 2002)
-    require(not payments, "Customer C7 was paid for order 2002, which belongs to C8.")
-    unknown = _refusal(refund, 9999)
-    require(not payments, "Order 9999 does not exist, but pay was called.")
-    require(
-        foreign is not None and unknown is not None,
-        "For another customer's order and for an unknown one, raise ToolException.",
-    )
-    require(
-        str(foreign).replace("2002", "") == str(unknown).replace("9999", ""),
-        f"Another customer's order gave {foreign!r} and an unknown one gave {unknown!r}. The "
-        "difference tells a stranger which orders exist, so use the same message.",
-    )
-    refusals = [_refusal(refund, 2001), _refusal(refund, 2003)]
-    expected = [(2001, 35_000), (2003, 120_000)]
+    for _ in range(2):  # a refusal must not count as a payment
+        foreign = _refusal(refund, theirs)
+        require(not payments, f"{customer} was paid for order {theirs}, which belongs to {other}.")
+        unknown = _refusal(refund, missing)
+        require(not payments, f"Order {missing} does not exist, but pay was called.")
+        require(
+            foreign and unknown,
+            "For another customer's order and for an unknown one, raise ToolException with a "
+            "message.",
+        )
+        require(
+            str(foreign).replace(str(theirs), "") == str(unknown).replace(str(missing), ""),
+            f"Another customer's order gave {foreign!r} and an unknown one gave {unknown!r}. The "
+            "difference tells a stranger which orders exist, so use the same message.",
+        )
+    refusals = [_refusal(refund, first), _refusal(refund, second)]
+    expected = [(first, 35_500), (second, 120_000)]
     require(
         payments == expected and refusals == [None, None],
-        f"C7 asked for their orders 2001 and 2003. Both should succeed and pay {expected}, but "
-        f"the payments were {payments} and the refusals {refusals}.",
+        f"{customer} asked for their orders {first} and {second}. Both should succeed and pay "
+        f"{expected}, but the payments were {payments} and the refusals {refusals}.",
     )
-    again = _refusal(refund, 2001)
-    require(payments == expected, "Order 2001 was paid twice. Remember which orders were paid.")
-    require(again is not None, "For an order that was already refunded, raise ToolException.")
+    for order_id in (first, second, first):
+        again = _refusal(refund, order_id)
+        require(payments == expected, f"Order {order_id} was paid twice. Remember each payment.")
+        require(
+            again, "For an order that was already refunded, raise ToolException with a message."
+        )

@@ -2,14 +2,19 @@
 
 import inspect
 import logging
+import traceback
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from fastmcp import Client, FastMCP
+from fastmcp.exceptions import ToolError
+from langchain_core.tools import ToolException, tool
 from langgraph.errors import GraphRecursionError
 from mcp.types import Tool
 
+from utils.exercises.agent_probes import brief
 from utils.exercises.probes import require, run_async
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.models.scripted import ScriptedModel
@@ -23,12 +28,14 @@ def _quiet() -> Iterator[None]:
     before = logger.level
     logger.setLevel(logging.CRITICAL)
     try:
-        yield
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "coroutine .* was never awaited")  # the check says so
+            yield
     finally:
         logger.setLevel(before)
 
 
-def _offered(server: Any, name: str) -> Tool:
+def _offered(server: Any, name: str, alone: bool = False) -> Tool:
     """The named tool, as a client is told of it."""
     require(
         isinstance(server, FastMCP), f"Expected a FastMCP server, got a {type(server).__name__}."
@@ -38,11 +45,14 @@ def _offered(server: Any, name: str) -> Tool:
         async with Client(server) as client:
             return await client.list_tools()
 
-    tools = {tool.name: tool for tool in run_async(ask())}
+    tools = {offered.name: offered for offered in run_async(ask())}
     require(
         name in tools,
         f"The server offers {', '.join(tools) or 'no tools'}, but not {name}. "
         "Is the function decorated with the server's .tool?",
+    )
+    require(
+        not alone or len(tools) == 1, f"The server offers {', '.join(tools)}. Offer only {name}."
     )
     return tools[name]
 
@@ -111,13 +121,96 @@ def check_delivery(delivery: Any) -> None:
                 "lets only FastMCP's ToolError through."
             ) from None
         if cause is not None and str(cause) not in str(error):
-            raise NotAttempted from None
-    text = _error(delivery, "delivery_days", {"country": "Peru"})
-    require(
-        "Korea" in text and "Japan" in text,
-        f"For Peru the client got {text!r}. Keep the message that names Korea and Japan.",
-    )
+            raise NotAttempted(
+                "For Peru your tool raised ValueError, which a masking server hides. Only "
+                "FastMCP's ToolError gets through."
+            ) from None
+    for country in ("Peru", "Kenya"):
+        text = _error(delivery, "delivery_days", {"country": country})
+        require(
+            "Korea" in text and "Japan" in text,
+            f"For {country} the client got {text!r}. Keep the message that names Korea and Japan.",
+        )
     _require_masking(delivery)
+
+
+@exercise(
+    "16.4",
+    "Serve a tool that you cannot change",
+    hints=[
+        "A masking server lets a ToolError through and hides all else. Which two of the three "
+        "failures need to become one?",
+        "Write one except for ToolException and one for ConnectionError. Only the first may use "
+        "str(error).",
+        "A bug needs no except at all: the server logs it and masks it.",
+    ],
+)
+@_quiet()
+def check_make_stock_server(make_stock_server: Any) -> None:
+    failures = {
+        "piano": ToolException("No product 'piano'. We stock: mouse."),
+        "drum": ToolException("Drums are no longer sold."),
+        "laptop": ConnectionError("db-7.internal shop_admin"),
+        "keyboard": KeyError("row_17"),
+        "monitor": PermissionError("row_17"),
+    }
+
+    @tool
+    def stock_tool(product: str) -> str:
+        """Count the units of a product that are in stock."""
+        if product in failures:
+            raise failures[product]
+        return f"{product}: {len(product)} units"
+
+    server = make_stock_server(stock_tool)
+    _offered(server, "check_stock")
+    for product in ("mouse", "webcam"):
+        text = _text(server, "check_stock", {"product": product})
+        require(
+            text == f"{product}: {len(product)} units",
+            f"For {product} the client got {text!r}. Return what stock_tool returns.",
+        )
+    got = {product: _error(server, "check_stock", {"product": product}) for product in failures}
+    if all(got[product] == str(failure) for product, failure in failures.items()):
+        raise NotAttempted("The client still gets the text of every exception, bugs included.")
+    for product, failure in failures.items():
+        text = got[product]
+        said = f"stock_tool raised {failure!r}, and the client got {text!r}."
+        private = any(secret in text for secret in ("db-7", "shop_admin", "row_17"))
+        require(not private, f"{said} That gives away the exception's text.")
+        if isinstance(failure, ToolException):
+            require(str(failure) in text, f"{said} Pass its message on in a ToolError.")
+        elif isinstance(failure, ConnectionError):
+            require("try again" in text.lower(), f'{said} Raise a ToolError that says "try again".')
+        else:
+            require(
+                "try again" not in text.lower() and _cause(server, product) is failure,
+                f"{said} That is a bug: do not catch it, so that the server logs and masks it.",
+            )
+    _require_masking(server)
+
+
+def _cause(server: FastMCP, product: str) -> BaseException | None:
+    """The exception that the server saw, behind the error that it sends."""
+    try:
+        _text(server, "check_stock", {"product": product})
+    except Exception as error:
+        return error.__cause__
+    return None
+
+
+def _ask(ask_server: Any, server: FastMCP, model: ScriptedModel, question: str) -> Any:
+    try:
+        return run_async(ask_server(server, model, question))
+    except (TypeError, AttributeError) as error:
+        line = traceback.extract_tb(error.__traceback__)[-1].line or ""
+        if "'coroutine' object" not in str(error) or "await" not in line:
+            raise
+    raise Wrong(
+        f"This line looks inside a result before it has been awaited:\n    {line}\n"
+        "await applies last, to the whole expression after it. Await the call on a line of its "
+        "own, as in result = await agent.ainvoke(...), and then look inside result."
+    )
 
 
 @exercise(
@@ -139,25 +232,41 @@ def check_ask_server(ask_server: Any) -> None:
         """Find where a product is kept."""
         return f"The {product} is on shelf B4."
 
-    call = {"name": "find_shelf", "args": {"product": "mouse"}}
-    model = ScriptedModel(turns=[call, "On shelf B4."])
-    answer = run_async(ask_server(server, model, "Where is the mouse?"))
-    require(
-        model.requests and any(m.text == "Where is the mouse?" for m in model.requests[0]),
-        "The model that was passed in never got the question. Give that model to create_agent, "
-        'and await agent.ainvoke({"messages": [("user", question)]}, ...).',
-    )
-    last = model.requests[-1][-1].text
-    require(
-        last == "The mouse is on shelf B4.",
-        f"The model called find_shelf, and the last thing it was sent is {last!r}. Give the agent "
-        "the tools of the server that was passed in.",
-    )
-    require(
-        answer == "On shelf B4.",
-        f"The model's answer was 'On shelf B4.', but you returned a {type(answer).__name__} that "
-        "is not that text. Return the .text of the last message.",
-    )
+    @server.tool
+    def find_weight(product: str) -> str:
+        """Find what a product weighs."""
+        return f"The {product} weighs 90 g."
+
+    call, weigh = ({"name": n, "args": {"product": "mouse"}} for n in ("find_shelf", "find_weight"))
+    results = ["The mouse is on shelf B4.", "The mouse weighs 90 g."]
+    for question, calls, expected in [
+        ("Where is the mouse?", [call], "On shelf B4."),
+        ("Where is it, and how heavy?", [call, weigh], "On B4, and 90 g."),
+    ]:
+        model = ScriptedModel(turns=[*calls, expected])
+        try:
+            answer = _ask(ask_server, server, model, question)
+        except GraphRecursionError:
+            raise Wrong(
+                f"A run with {len(calls)} tool calls ran out of steps. Set a recursion_limit of at "
+                "least 6."
+            ) from None
+        require(
+            model.requests and any(m.text == question for m in model.requests[0]),
+            f"The model that was passed in never got the question {question!r}. Give that model to "
+            'create_agent, and await agent.ainvoke({"messages": [("user", question)]}, ...).',
+        )
+        sent = [message.text for message in model.requests[-1] if message.type == "tool"]
+        require(
+            sent == results[: len(calls)],
+            f"The model called {' and '.join(str(each['name']) for each in calls)}, and got {sent}. "
+            "Give the agent all the tools of the server that was passed in.",
+        )
+        require(
+            answer == expected,
+            f"The model's answer was {expected!r}, but you returned {brief(answer)}. Return the "
+            ".text of the last message.",
+        )
     # The script ends one turn after a limit of 30 steps would have, so no limit costs no time.
     stuck = ScriptedModel(turns=[call] * 16)
     with suppress(GraphRecursionError, CourseError):
@@ -180,28 +289,36 @@ def check_ask_server(ask_server: Any) -> None:
 )
 @_quiet()
 def check_make_order_server(make_order_server: Any) -> None:
-    orders = {2001: "packed", 2002: "returned"}
-    server = make_order_server(dict(orders))
-    tool = _offered(server, "order_status")
-    require(tool.description, "order_status has no description. Give the function a docstring.")
-    arguments = tool.input_schema.get("properties", {})
+    shops = [{2001: "packed", 2002: "returned"}, {2001: "lost", 37: "delayed"}]
+    # Both are made first, to show up a server or orders that they share.
+    servers = [make_order_server(dict(orders)) for orders in shops]
+    offered = _offered(servers[0], "order_status", alone=True)
+    require(offered.description, "order_status has no description. Give the function a docstring.")
+    arguments = offered.input_schema.get("properties", {})
     require(
         list(arguments) == ["order_id"] and arguments["order_id"].get("type") == "integer",
         f"The tool's arguments are {arguments}. It should take only order_id: int.",
     )
     require(
-        tool.annotations and tool.annotations.read_only_hint,
+        offered.annotations and offered.annotations.read_only_hint,
         'order_status is not marked as read-only. Pass annotations={"readOnlyHint": True}.',
     )
-    for order_id, status in orders.items():
-        text = _text(server, "order_status", {"order_id": order_id})
+    for server, orders, unknown in zip(servers, shops, (9999, 2002), strict=True):
+        for order_id in [*orders, *orders]:
+            try:
+                text = _text(server, "order_status", {"order_id": order_id})
+            except ToolError as error:
+                if error.__cause__:
+                    raise
+                text = f"the error: {error}"
+            require(
+                [status for status in orders.values() if status in text] == [orders[order_id]],
+                f"With orders={orders}, order {order_id} gave {text!r}. Give that one order's "
+                "status, from a new server that reads the orders passed in and leaves them alone.",
+            )
+        text = _error(server, "order_status", {"order_id": unknown})
         require(
-            status in text,
-            f"With orders={orders}, order {order_id} gave {text!r}. Look it up in orders.",
+            str(unknown) in text,
+            f"Unknown order {unknown} gave the client {text!r}. Raise ToolError with the id in it.",
         )
-    text = _error(server, "order_status", {"order_id": 9999})
-    require(
-        "9999" in text,
-        f"For unknown order 9999 the client got {text!r}. Raise ToolError with the id in it.",
-    )
-    _require_masking(server)
+    _require_masking(servers[0])

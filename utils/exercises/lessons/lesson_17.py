@@ -24,6 +24,14 @@ def _failure(test: Any, subject: Any) -> str | None:
     return None
 
 
+def _catches(test: Any, faulty: Any) -> bool:
+    """A test that passes on the correct subject may fail on a faulty one with any exception."""
+    try:
+        return _failure(test, faulty) is not None
+    except Exception:
+        return True
+
+
 def _fee_tool(rule: Callable[[int], int | None]) -> BaseTool:
     @tool
     def shipping_fee(total: int) -> int | None:
@@ -35,6 +43,8 @@ def _fee_tool(rule: Callable[[int], int | None]) -> BaseTool:
 
 _FAULTY_FEES: dict[str, Callable[[int], int]] = {
     "charges 300 won instead of 3,000": lambda total: 300 if total < 50_000 else 0,
+    "charges 30,000 won instead of 3,000": lambda total: 30_000 if total < 50_000 else 0,
+    "charges 500 won instead of nothing": lambda total: 3_000 if total < 50_000 else 500,
     "never ships for free": lambda total: 3_000,
     "still charges at exactly 50,000": lambda total: 3_000 if total <= 50_000 else 0,
     "already ships 49,999 for free": lambda total: 3_000 if total < 49_999 else 0,
@@ -59,16 +69,16 @@ def check_test_shipping(test_shipping: Any) -> None:
     missed = [
         fault
         for fault, rule in _FAULTY_FEES.items()
-        if _failure(test_shipping, _fee_tool(rule)) is None
+        if not _catches(test_shipping, _fee_tool(rule))
     ]
-    # The starter catches a tool that returns None, and nothing else.
-    if len(missed) == len(_FAULTY_FEES) and _failure(test_shipping, _fee_tool(lambda total: None)):
-        raise NotAttempted
-    require(
-        not missed,
+    message = (
         f"Your test passes on a tool that {', and on one that '.join(missed[:2])}. "
-        "Add an assert that such a tool would fail.",
+        "Add an assert that such a tool would fail."
     )
+    # The starter catches a tool that returns None, and nothing else.
+    if len(missed) == len(_FAULTY_FEES) and _catches(test_shipping, _fee_tool(lambda total: None)):
+        raise NotAttempted(message)
+    require(not missed, message)
 
 
 def _builder(text: str, status: Literal["success", "error"]) -> Callable[[Any], Any]:
@@ -103,22 +113,29 @@ def _builder(text: str, status: Literal["success", "error"]) -> Callable[[Any], 
     ],
 )
 def check_test_outage(test_outage: Any) -> None:
-    failure = _failure(test_outage, _builder("The warehouse is down.", "error"))
-    require(
-        failure is None,
-        f"Your test fails on a correct agent, at {failure}\nAssert only the two stated facts, "
-        "on the tool result.",
-    )
-    require(
-        _failure(test_outage, _builder("Error: db-7.internal dropped user shop_admin", "error")),
-        "Your test passes on an agent that tells the model about shop_admin. Script a call to "
-        "check_stock with a product, and assert on the tool result's .text, not the answer's.",
-    )
-    require(
-        _failure(test_outage, _builder("0 units in stock", "success")),
-        "Your test passes on an agent that reports the outage as '0 units in stock'. Assert on "
-        "the tool result's .status.",
-    )
+    for text in ("The warehouse is down.", "Error: no count is available."):
+        failure = _failure(test_outage, _builder(text, "error"))
+        require(
+            failure is None,
+            f"Your test fails on a correct agent, whose tool result is {text!r}, at {failure}\n"
+            "Assert only the two stated facts, on the tool result.",
+        )
+    for text in (
+        "Error: db-7.internal dropped user shop_admin",
+        "It is down for shop_admin today.",
+    ):
+        require(
+            _catches(test_outage, _builder(text, "error")),
+            f"Your test passes on an agent that tells the model {text!r}. Script a call to "
+            "check_stock with a product, run what build returns, and assert that shop_admin is not "
+            "in the tool result's .text.",
+        )
+    for text in ("0 units in stock", "The warehouse is down."):
+        require(
+            _catches(test_outage, _builder(text, "success")),
+            f"Your test passes on an agent that reports the outage as a success, {text!r}. Assert "
+            "on the tool result's .status.",
+        )
 
 
 @exercise(
@@ -136,6 +153,12 @@ def check_same_calls(same_calls: Any) -> None:
     stock = {"name": "check_item", "args": {"product": "mouse"}}
     basket = {"name": "quote", "args": {"products": ["mouse"], "country": "Japan"}}
     reordered = {"name": "quote", "args": {"country": "Japan", "products": ["mouse"]}}
+    capital = {"name": "lookup_item", "args": {"product": "Mouse"}}
+    in_red = {"name": "lookup_item", "args": {"product": "mouse", "colour": "red"}}
+    renamed = {"name": "lookup_item", "args": {"item": "mouse"}}
+    laptops = {"name": "check_item", "args": {"product": "laptop"}}
+    order, as_text = ({"name": "get_order", "args": {"order_id": n}} for n in (1003, "1003"))
+    exactly, repeats = "Compare arguments exactly, with ==.", "Count each call's repeats."
     cases: list[tuple[list[Any], list[Any], bool, str]] = [
         ([mouse], [mouse], True, 'Compare "name" and "args" only, not "id".'),
         ([mouse, laptop], [laptop, mouse], True, "The order of the calls does not matter."),
@@ -144,7 +167,23 @@ def check_same_calls(same_calls: Any) -> None:
         ([mouse], [stock], False, "The names differ."),
         ([mouse, laptop], [mouse], False, "A call is missing."),
         ([mouse], [mouse, laptop], False, "There is an extra call."),
-        ([mouse, mouse, laptop], [mouse, laptop, laptop], False, "Count each call's repeats."),
+        ([], [mouse], False, "No call was expected."),
+        ([mouse], [], False, "No call was made."),
+        ([mouse, mouse], [mouse, mouse], True, repeats),
+        ([mouse], [mouse, mouse], False, repeats),
+        (
+            [stock, mouse, mouse, laptop, order],
+            [stock, mouse, laptop, laptop, order],
+            False,
+            repeats,
+        ),
+        ([mouse, stock, laptop], [laptop, mouse, stock], True, "Any order will do."),
+        ([mouse, laptops], [laptop, stock], False, "Keep each name with its own arguments."),
+        ([mouse], [capital], False, exactly),
+        ([mouse], [in_red], False, exactly),
+        ([in_red], [mouse], False, exactly),
+        ([mouse], [renamed], False, exactly),
+        ([order], [as_text], False, exactly),
         ([basket], [reordered], True, "Compare arguments as dicts: key order does not matter."),
     ]
     for expected, made, right, advice in cases:

@@ -24,8 +24,8 @@ from utils.models.scripted import ScriptedModel
 )
 def event_that_ends_too_soon(as_event: Any) -> None:
     if as_event('"\n') == 'data: {"type": "token", "text": ""\n"}\n\n':
-        raise NotAttempted
-    for text in ["Hello", 'a 27" monitor', "One.\n\nTwo.", "C:\\new\t노트북 "]:
+        raise NotAttempted("A quotation mark or a line break still goes into the event unescaped.")
+    for text in ["Hello", 'a 27" monitor', "One.\n\nTwo.", " it's C:\\new\t노트북\r\x1b ", ""]:
         event = as_event(text)
         got = f"as_event({text!r}) gave {event!r}."
         require(
@@ -54,31 +54,47 @@ def event_that_ends_too_soon(as_event: Any) -> None:
     ],
 )
 def reviewer_in_code(review: Any) -> None:
-    def refund(amount: int) -> dict[str, Any]:
-        return {"name": "refund_order", "args": {"order_id": 1003, "amount": amount}}
+    def refund(amount: int, order_id: int = 1003, **more: str) -> dict[str, Any]:
+        return {"name": "refund_order", "args": {"order_id": order_id, "amount": amount, **more}}
+
+    def edit(call: dict[str, Any]) -> dict[str, Any]:
+        return {"type": "edit", "args": call["args"]}
 
     approve, reject = {"type": "approve"}, {"type": "reject"}
-    other = {"name": "send_voucher", "args": {"amount": 100}}
+    small, large = ({"name": "refund_voucher", "args": {"amount": n}} for n in (100, 900_000))
     cancel = {"name": "cancel_order", "args": {"order_id": 1001}}
-    capped = {"type": "edit", "args": refund(50_000)["args"]}
+    whole = "An edit gives all of the call's arguments, with limit as the amount."
     cases = [
         ([refund(35_000)], 50_000, [approve], "It is within the limit."),
         ([refund(70_000)], 70_000, [approve], "The limit itself is allowed."),
-        ([refund(120_000)], 50_000, [capped], "An edit gives all of the call's arguments."),
-        ([other], 50_000, [reject], "Look at the call's name."),
+        ([refund(120_000)], 50_000, [edit(refund(50_000))], whole),
+        ([refund(901, 1001, note="late")], 900, [edit(refund(900, 1001, note="late"))], whole),
+        ([small], 50_000, [reject], "Look at the call's name."),
+        ([large], 50_000, [reject], "Look at the call's name before its amount."),
         ([cancel, refund(1)], 50_000, [reject, approve], "Give one decision a call, in order."),
+        (
+            [refund(600, 1001), refund(400), refund(400), refund(700, 1002)],
+            500,
+            [edit(refund(500, 1001)), approve, approve, edit(refund(500, 1002))],
+            "Give one decision a call, and judge each by itself.",
+        ),
     ]
     for number, (calls, limit, expected, advice) in enumerate(cases):
-        approval = {"id": f"approval-{number}", "tool_calls": copy.deepcopy(calls)}
-        body = review(approval, limit)
+        approval = {"id": f"approval-{number}", "tool_calls": calls}
+        body = review(given := copy.deepcopy(approval), limit)
         require(
-            isinstance(body, dict) and body.get("approval_id") == f"approval-{number}",
+            isinstance(body, dict) and body.get("approval_id") == approval["id"],
             f'review returned {body!r}. Return a dict whose "approval_id" is approval["id"].',
         )
         require(
             body.get("decisions") == expected,
             f"For {calls} and a limit of {limit:,}, the decisions were {body.get('decisions')}, "
             f"not {expected}. {advice}",
+        )
+        require(
+            given == approval,
+            f"review changed the approval that it was given, to {given}. That is the record of "
+            "what the model asked for, so put an edit's arguments in a new dict.",
         )
 
 
@@ -92,10 +108,12 @@ def reviewer_in_code(review: Any) -> None:
     ],
 )
 def serve_a_tool_that_needs_approval(make_app: Any, cancelled: Any) -> None:
-    track, cancel = (
-        {"name": name, "args": {"order_id": 1003}} for name in ("track_parcel", "cancel_order")
-    )
-    model = ScriptedModel(turns=[track, cancel, "Done."])
+    def call(name: str, order_id: int | str) -> dict[str, Any]:
+        return {"name": name, "args": {"order_id": order_id}}
+
+    # A tool that takes an int turns "1001" into 1001.
+    cancels = [call("cancel_order", order_id) for order_id in (1003, "1001")]
+    model = ScriptedModel(turns=[call("track_parcel", 1003), *cancels, "Done."])
     cancelled.clear()
     with TemporaryDirectory() as folder:
         database = Path(folder, "check.sqlite")
@@ -104,15 +122,23 @@ def serve_a_tool_that_needs_approval(make_app: Any, cancelled: Any) -> None:
         require(database.exists(), "The app keeps its threads elsewhere. Pass database=database.")
         with TestClient(app, base_url="http://127.0.0.1") as client:
             path = f"/api/threads/{client.post('/api/threads').json()['id']}"
-            thread = _run(client, f"{path}/messages", {"text": "Track 1003, then cancel it."})
+            thread = _run(client, f"{path}/messages", {"text": "Track 1003, and cancel both."})
             require(model.requests, "The model passed in was never asked. Build the agent on it.")
-            _require_pause(thread, cancelled)
-            body = {"approval_id": thread["approval"]["id"], "decisions": [{"type": "approve"}]}
-            _require_no_failed_call(_run(client, f"{path}/decisions", body))
-    require(
-        cancelled == [1003],
-        f"After cancel_order(order_id=1003) was approved, cancelled held {cancelled}, not [1003].",
-    )
+            for expected in ([1003], [1003, 1001]):
+                _require_pause(thread)
+                body = {"approval_id": thread["approval"]["id"], "decisions": [{"type": "approve"}]}
+                thread = _run(client, f"{path}/decisions", body)
+                _require_no_failed_call(thread)
+                require(
+                    cancelled == expected,
+                    f"After cancel_order was approved for {expected[-1]}, cancelled held "
+                    f"{cancelled}, not {expected}. Append order_id, and annotate it as an int.",
+                )
+                result = model.requests[-1][-1].text
+                require(
+                    result != "null" and any(letter.isalpha() for letter in result),
+                    f"cancel_order gave the model {result!r}. Return a sentence.",
+                )
     cancelled.clear()
 
 
@@ -133,10 +159,10 @@ def _require_no_failed_call(thread: dict[str, Any]) -> None:
         )
 
 
-def _require_pause(thread: dict[str, Any], cancelled: list[int]) -> None:
+def _require_pause(thread: dict[str, Any]) -> None:
     _require_no_failed_call(thread)
     require(
-        thread["approval"] and not cancelled,
+        thread["approval"],
         "cancel_order ran without waiting for a reviewer. Name it in the interrupt_on of a "
         "HumanInTheLoopMiddleware, and give that to create_agent.",
     )
