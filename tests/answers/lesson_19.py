@@ -47,6 +47,13 @@ ANSWERS = {
         "wrong": [
             (TILL.format(field="", body="self.takings = amount"), "has no field"),
             (TILL.format(field="takings: int = 0", body="return amount"), "running total"),
+            (
+                TILL.format(
+                    field="global total; total = 0",
+                    body="global total; total += amount; return total",
+                ),
+                "a second till",
+            ),
         ],
     },
     "19.2": {
@@ -55,6 +62,16 @@ ANSWERS = {
             (AGENT.format(inputs="dict(input=text)", limit=LIMIT, part=".text"), "was sent []"),
             (AGENT.format(inputs=INPUTS, limit=LIMIT, part=""), "last message's text"),
             (AGENT.format(inputs=INPUTS, limit="", part=".text"), "Keep recursion_limit"),
+            (
+                AGENT.format(inputs=INPUTS, limit=LIMIT, part=".text").replace(
+                    "InMemorySaver()", "None"
+                ),
+                "no checkpointer",
+            ),
+            (
+                AGENT.format(inputs=INPUTS, limit=LIMIT, part=".text").replace("[-1]", "[3]"),
+                "last message's text",
+            ),
         ],
     },
     "19.3": {
@@ -63,6 +80,13 @@ ANSWERS = {
             (MEND.format(tick_off=TICK_OFF, which="[:1]"), "call 'b' has no result"),
             (MEND.format(tick_off="pass", which=""), "did not need"),
             ("def mend(messages): return messages[:1]", "Keep them all"),
+            (MEND.format(tick_off="waiting = waiting[1:]", which=""), "the second one answered"),
+            (
+                MEND.format(tick_off=TICK_OFF, which="").replace(
+                    "return out[:-1]", "return messages if out[:-1] == messages else out[:-1]"
+                ),
+                "Build a new one",
+            ),
         ],
     },
 }

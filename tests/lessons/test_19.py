@@ -1,6 +1,7 @@
 """Each entry of the clinic raises the error in its heading, and its fix raises none."""
 
 import re
+from importlib.util import find_spec
 
 import nbformat
 import pytest
@@ -12,26 +13,64 @@ CELLS = nbformat.read(SOLUTIONS_DIR / "19_error_clinic.ipynb", as_version=4).cel
 ENTRIES = {
     message: position
     for position, cell in enumerate(CELLS)
-    for message in re.findall(r"^### \d+\. `(.+)`$", cell.source, re.MULTILINE)
+    for message in re.findall(r"^### .*</a>\d+\. `(.+)`$", cell.source, re.MULTILINE)
 }
+PROSE = "\n".join(cell.source for cell in CELLS if cell.cell_type == "markdown")
+OLD_IMPORTS = re.findall(r"^\| `(from .+?)`<br>(.+?) \| (.+) \|$", PROSE, re.MULTILINE)
 
 
 def printed(cell):
     return "".join(out.get("text") or out["data"]["text/plain"] for out in cell.outputs)
 
 
-def test_the_index_lists_every_entry():
-    assert len(ENTRIES) >= 20
-    assert re.findall(r"^\| \d+ \| `(.+)` \|", CELLS[0].source, re.MULTILINE) == list(ENTRIES)
+def test_the_index_links_to_every_entry():
+    headings = re.findall(r'^### <a id="([\w-]+)"></a>(\d+)\. (.+)$', PROSE, re.MULTILINE)
+    rows = re.findall(r"^\| (\d+) \| \[(.+)\]\(#([\w-]+)\)", CELLS[0].source, re.MULTILINE)
+    assert rows == [(number, title, anchor) for anchor, number, title in headings]
+    assert [int(number) for number, _, _ in rows] == list(range(1, len(rows) + 1))
+    assert len(rows) == len(re.findall(r"^### (?!Exercise)", PROSE, re.MULTILINE)) - 1  # the table
+
+
+def test_every_link_within_the_page_has_one_target():
+    targets = re.findall(r'<a id="([\w-]+)">', PROSE)
+    targets += [title.replace(" ", "-") for title in re.findall(r"^## (.+)", PROSE, re.MULTILINE)]
+    assert all(targets.count(link) == 1 for link in re.findall(r"\]\(#(.+?)\)", PROSE))
 
 
 @pytest.mark.parametrize("message", ENTRIES)
 def test_the_error_is_raised_and_then_fixed(message):
-    faulty, fixed, *_ = (cell for cell in CELLS[ENTRIES[message] :] if cell.cell_type == "code")
+    shown = (cell for cell in CELLS[ENTRIES[message] :] if cell.get("outputs"))
+    faulty, fixed = next(shown), next(shown)
     words = {"insufficient_quota": "exceeded your current quota"}.get(message, message)
     words = words.replace("limit of N", "limit of 9")
     assert words in printed(faulty)
-    assert printed(fixed) and words not in printed(fixed) and "Error" not in printed(fixed)
+    assert words not in printed(fixed) and "Error" not in printed(fixed)
+
+
+def test_every_row_of_the_table_of_imports_is_read():
+    assert len(OLD_IMPORTS) == PROSE.count("`<br>") > 12
+
+
+@pytest.mark.parametrize(("old", "message", "advice"), OLD_IMPORTS, ids=lambda text: text[:40])
+def test_an_old_import_fails_as_listed_and_its_replacements_work(old, message, advice):
+    package = old.split()[1].partition(".")[0]
+    if message != f"No module named '{package}'" or not find_spec(package):
+        with pytest.raises(ImportError, match=re.escape(message)):
+            exec(old, {})
+    for new in re.findall(r"`((?:from|import) .+?)`", advice):
+        if new != "import faiss" or find_spec("faiss"):  # some computers have no wheel for it
+            exec(new, {})
+
+
+def test_a_call_written_as_text_runs_no_tool():
+    as_text, as_call = output_of("19", "as_text = ").strip().splitlines()
+    assert as_text.startswith('Calls: 0 | Answer: {"name"') and as_call.startswith("Calls: 1")
+
+
+def test_a_trace_holds_the_conversation_and_the_older_setting_wins():
+    assert "010-0000-0000" in output_of("19", "collect_runs()")
+    lines = output_of("19", "would_trace = ").strip().splitlines()
+    assert [line.split()[-1] for line in lines if line] == ["True", "True", "False"]
 
 
 def test_a_well_formed_conversation_is_answered():

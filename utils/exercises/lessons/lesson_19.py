@@ -1,9 +1,14 @@
 """Checks for 19 · Error clinic."""
 
+import copy
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.tools import tool
+from langgraph.config import get_config
+from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 from langgraph.errors import GraphRecursionError
 from pydantic import PydanticUserError
 
@@ -27,7 +32,7 @@ def one_behind_another(make_till: Callable[[], Any]) -> None:
         till = require_tool(make_till(), "amount")
     except PydanticUserError as error:
         if "Field 'name'" in str(error):
-            raise NotAttempted from None
+            raise NotAttempted(f"make_till() still raises this: {error.message}") from None
         raise
     require(till.name == "till", f"The tool is named {till.name!r}. Keep the name 'till'.")
     totals = [till.invoke({"amount": amount}) for amount in (500, 300, 1200)]
@@ -37,6 +42,12 @@ def one_behind_another(make_till: Callable[[], Any]) -> None:
     )
     first = make_till().invoke({"amount": 70})
     require(first == 70, f"A new till gave {first} for a sale of 70. Each needs its own total.")
+    later = till.invoke({"amount": 500})
+    require(
+        later == 2500,
+        f"A till held 2000, and a second till was made. A sale of 500 on the first then gave "
+        f"{later}, not 2500. Keep each till's total in a field of its own.",
+    )
 
 
 @exercise(
@@ -49,14 +60,30 @@ def one_behind_another(make_till: Callable[[], Any]) -> None:
     ],
 )
 def old_tutorial(ask_agent: Callable[..., Any]) -> None:
-    for question, answer in [("Any mice left?", "Seven."), ("마우스 있나요?", "We have 7.")]:
-        model = ScriptedModel(turns=[stock_call(), answer])
+    checkpointers = []
+
+    @tool
+    def find_shelf() -> str:
+        """Find where the mice are kept."""
+        checkpointers.append(get_config()["configurable"].get(CONFIG_KEY_CHECKPOINTER))
+        return "shelf B4"
+
+    shelf_call = {"name": "find_shelf"}
+    for question, calls, answer in [
+        ("Any mice left?", [stock_call()], "Seven."),
+        ("마우스 있나요?", [stock_call(), shelf_call, stock_call()], "We have 7."),
+    ]:
+        model = ScriptedModel(turns=[*calls, answer])
         try:
-            found = ask_agent(model, [count_stock], question)
+            found = ask_agent(model, [count_stock, find_shelf], question)
         except TypeError as error:
             if "unexpected keyword argument 'prompt'" in str(error):
-                raise NotAttempted from None
+                raise NotAttempted(f"Your code still raises TypeError: {error}") from None
             raise
+        except GraphRecursionError:
+            raise Wrong(
+                f"A run with {len(calls)} tool calls ran out of steps. Keep recursion_limit at 9."
+            ) from None
         require(model.requests, "The model that was passed in was never asked. Use that one.")
         sent = model.requests[0]
         require(
@@ -67,18 +94,19 @@ def old_tutorial(ask_agent: Callable[..., Any]) -> None:
             (sent[0].type, sent[0].text) == ("system", "Be brief."),
             'The model did not get the system prompt "Be brief.". Pass it as system_prompt.',
         )
+        results = [message for message in model.requests[-1] if isinstance(message, ToolMessage)]
         require(
-            "7 in stock" in model.requests[-1][-1].text,
-            "The model's tool call was not run. Give the tools to create_agent.",
+            len(results) == len(calls) and all(result.status != "error" for result in results),
+            "A tool call was not run. Give create_agent the tools that are passed in.",
         )
         require(
             found == answer,
             f"You returned {brief(found)}, not {answer!r}. Return the last message's text.",
         )
-    try:
-        ask_agent(stuck := stuck_model(), [count_stock], "Any mice left?")
-    except GraphRecursionError:
-        return
+    require(all(checkpointers), "The agent has no checkpointer. Keep it, and give it a thread_id.")
+    stuck = stuck_model()
+    with suppress(GraphRecursionError):
+        ask_agent(stuck, [count_stock], "Any mice left?")
     require(len(stuck.requests) < 20, "A stuck model was asked 20 times. Keep recursion_limit.")
 
 
@@ -102,20 +130,38 @@ def mend_a_conversation(mend: Callable[[list[BaseMessage]], Any]) -> None:
         "a call at the very end": [ask, _calls("a")],
         "a call followed by a question": [ask, _calls("a"), again],
         "three calls, the first one answered": [ask, _calls("a", "b", "c"), seven, again],
+        "three calls, the second one answered": [ask, _calls("b", "a", "c"), seven],
+        "a call followed by an answer": [ask, _calls("a"), AIMessage("Sorry."), ask],
+        "a broken turn before a sound one": [ask, _calls("b"), again, _calls("a"), seven],
+        "two calls, both answered": [
+            ask,
+            _calls("a", "b"),
+            seven,
+            ToolMessage("8", tool_call_id="b"),
+        ],
+        "no messages": [],
         "two broken turns": [ask, _calls("a"), again, _calls("b")],
-        "nothing wrong": [ask, _calls("a"), seven, AIMessage("Seven.")],
+        "nothing wrong": [SystemMessage("Be brief."), ask, _calls("a"), seven, AIMessage("Seven.")],
     }
     for name, messages in cases.items():
-        given, case = list(messages), f"In a conversation with {name},"
+        given, case = copy.deepcopy(messages), f"In a conversation with {name},"
         found = mend(given)
         require(
             isinstance(found, list) and all(isinstance(item, BaseMessage) for item in found),
             f"{case} you returned {brief(found)}. Return a list of messages.",
         )
-        require(given == messages, f"{case} the list you were given changed. Build a new one.")
+        require(
+            given == messages and found is not given,
+            f"{case} you changed or returned the list that you were given. Build a new one, and "
+            "leave the messages as they are.",
+        )
         require(
             [item for item in found if item in messages] == messages,
             f"{case} a message was lost, changed or moved. Keep them all, in order.",
+        )
+        require(
+            all(item in messages or isinstance(item, ToolMessage) for item in found),
+            f"{case} you added a message that is not a ToolMessage.",
         )
         _require_pairs(found, case)
 
