@@ -3,11 +3,13 @@
 import os
 import subprocess
 import sys
+import threading
 
 import nbformat
 import pytest
 
 from utils.authoring.running import run_notebook
+from utils.grading.kernel import fresh_kernel
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no socket files for Jupyter")
 SOURCE = "print(get_ipython().kernel.parent.transport)"
@@ -24,3 +26,9 @@ def test_building_and_nbval_both_use_socket_files(tmp_path):
     command = [sys.executable, "-m", "pytest", *nbval, "transport.ipynb"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert "1 passed" in result.stdout
+
+
+@pytest.mark.slow
+def test_grading_uses_socket_files():
+    with fresh_kernel(threading.Event()) as kernel:
+        assert kernel.evaluate("get_ipython().kernel.parent.transport", 120) == "ipc"

@@ -7,6 +7,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from utils.atomic import write_whole
 from utils.settings import CourseError
 
 _METADATA = {
@@ -24,11 +25,7 @@ def read_notebook(path: Path) -> NotebookNode:
 
 
 def write_notebook(notebook: NotebookNode, path: Path) -> None:
-    """Replace the file in one step, so that an interruption leaves the old one whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-    partial.replace(path)
+    write_whole(path, f"{nbformat.writes(notebook)}\n".encode())
 
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:

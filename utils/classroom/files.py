@@ -5,14 +5,6 @@ from itertools import count
 from pathlib import Path
 
 
-def write_whole(target: Path, content: bytes) -> None:
-    """Half a notebook, left by a full disk, would pass for the learner's work ever after."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{target.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(target)
-
-
 def is_missing(path: Path) -> bool:
     return not (path.exists() or path.is_symlink())
 

@@ -3,9 +3,10 @@
 import json
 from pathlib import Path
 
+from utils.atomic import write_whole
 from utils.authoring.lessons import PATTERN, Lesson
 from utils.classroom.copies import learners_copy
-from utils.classroom.files import is_missing, keep_as_old, trust, write_whole
+from utils.classroom.files import is_missing, keep_as_old, trust
 from utils.classroom.layout import holds_originals, holds_solutions
 from utils.classroom.progress import forget_passes
 from utils.settings import NOTEBOOKS_DIR, ROOT, CourseError

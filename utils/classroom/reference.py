@@ -11,9 +11,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from utils.atomic import write_whole
 from utils.authoring.lessons import PATTERN
 from utils.classroom.copies import solution_copy
-from utils.classroom.files import is_missing, keep_as_old, trust, write_whole
+from utils.classroom.files import is_missing, keep_as_old, trust
 from utils.classroom.layout import REFERENCE, solution_path
 from utils.settings import ROOT, SOLUTIONS_DIR
 

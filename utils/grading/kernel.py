@@ -1,13 +1,11 @@
 """A Jupyter kernel for code that may never end. Its outputs are not even received."""
 
 import ast
-import subprocess
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import closing, contextmanager, suppress
 from queue import Empty
 from typing import Any
 
@@ -15,7 +13,7 @@ import psutil
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 
-from utils.authoring.environment import clean_environment
+from utils.authoring.kernels import started_kernel
 
 MAX_GIGABYTES = 2
 _SECONDS_TO_STOP = 5
@@ -96,19 +94,9 @@ class Kernel:
 @contextmanager
 def fresh_kernel(stop: threading.Event, specs: KernelSpecManager | None = None) -> Iterator[Kernel]:
     """A kernel in an empty folder, with no keys and no models. By default it is this Python."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        work = Path(folder, "work")
-        work.mkdir()
-        manager = KernelManager(kernel_spec_manager=specs or KernelSpecManager(kernel_dirs=[]))
-        manager.start_kernel(
-            cwd=str(work),
-            env=clean_environment(COURSE_HOME=str(Path(folder, "models")), **_OFFLINE),
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        kernel = Kernel(manager, stop)
-        try:
-            yield kernel
-        finally:
-            kernel.close()
-            manager.shutdown_kernel(now=True)
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as no_models,
+        started_kernel({"COURSE_HOME": no_models, **_OFFLINE}, specs) as manager,
+        closing(Kernel(manager, stop)) as kernel,
+    ):
+        yield kernel
