@@ -11,6 +11,7 @@ from utils.tools.files import decode, read_bytes
     [
         *(("노트북은 환불됩니다.", name) for name in ["utf-8", "utf-8-sig", "utf-16", "cp949"]),
         *(("Men’s shirt, 5 €", name) for name in ["utf-8", "cp1252"]),
+        ('product,quantity,price\nLaptop,3,"₩1,500,000"\nMouse,10,"₩35,000"\n', "utf-8"),
         ("", "utf-8"),
     ],
 )

@@ -8,7 +8,8 @@ import charset_normalizer
 from utils.settings import CourseError
 
 # Left to choose among every encoding, the library mistakes a short Korean file for something else.
-ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+# It gives UTF-8 the benefit of the doubt, as in "₩1,500", only once it has ruled out ASCII.
+ENCODINGS = ["ascii", "utf_8", "utf_16", "cp949", "cp1252"]
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
