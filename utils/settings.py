@@ -42,6 +42,17 @@ class Settings(BaseSettings):
     def _any_case(cls, value: str) -> str:
         return value.strip().lower()
 
+    @field_validator("home")
+    @classmethod
+    def _expand_tilde(cls, value: Path) -> Path:
+        """No shell reads `.env`, so nothing else would."""
+        try:
+            return value.expanduser()
+        except RuntimeError:
+            raise ValueError(
+                "that user has no home folder. Write ~/folder or a full path"
+            ) from None
+
 
 def get_settings() -> Settings:
     """The settings as they are now: the environment first, then the nearest `.env`."""

@@ -11,7 +11,7 @@ from yfinance import cache
 from yfinance.data import YfData
 
 from utils import service_fault, service_url, yahoo_session
-from utils.services import addresses
+from utils.services import loopback
 from utils.settings import CourseError
 
 
@@ -122,7 +122,7 @@ def test_stand_ins_are_reached_past_a_proxy(no_proxy_settings, dead_address):
 
 
 def test_a_system_proxy_is_kept_for_other_hosts(no_proxy_settings, dead_address, monkeypatch):
-    monkeypatch.setattr(addresses, "getproxies", lambda: {"https": dead_address})
-    monkeypatch.setattr(addresses, "proxy_bypass", lambda host: False)
+    monkeypatch.setattr(loopback, "getproxies", lambda: {"https": dead_address})
+    monkeypatch.setattr(loopback, "proxy_bypass", lambda host: False)
     service_url("tavily")
     assert no_proxy_settings["https_proxy"] == dead_address

@@ -1,10 +1,7 @@
 """The keyless models behind a real loopback address, for lessons about `base_url`."""
 
 import json
-import threading
 from functools import cache
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any
 from urllib.parse import urlsplit
 
 import httpx2
@@ -12,7 +9,7 @@ import httpx2
 from utils.models.choose import keyless_mode
 from utils.models.exchange import Refused
 from utils.models.transport import KeylessTransport
-from utils.services.addresses import _exempt_loopback_from_proxy
+from utils.services.loopback import QuietHandler, exempt_from_proxy, serve
 from utils.settings import CourseError
 
 _MAX_BYTES = 1_000_000
@@ -24,13 +21,11 @@ def model_server() -> str:
 
     It takes any key and model name, and never passes a request on to a provider.
     """
-    _exempt_loopback_from_proxy()  # so that a plain client reaches it on a school's network too
-    server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    return f"http://127.0.0.1:{server.server_port}/v1"
+    exempt_from_proxy()  # so that a plain client reaches it on a school's network too
+    return f"{serve(_Handler)}/v1"
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(QuietHandler):
     def do_POST(self) -> None:
         try:
             request = httpx2.Request("POST", f"http://127.0.0.1{self.path}", content=self._body())
@@ -59,6 +54,3 @@ class _Handler(BaseHTTPRequestHandler):
         if "Origin" in self.headers or host not in ("127.0.0.1", "localhost"):
             raise Refused("This server answers programs on this computer, not web pages.")
         return body
-
-    def log_message(self, format: str, *args: Any) -> None:
-        """Keep the access log out of the notebook."""

@@ -4,17 +4,15 @@ import json
 from contextlib import suppress
 from functools import cache
 from http.client import responses
-from http.server import BaseHTTPRequestHandler
-from socketserver import ThreadingTCPServer
-from threading import Lock, Thread
+from threading import Lock
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from utils.services import frankfurter, open_meteo, tavily, yahoo
 from utils.services.faults import take_fault
+from utils.services.loopback import QuietHandler, serve
 from utils.services.stand_in import Reply, Request
 
-HOST = "127.0.0.1"
 LONGEST_HANG_SECONDS = 60  # so that a client with no time-out still gets its cell back
 MAX_BODY_BYTES = 1_000_000
 STAND_INS = {
@@ -34,19 +32,10 @@ def server_url() -> str:
 
 @cache
 def _start() -> str:
-    server = _Server((HOST, 0), _Handler)
-    Thread(target=server.serve_forever, name="stand-ins", daemon=True).start()
-    return f"http://{HOST}:{server.server_address[1]}"
+    return serve(_Handler)
 
 
-class _Server(ThreadingTCPServer):
-    """Not HTTPServer, which looks up its own host name: that can take seconds on macOS."""
-
-    daemon_threads = True
-    request_queue_size = 128
-
-
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(QuietHandler):
     def do_GET(self) -> None:
         with suppress(ConnectionError):  # the client has stopped waiting
             if reply := self._reply():
@@ -89,6 +78,3 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header("Retry-After", "1")
         self.end_headers()
         self.wfile.write(content)
-
-    def log_message(self, format: str, *args: Any) -> None:
-        """Keep the access log out of the notebook."""
