@@ -39,14 +39,14 @@ def dead_address():
 
 @pytest.fixture
 def replace_answer(monkeypatch):
-    """Give a stand-in another reply. Returns the list of requests that it then receives."""
+    """Give a stand-in another reply, or a function for one. Returns the requests it receives."""
 
     def replace(name, reply=None):
         original, seen = server.STAND_INS[name], []
 
         def answer(request):
             seen.append(request)
-            return reply or original.answer(request)
+            return reply(request) if callable(reply) else reply or original.answer(request)
 
         changed = type(original)(answer, original.error, original.empty)
         monkeypatch.setitem(server.STAND_INS, name, changed)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from yfinance.data import YfData
 
 from utils import service_fault
-from utils.services import catalogue, yahoo, yahoo_client
+from utils.services import catalogue, open_meteo, yahoo, yahoo_client
 from utils.services.stand_in import Request, sample_rows
 from utils.tools import get_exchange_rate, get_stock_price, get_weather, search_web, web_api
 
@@ -63,9 +63,16 @@ def test_every_ecb_currency_has_its_cross_rate():
         ("서울", "서울, 대한민국: 8°C"),
         (unicodedata.normalize("NFD", "부산"), "부산, 대한민국: 14°C, rain"),
         ("Seoul, Korea", "2026-11-23 12:00 local time"),
-        ("London", "London, United Kingdom"),
-        ("London, Canada", "London, Canada"),
-        ("Atlantis", "no city called 'Atlantis'"),
+        ("서울특별시", "서울특별시, 대한민국: 8°C"),
+        ("서울시, 한국", "서울, 대한민국: 8°C"),
+        ("London", "London, England, United Kingdom"),
+        ("London, UK", "London, England, United Kingdom"),
+        ("London, Canada", "London, Ontario, Canada"),
+        ("New York, NY, USA", "New York, United States: 4°C"),
+        ("Tokyo,", "Tokyo, Japan: 15°C"),
+        ("Paris, Texas", "no 'Paris' in 'Texas'. It has Paris, France."),
+        ("London, United States", "no 'London' in 'United States'"),
+        ("Nosuchcity", "no city called 'Nosuchcity'"),
         ("Seoul&count=1", "no city called"),
         ("", "Give one city name"),
         ("x" * 101, "up to 100 characters"),
@@ -73,6 +80,53 @@ def test_every_ecb_currency_has_its_cross_rate():
 )
 def test_weather(city, expected):
     assert expected in get_weather.invoke(city)
+
+
+def place(name, admin1, country, population=0):
+    where = {"name": name, "admin1": admin1, "country": country, "latitude": 35, "longitude": 129}
+    return where | ({"population": population} if population else {})
+
+
+# Filed as the real service is reported to file them. The populations are made up.
+GAZETTEER = [
+    place("서울특별시", "서울특별시", "대한민국", 10_000_000),
+    place("부산", "경상북도", "대한민국"),
+    place("부산광역시", "부산광역시", "대한민국", 3_000_000),
+    place("광주시", "경기도", "대한민국", 400_000),
+    place("광주광역시", "광주광역시", "대한민국", 1_400_000),
+    place("수원시", "경기도", "대한민국", 1_200_000),
+    place("파리", "일드프랑스", "프랑스", 2_000_000),
+    *[place("Paris", "Île-de-France", "France", 2_000_000)] * 10,  # a whole page of results
+    place("Paris", "Tennessee", "United States", 10_000),
+    place("Paris", "Texas", "United States", 25_000),
+]
+
+
+def search_gazetteer(request):
+    wanted = request.query["name"]
+    found = [each for each in GAZETTEER if open_meteo._matches(wanted.casefold(), each["name"])]
+    return 200, {"results": found[: int(request.query.get("count", 10))]} if found else {}
+
+
+@pytest.mark.parametrize(
+    ("city", "expected"),
+    [
+        ("서울", "서울특별시, 대한민국:"),
+        ("부산", "부산광역시, 대한민국:"),
+        ("부산시", "부산광역시, 대한민국:"),
+        ("수원", "수원시, 경기도, 대한민국:"),
+        ("광주", "광주광역시, 대한민국:"),
+        ("광주, 경기", "광주시, 경기도, 대한민국:"),
+        ("파리", "파리, 일드프랑스, 프랑스:"),
+        ("Paris", "Paris, Île-de-France, France:"),
+        ("Paris, Texas", "Paris, Texas, United States:"),
+        ("Paris, TX, USA", "Paris, Texas, United States:"),
+        ("Paris, Ontario", "Open-Meteo has no 'Paris' in 'Ontario'."),
+    ],
+)
+def test_weather_finds_the_place_meant_among_real_names(city, expected, live, replace_answer):
+    replace_answer("geocoding", search_gazetteer)
+    assert get_weather.invoke(city).startswith(expected)
 
 
 def test_quote():

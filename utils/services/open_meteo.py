@@ -12,6 +12,16 @@ VARIABLES = {
     "weather_code": ("made_up_weather_code", int, "wmo code"),
     "wind_speed_10m": ("made_up_wind_kmh", float, "km/h"),
 }
+# The real service has these cities only under their official names. The stand-in also takes the
+# short ones, which released lessons send.
+OFFICIAL_NAMES = {"서울": "서울특별시", "제주": "제주시"}
+OFFICIAL_NAMES |= {name: f"{name}광역시" for name in ("부산", "인천", "대구", "대전", "광주")}
+REGIONS = {  # by time zone, for the cities that are often asked for with theirs
+    "Europe/London": "England",
+    "America/Toronto": "Ontario",
+    "America/New_York": "New York",
+    "America/Los_Angeles": "California",
+}
 NO_PLACES = {"generationtime_ms": 0.1}  # a miss has no "results" at all, not an empty list
 
 
@@ -23,19 +33,25 @@ def search(request: Request) -> Reply:
         return error(400, "Parameter count must be between 1 and 100.")
     wanted = request.query.get("name", "").strip().casefold()
     suffix = "_ko" if request.query.get("language") == "ko" else ""
-    places = [
-        {
+    places = []
+    for number, row in enumerate(sample_rows("weather.csv"), start=1):
+        name = row[f"name{suffix}"]
+        if not (_matches(wanted, row["name"]) or _matches(wanted, name)):
+            name = OFFICIAL_NAMES.get(name, name)
+            if not _matches(wanted, name):
+                continue
+        place = {
             "id": number,
-            "name": row[f"name{suffix}"],
+            "name": name,
             "latitude": float(row["latitude"]),
             "longitude": float(row["longitude"]),
             "country_code": row["country_code"],
             "timezone": row["timezone"],
             "country": row[f"country{suffix}"],
         }
-        for number, row in enumerate(sample_rows("weather.csv"), start=1)
-        if _matches(wanted, row["name"]) or _matches(wanted, row[f"name{suffix}"])
-    ]
+        if row["timezone"] in REGIONS and not suffix:
+            place["admin1"] = REGIONS[row["timezone"]]
+        places.append(place)
     return 200, {"results": places[: int(count)], **NO_PLACES} if places else NO_PLACES
 
 

@@ -13,6 +13,9 @@ from utils.tools.web_api import fetch, is_sample, shorten
 
 SERVICE = "The weather service"
 MAX_CITY_LENGTH = 100
+# Two letters match only a whole name, and a Korean city is filed under its official one, such as
+# 서울특별시. So 서울 alone finds nothing, and 부산 alone a village.
+KOREAN_CITY_ENDINGS = ("", "시", "광역시", "특별")
 # The WMO weather codes that Open-Meteo uses.
 CONDITIONS = {
     (0,): "clear sky",
@@ -39,6 +42,11 @@ class Place(BaseModel):
     admin1: str = ""  # the state or province
     country: str = ""
     country_code: str = ""
+    population: int = 0
+
+    def __str__(self) -> str:
+        names = dict.fromkeys(filter(None, (self.name, self.admin1, self.country)))
+        return shorten(", ".join(names), 120)
 
 
 class Places(BaseModel):
@@ -72,11 +80,10 @@ def get_weather(city: Annotated[str, "City name, such as Seoul"]) -> str:
         (words for codes, words in CONDITIONS.items() if now.weather_code in codes),
         f"WMO weather code {now.weather_code}",
     )
-    # Many places share a name, so the result says which one was found.
-    where = ", ".join(dict.fromkeys(filter(None, (place.name, place.admin1, place.country))))
     source = "made-up sample data" if is_sample(url) else "Open-Meteo"
+    # Many places share a name, so the result says which one was found.
     return (
-        f"{shorten(where, 120)}: {now.temperature_2m:g}°C, {sky}, "
+        f"{place}: {now.temperature_2m:g}°C, {sky}, "
         f"wind {now.wind_speed_10m:g} km/h ({source}, {now.time:%Y-%m-%d %H:%M} local time)"
     )
 
@@ -87,25 +94,44 @@ get_weather.handle_tool_error = True
 def _find_place(city: str) -> Place:
     """The best match for "London" or "London, Canada"."""
     # macOS can hand over Hangul as separate letters; NFC joins them into syllables.
-    name, _, region = unicodedata.normalize("NFC", city).partition(",")
-    name = " ".join(name.split())
+    name, *regions = (" ".join(p.split()) for p in unicodedata.normalize("NFC", city).split(","))
     if not name or len(city) > MAX_CITY_LENGTH or not name.isprintable():
         raise ToolException(f"Give one city name of up to {MAX_CITY_LENGTH} characters.")
     url = service_url("geocoding")
-    params = {"name": name, "language": "ko" if re.search("[가-힣]", name) else "en"}
-    places = fetch(SERVICE, f"{url}/v1/search", Places, params).results
+    source = "The sample data" if is_sample(url) else "Open-Meteo"
+    places = _places_called(name, url)
     if not places:
-        source = "The sample data" if is_sample(url) else "Open-Meteo"
         raise ToolException(
             f"{source} has no city called {name!r}. "
             "Check the spelling, or give the English name of a large city nearby."
         )
-    # The service puts its best match first, and max() keeps the first of equals.
-    return max(
-        places,
-        key=lambda p: len(_words(region) & _words(f"{p.admin1} {p.country} {p.country_code}")),
+    for place in places:
+        if all(_is_in(place, region) for region in regions):
+            return place
+    raise ToolException(
+        f"{source} has no {name!r} in {', '.join(regions)!r}. It has "
+        f"{'; '.join(map(str, places[:3]))}. Ask for one of those only if it is the place meant."
     )
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold()))
+def _places_called(name: str, url: str) -> list[Place]:
+    """The likeliest first."""
+
+    def search(text: str) -> list[Place]:
+        language = "ko" if re.search("[가-힣]", text) else "en"
+        params = {"name": text, "language": language, "count": 100}
+        return fetch(SERVICE, f"{url}/v1/search", Places, params).results
+
+    if short := re.fullmatch("([가-힣]{2})시?", name):
+        found = [place for ending in KOREAN_CITY_ENDINGS for place in search(short[1] + ending)]
+        return sorted(found, key=lambda place: -place.population)
+    return search(name)
+
+
+def _is_in(place: Place, region: str) -> bool:
+    """A region is often cut short, as in TX, USA or Korea: some of its letters, in their order."""
+    letters = re.findall(r"\w", region.casefold())
+    # Each letter is taken at its first chance, so that a miss needs no backtracking.
+    pattern = "(?<![a-z])" + "".join(letters[:1]) + "".join(f"[^{c}]*{c}" for c in letters[1:])
+    names = (place.admin1, place.country, place.country_code)
+    return any(re.search(pattern, name.casefold()) for name in names)
