@@ -1,4 +1,5 @@
-# Learners get the locked versions. This tells us when a new release would break a lesson.
+# Learners get the locked versions. This tells us when a new release would break a lesson,
+# or marks a model that the course names as deprecated.
 name: Newest libraries
 
 on:
@@ -27,3 +28,6 @@ jobs:
           .ci/lock --upgrade
           git diff --unified=0 requirements.txt
       - run: python start.py test --all
+      - name: No model that the course names is being retired
+        if: ${{ !cancelled() }}
+        run: .venv/bin/python -m tests.providers.retirements

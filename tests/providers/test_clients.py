@@ -6,6 +6,7 @@ import operator
 
 import pytest
 from langchain.agents import create_agent
+from langchain_core.exceptions import ModelInvalidRequestError
 from langchain_core.tools import tool
 
 from tests.stand_ins import (
@@ -14,8 +15,10 @@ from tests.stand_ins import (
     AnthropicStandIn,
     OllamaStandIn,
     OpenAIStandIn,
+    ResponsesStandIn,
     using_tools,
 )
+from utils import get_model
 from utils.models import providers
 from utils.models.providers import PROVIDERS, provider_chat, provider_embeddings
 from utils.settings import CourseError
@@ -110,8 +113,58 @@ def test_the_documented_address_beats_a_forgotten_one(connect, monkeypatch):
 
 @pytest.mark.parametrize("name", ["gpt-5-codex", "gpt-6-mini", "team/model:7b"])
 def test_a_gateway_gets_chat_completions_whatever_the_model_is_called(name, connect):
-    model = provider_chat(spec_of(connect(OpenAIStandIn(CITIES, model=name))))
+    connect(OpenAIStandIn(CITIES, model=name))
+    model = get_model(reasoning_effort="none")
     assert len(model.bind_tools([greet]).invoke("Hello").tool_calls) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "route"),
+    [("gpt-5.4-mini", "chat/completions"), ("gpt-5.6", "responses"), ("gpt-7-mini", "responses")],
+)
+def test_openai_is_sent_tools_on_an_api_that_takes_them(name, route, connect):
+    stand_in = connect(ResponsesStandIn(CITIES, model=name))
+    agent = create_agent(get_model(), [greet])
+    for mode in (["values"], ["values", "messages"]):  # the second makes the model stream
+        *_, (_, state) = agent.stream({"messages": ["Greet two cities."]}, stream_mode=mode)
+        assert state["messages"][-1].text == "The tools said: Hello, 서울, Hello, Busan"
+    assert {request.path for request in stand_in.requests} == {f"/v1/{route}"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "choice", "words"),
+    [
+        (AnthropicStandIn, "claude-haiku-4-5", "none", "'none' not found"),
+        (AnthropicStandIn, "claude-opus-5-6", "greet", "not supported for this model"),
+        (AnthropicStandIn, "claude-opus-5-6", "any", "not supported for this model"),
+        (OpenAIStandIn, "gpt-5.4-mini", {"type": "none"}, "Invalid value for 'tool_choice'"),
+        (OpenAIStandIn, "gpt-6-luna", "auto", "use /v1/responses"),
+        (ResponsesStandIn, "gpt-6-luna", "wave", "Invalid value for 'tool_choice'"),
+    ],
+)
+def test_a_choice_that_the_provider_refuses_is_refused(kind, name, choice, words, connect):
+    connect(kind(CITIES, model=name))
+    with pytest.raises(ModelInvalidRequestError, match=words):
+        get_model().bind_tools([greet], tool_choice=choice).invoke("Hello")
+
+
+def test_claude_refuses_its_thought_in_a_changed_conversation(connect):
+    connect(AnthropicStandIn(model="claude-opus-5-6"))
+    reply = get_model().invoke("Hello")
+    assert get_model().invoke(["Hello", reply, "Well?"]).text == PROSE
+    with pytest.raises(ModelInvalidRequestError, match="different conversation"):
+        get_model().invoke(["Goodbye", reply, "Well?"])
+
+
+def test_the_responses_api_wants_each_call_answered_and_its_reasoning_kept(connect):
+    connect(ResponsesStandIn(CITIES, model="gpt-6-luna"))
+    model = get_model().bind_tools([greet])
+    reply = model.invoke("Hello")
+    with pytest.raises(ModelInvalidRequestError, match="No tool output"):
+        model.invoke(["Hello", reply, "Well?"])
+    del reply.content[0]
+    with pytest.raises(ModelInvalidRequestError, match="required 'reasoning' item"):
+        model.invoke(["Hello", reply, *map(greet.invoke, reply.tool_calls)])
 
 
 def test_an_empty_address_means_the_provider_itself(monkeypatch):

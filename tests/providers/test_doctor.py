@@ -10,7 +10,16 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.stand_ins import KEY, AnthropicStandIn, OllamaStandIn, OpenAIStandIn, using_tools
+from tests.stand_ins import (
+    KEY,
+    AnthropicStandIn,
+    GeminiStandIn,
+    OllamaStandIn,
+    OpenAIStandIn,
+    ResponsesStandIn,
+    using_tools,
+)
+from tests.stand_ins.certificate import self_signed
 from utils.cli import doctor
 from utils.doctor import machine, round_trip, surroundings
 from utils.doctor.findings import Finding, quoted, render
@@ -96,13 +105,55 @@ def test_a_server_that_refuses_tools_is_understood(connect):
     assert "test-model does not support tools" in screen()
 
 
+@pytest.mark.parametrize("kind", [*KINDS, GeminiStandIn])
+def test_the_providers_own_reason_is_quoted(kind, connect):
+    stand_in = connect(kind(fault="unheard of"))
+    stand_in.FAULTS = {"unheard of": (400, "Your organisation must be verified.")}
+    assert 'refused the request. It said: 400 "Your organisation must be verified."' in screen()
+
+
+@pytest.mark.parametrize("name", ["gpt-5.6-luna", "gpt-6-luna"])
+def test_a_recent_gpt_works_at_openai_and_is_explained_behind_a_gateway(name, connect):
+    connect(OpenAIStandIn(OBEDIENT, model=name))
+    shown = screen()
+    assert "supports tools, but not on Chat Completions" in shown
+    assert "does not support" not in shown
+    connect(ResponsesStandIn(OBEDIENT, model=name))
+    assert screen().startswith(f"ok {name} called count_stock")
+
+
+def test_gemini_is_explained(connect):
+    stand_in = connect(GeminiStandIn(OBEDIENT))
+    assert "wants each call's thought signature back" in screen()
+    assert len(stand_in.calls) == 1  # the call is made, and its result is what cannot be sent
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_untrusted_certificate_is_not_the_servers_fault(kind, connect, tmp_path):
+    connect(kind(OBEDIENT, certificate=self_signed(tmp_path)))
+    shown = screen()
+    assert "does not trust the certificate" in shown and "SSL_CERT_FILE" in shown
+    assert "server is running" not in shown
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_advice_about_a_certificate_works(kind, connect, tmp_path, monkeypatch):
+    certificate = self_signed(tmp_path)
+    connect(kind(OBEDIENT, certificate=certificate))
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    # Loopback is reached with no regard to the environment, unlike any real provider.
+    monkeypatch.setattr("utils.models.providers._is_on_this_machine", lambda address: False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    assert screen().startswith("ok")
+
+
 @pytest.mark.parametrize(
     ("behaviour", "words"),
     [
-        (lambda tools, results: [(tools[0], {"product": "keyboard"})], "never answers"),
-        (lambda tools, results: [("invented", {})], "cannot be run"),
+        (lambda asked: [(asked.tools[0], {"product": "keyboard"})], "never answers"),
+        (lambda asked: [("invented", {})], "cannot be run"),
         (using_tools({"item": 3}), "cannot be run"),
-        (lambda tools, results: "Lots." if results else OBEDIENT(tools, []), "not use the result"),
+        (lambda asked: "Lots." if asked.results else OBEDIENT(asked), "not use the result"),
     ],
 )
 def test_half_a_round_trip_fails(behaviour, words, connect):
@@ -217,8 +268,8 @@ def test_a_bad_setting_is_reported_once(monkeypatch, capsys):
 
 @pytest.mark.slow
 def test_the_command_reads_dotenv_fits_a_screen_and_prints_no_key(tmp_path):
-    def repeats_the_key(tools, results):
-        return f"{results[0]}. Your key is {KEY}." if results else OBEDIENT(tools, results)
+    def repeats_the_key(asked):
+        return f"{asked.results[0]}. Your key is {KEY}." if asked.results else OBEDIENT(asked)
 
     with OpenAIStandIn(repeats_the_key) as stand_in:
         lines = [f"{name}={value}\n" for name, value in stand_in.environment().items()]

@@ -2,6 +2,7 @@
 
 import json
 
+from tests.stand_ins.behaviours import Asked
 from tests.stand_ins.server import USAGE, Refusal, Reply, StandIn, pieces
 
 
@@ -23,9 +24,15 @@ class OllamaStandIn(StandIn):
             return Reply("404 page not found", "text/plain", 404)
         if body["model"] != self.model:
             raise self.refusal(404, f"model '{body['model']}' not found")
+        turns = [(message["role"], message.get("content", "")) for message in body["messages"]]
+        self.require(
+            all(isinstance(text, str) for _, text in turns),
+            "json: cannot unmarshal array into Go struct field ChatRequest.messages.content",
+        )
+        # It has no `tool_choice`, and `format` leaves the model no way to write a call.
         tools = [tool["function"]["name"] for tool in body.get("tools") or []]
-        results = [m["content"] for m in body["messages"] if m["role"] == "tool"]
-        turn = self.behaviour(tools, results)
+        schema = body.get("format") or None
+        turn = self.turn(Asked.from_turns(turns, tools, "none" if schema else "auto", schema))
         if isinstance(turn, str):
             whole, parts = {"content": turn}, [{"content": piece} for piece in pieces(turn)]
         else:  # Calls come whole, with an object for arguments.

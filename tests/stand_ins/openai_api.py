@@ -1,4 +1,7 @@
-"""OpenAI's Chat Completions and Embeddings: https://platform.openai.com/docs/api-reference"""
+"""OpenAI's Chat Completions and Embeddings: https://platform.openai.com/docs/api-reference
+
+This is what a gateway offers. `ResponsesStandIn` adds what only OpenAI's own address has.
+"""
 
 import base64
 import json
@@ -8,7 +11,11 @@ import struct
 import zlib
 from uuid import uuid4
 
+from tests.stand_ins.behaviours import Asked, text_of
 from tests.stand_ins.server import KEY, USAGE, Refusal, Reply, StandIn, pieces
+
+_REASONS_BY_DEFAULT = ("gpt-5.6", "gpt-6")
+_CONTENT_TYPES = ("text", "image_url", "input_audio", "refusal", "audio", "file")
 
 
 class OpenAIStandIn(StandIn):
@@ -39,21 +46,24 @@ class OpenAIStandIn(StandIn):
         if key != KEY:
             # OpenAI masks the middle of the key. Some gateways do not, so neither does this.
             raise self.refusal(401, f"Incorrect API key provided: {key}.", "invalid_api_key")
-        name = request.body["model"]
-        if request.path == "/v1/chat/completions" and name == self.model:
-            return self._chat(request.body)
-        if request.path == "/v1/embeddings" and self.embeds:
-            return _embeddings(request.body)
-        if request.path in ("/v1/chat/completions", "/v1/embeddings"):
+        name, route = request.body["model"], self.routes().get(request.path)
+        if route is None:
+            raise self.refusal(404, f"Invalid URL (POST {request.path})")
+        if not (self.embeds if route is _embeddings else name == self.model):
             raise self.refusal(404, f"The model `{name}` does not exist.", "model_not_found")
-        raise self.refusal(404, f"Invalid URL (POST {request.path})")
+        return route(request.body)
+
+    def routes(self):
+        return {"/v1/chat/completions": self._chat, "/v1/embeddings": _embeddings}
+
+    def call(self, name, arguments):
+        function = {"name": name, "arguments": json.dumps(arguments)}
+        return {"id": f"call_{uuid4().hex[:24]}", "type": "function", "function": function}
 
     def _chat(self, body):
-        tools = [tool["function"]["name"] for tool in body.get("tools", [])]
-        self._validate(tools, body["messages"])
-        results = [m["content"] for m in body["messages"] if m["role"] == "tool"]
-        turn = self.behaviour(tools, results)
-        calls = [] if isinstance(turn, str) else [_call(*call) for call in turn]
+        self.check_chat(body)
+        turn = self.turn(read_chat(body))
+        calls = [] if isinstance(turn, str) else [self.call(*call) for call in turn]
         head = {"id": f"chatcmpl-{uuid4().hex}", "created": 0, "model": self.model}
         finish = "tool_calls" if calls else "stop"
         usage = dict(zip(("prompt_tokens", "completion_tokens"), USAGE, strict=True))
@@ -75,34 +85,88 @@ class OpenAIStandIn(StandIn):
         events = [*map(json.dumps, chunks), "[DONE]"]
         return Reply("".join(f"data: {event}\n\n" for event in events), "text/event-stream")
 
-    def _validate(self, tools, messages):
-        if not messages:
-            raise self.refusal(400, "Invalid 'messages': empty array.", "empty_array")
-        if not all(re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", name) for name in tools):
-            raise self.refusal(400, "Invalid 'tools': string does not match pattern.")
+    def check_options(self, functions, choice, answer_format):
+        """What both of OpenAI's APIs ask of tools, `tool_choice` and the answer's schema."""
+        names = [function["name"] for function in functions]
+        self.require(
+            all(re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", name) for name in names),
+            "Invalid 'tools': string does not match pattern.",
+        )
+        self.require(
+            names or not choice, "'tool_choice' is only allowed when 'tools' are specified."
+        )
+        self.require(
+            choice in (None, "none", "auto", "required", *names),
+            f"Invalid value for 'tool_choice': {choice!r}.",
+        )
+        for each in (*functions, answer_format):
+            self.require(
+                not each.get("strict") or _is_closed(each.get("parameters") or each["schema"]),
+                f"Invalid schema for {each.get('name')!r}: 'additionalProperties' must be false, "
+                "and 'required' must hold every key in properties.",
+            )
+
+    def check_chat(self, body):
+        functions = [tool["function"] for tool in body.get("tools", [])]
+        self.require(body["messages"], "Invalid 'messages': empty array.")
+        self.check_options(functions, _choice_in(body), _format_in(body))
+        if functions and self.model.startswith(_REASONS_BY_DEFAULT):
+            self.require(
+                body.get("reasoning_effort") == "none",
+                f"Function tools with reasoning_effort are not supported for {self.model} in "
+                "/v1/chat/completions. To use function tools, use /v1/responses or set "
+                "reasoning_effort to 'none'.",
+            )
         waiting = set()
-        for message in [*messages, {"role": "end"}]:
+        for message in [*body["messages"], {"role": "end"}]:
+            for block in message["content"] if isinstance(message.get("content"), list) else []:
+                kind = isinstance(block, dict) and block.get("type")
+                self.require(kind in _CONTENT_TYPES, f"Invalid content type: {kind!r}.")
             if message["role"] == "tool":
-                if message["tool_call_id"] not in waiting:
-                    raise self.refusal(
-                        400,
-                        "Messages with role 'tool' must be a response to a preceeding message "
-                        "with 'tool_calls'.",
-                    )
+                self.require(
+                    message["tool_call_id"] in waiting,
+                    "Messages with role 'tool' must be a response to a preceeding message "
+                    "with 'tool_calls'.",
+                )
                 waiting.remove(message["tool_call_id"])
-            elif waiting:
-                raise self.refusal(
-                    400,
+            else:
+                self.require(
+                    not waiting,
                     "An assistant message with 'tool_calls' must be followed by tool messages "
                     "responding to each 'tool_call_id'.",
                 )
-            else:
                 waiting = {call["id"] for call in message.get("tool_calls") or []}
 
 
-def _call(name, arguments):
-    function = {"name": name, "arguments": json.dumps(arguments)}
-    return {"id": f"call_{uuid4().hex[:24]}", "type": "function", "function": function}
+def read_chat(body):
+    turns = [(message["role"], text_of(message.get("content"))) for message in body["messages"]]
+    tools = [tool["function"]["name"] for tool in body.get("tools") or []]
+    return Asked.from_turns(
+        turns, tools, _choice_in(body) or "auto", _format_in(body).get("schema")
+    )
+
+
+def _choice_in(body):
+    choice = body.get("tool_choice")
+    return choice.get("function", {}).get("name", choice) if type(choice) is dict else choice
+
+
+def _format_in(body):
+    return body.get("response_format", {}).get("json_schema", {})
+
+
+def _is_closed(schema):
+    """Whether every object in a schema requires all of its properties and allows no other."""
+    if isinstance(schema, list):
+        return all(map(_is_closed, schema))
+    if not isinstance(schema, dict):
+        return True
+    if schema.get("type") == "object" and (
+        schema.get("additionalProperties") is not False
+        or set(schema.get("required", [])) != set(schema.get("properties", {}))
+    ):
+        return False
+    return all(map(_is_closed, schema.values()))
 
 
 def _call_deltas(calls):

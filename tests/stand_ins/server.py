@@ -1,34 +1,18 @@
-"""What the stand-ins share: the HTTP server, and the behaviours that take a model's place.
-
-A behaviour is given the offered tools' names and the tool results so far. It returns text,
-or a list of calls as (name, arguments).
-"""
+"""What the stand-ins share: the HTTP server, faults, and a log of what happened."""
 
 import contextlib
 import json
 import re
+import ssl
 import threading
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
+
+from tests.stand_ins.behaviours import PROSE, in_prose
 
 KEY = "sk-stand-in-0123456789"
-PROSE = "That is a fair question, and I would rather talk it over than look anything up."
 USAGE = (11, 7)  # input and output tokens, for every reply
-
-
-def in_prose(tools, results):
-    return PROSE
-
-
-def using_tools(*arguments):
-    """Calls the first tool once for each dict of arguments, then repeats what came back."""
-
-    def behave(tools, results):
-        if results:
-            return f"The tools said: {', '.join(results)}"
-        return [(tools[0], each) for each in arguments] if tools else PROSE
-
-    return behave
 
 
 def pieces(text):
@@ -50,6 +34,14 @@ class Reply:
     status: int = 200
 
 
+def event_stream(events):
+    """Server-sent events, from (type, data) pairs."""
+    lines = (
+        f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n" for kind, data in events
+    )
+    return Reply("".join(lines), "text/event-stream")
+
+
 class Refusal(Exception):
     def __init__(self, status, body):
         self.reply = Reply(json.dumps(body), status=status)
@@ -59,17 +51,23 @@ class StandIn:
     """A context manager. `fault` is "hang", "web page" or a key of the subclass's FAULTS."""
 
     FAULTS: dict
+    max_requests = 1000
 
-    def __init__(self, behaviour=in_prose, fault=None, model="test-model", max_requests=1000):
+    def __init__(self, behaviour=in_prose, fault=None, model="test-model", certificate=None):
         self.behaviour, self.fault, self.model = behaviour, fault, model
-        self.max_requests = max_requests
-        self.requests = []
+        self.certificate = certificate  # a file that holds its key too, for HTTPS
+        self.requests, self.calls, self.refused = [], [], []
         self._closing = threading.Event()
 
     def __enter__(self):
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = ThreadingTCPServer(("127.0.0.1", 0), _Handler)
+        self._server.daemon_threads = True
         self._server.stand_in = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if self.certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(self.certificate)
+            self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if self.certificate else 'http'}://127.0.0.1:{self._server.server_address[1]}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
         return self
 
@@ -77,6 +75,20 @@ class StandIn:
         self._closing.set()
         self._server.shutdown()
         self._server.server_close()
+
+    def require(self, condition, message):
+        if not condition:
+            raise self.refusal(400, message)
+
+    def turn(self, asked):
+        """The behaviour's text or calls. No call is made where the request rules one out."""
+        turn = self.behaviour(asked)
+        if isinstance(turn, str):
+            return turn
+        if asked.choice == "none":
+            return PROSE
+        self.calls += turn
+        return turn
 
     def respond(self, request):
         self.requests.append(request)
@@ -91,6 +103,7 @@ class StandIn:
                 raise self.refusal(*self.FAULTS[self.fault])
             return self.answer(request)
         except Refusal as refusal:
+            self.refused.append(refusal.reply.content)
             return refusal.reply
 
 

@@ -105,6 +105,8 @@ def models() -> Finding:
         require_llama_cpp()
     except CourseError as error:
         return Finding("note", " ".join(str(error).split()))
+    if damage := CHAT.damage() or EMBEDDING.damage():
+        return Finding("note", damage, f"To mend it, run {command('download')}.")
     absent = [model for model in (CHAT, EMBEDDING) if not model.on_disk()]
     if not absent:
         return Finding("ok", f"{CHAT.name} and {EMBEDDING.name} are on disk")
