@@ -146,3 +146,14 @@ ANSWERS = {
         ],
     },
 }
+
+EQUIVALENT = {
+    "14.1": {
+        "str(error) -> error": "the ToolMessage turns it into the same text",
+        "without return None": "a function returns None by default",
+    },
+    "14.4": {
+        "1 -> 2 | earlier": "the message before a call is a question or a result, never a call"
+    },
+    "14.5": {"without recent = []": "the conversation opens with a question, which sets it"},
+}

@@ -101,3 +101,8 @@ ANSWERS = {
         ],
     },
 }
+
+EQUIVALENT = {
+    "15.2": {"'Sort by id, product or status.' -> ''": "the exercise asks only for the type"},
+    "15.3": {'| return f"Refunded': "the exercise does not say what a refund returns"},
+}

@@ -104,6 +104,7 @@ ANSWERS = {
         "right": [
             ASK.format(**ASKS),
             ASK.format(**ASKS | {"config": "{'recursion_limit': 6}"}),
+            ASK.format(**ASKS | {"config": "{'recursion_limit': 30}"}),
         ],
         "wrong": [
             (ASK.format(**ASKS | {"config": "None"}), "recursion_limit"),
@@ -141,4 +142,14 @@ ANSWERS = {
             ),
         ],
     },
+}
+
+EQUIVALENT = {
+    "16.1": {"' and ' -> ''": "the message still arrives, and names both countries"},
+    "16.2": {"12 -> 1": "any limit from 6 to 30 is allowed"},
+    "16.3": {
+        "'orders' -> 'other'": "the server may have any name",
+        "without {order_id} | return": "only the status is asked for",
+    },
+    "16.4": {"str(error) -> error": "the client gets the same text"},
 }

@@ -73,3 +73,15 @@ ANSWERS = {
         ],
     },
 }
+
+EQUIVALENT = {
+    "17.1": {
+        "10000 -> ": "any total below the boundary will do",
+        "1500000 -> ": "any total above the boundary will do",
+    },
+    "17.2": {
+        "'mouse' -> 'other'": "the warehouse is down for every product",
+        "'Done.' -> 'other'": "the closing turn may say anything",
+        "| build(scripted).invoke": "a script makes its call whatever it is asked",
+    },
+}

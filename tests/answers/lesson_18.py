@@ -88,7 +88,17 @@ ANSWERS = {
             (APP.format(**GOOD | {"result": "agent"}), "Return create_app's app"),
             (APP.format(**GOOD).replace('return "Cancelled."', ""), "Return a sentence"),
             (APP.format(**GOOD).replace("order_id: int", "order_id"), "annotate it as an int"),
+            (APP.format(**GOOD).replace("order_id: int", "order_id: float"), "held [1003.0]"),
             (APP.format(**GOOD).replace("append(order_id)", "append(1003)"), "approved for 1001"),
         ],
+    },
+}
+
+EQUIVALENT = {
+    "18.3": {
+        "without tool": "create_agent makes a tool of a plain function",
+        "order_id not in cancelled -> True": "the exercise asks only to append",
+        "without {order_id}": "any sentence will do",
+        "| return create_app(agent.with_config": "no limit is asked for, and the app has its own",
     },
 }

@@ -90,3 +90,15 @@ ANSWERS = {
         ],
     },
 }
+
+EQUIVALENT = {
+    "19.1": {
+        "-> '' | description": "the description needs its type, and no particular words",
+        "int -> float": "the totals are the same",
+    },
+    "19.2": {
+        "without config": "entry 22's config is as good: a thread, and the same limit",
+        "'1' -> 'other'": "the thread may have any id",
+        "9 -> ": "there is still a limit, with room for a healthy run",
+    },
+}

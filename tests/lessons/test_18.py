@@ -5,7 +5,7 @@ from tests.lessons.saved import output_of
 
 def test_the_stream_carries_the_same_answer_as_the_plain_route():
     answer = output_of("18", "def events_of").strip()
-    assert "35,000" in answer and answer in output_of("18", 'client.post("/chat"')
+    assert "35,000" in answer and answer in output_of("18", "connect(tiny_app)")
 
 
 def test_both_examples_are_right_and_the_korean_one_makes_a_needless_search():

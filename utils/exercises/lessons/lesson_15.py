@@ -87,10 +87,11 @@ def check_list_orders(list_orders: Any) -> None:
     with closing(sqlite3.connect(":memory:")) as db:
         db.execute("CREATE TABLE orders (id INTEGER, customer TEXT, product TEXT, status TEXT)")
         db.executemany("INSERT INTO orders VALUES (?, ?, ?, ?)", _ORDERS)
-        sorting = "ORDER BY ? sorts nothing: put the allowed name into the query's text."
+        sorting = "Put the allowed name after ORDER BY in the query's text. A ? sorts nothing."
         as_value = "Pass the customer, unchanged, as a ? parameter."
         for customer, sort_by, expected, advice in [
-            ("C1", "id", [1, 3, 4], "Return a plain list of this customer's ids, read from db."),
+            ("C2", "id", [2], "Return a plain list of this customer's ids, read from db."),
+            ("C1", "id", [1, 3, 4], sorting),
             ("C1", "product", [3, 4, 1], sorting),
             ("C1", "status", [4, 1, 3], sorting),
             ("C4", "id", list(range(100, 1300)), "Return all 1,200 of them, with no LIMIT."),

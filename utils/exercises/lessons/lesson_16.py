@@ -259,8 +259,8 @@ def check_ask_server(ask_server: Any) -> None:
         sent = [message.text for message in model.requests[-1] if message.type == "tool"]
         require(
             sent == results[: len(calls)],
-            f"The model called {' and '.join(str(each['name']) for each in calls)}, and got {sent}. "
-            "Give the agent all the tools of the server that was passed in.",
+            f"The model called {' and '.join(str(each['name']) for each in calls)}, and got "
+            f"{sent}. Give the agent all the tools of the server that was passed in.",
         )
         require(
             answer == expected,

@@ -130,7 +130,7 @@ def serve_a_tool_that_needs_approval(make_app: Any, cancelled: Any) -> None:
                 thread = _run(client, f"{path}/decisions", body)
                 _require_no_failed_call(thread)
                 require(
-                    cancelled == expected,
+                    cancelled == expected and all(isinstance(each, int) for each in cancelled),
                     f"After cancel_order was approved for {expected[-1]}, cancelled held "
                     f"{cancelled}, not {expected}. Append order_id, and annotate it as an int.",
                 )
