@@ -18,8 +18,9 @@ from utils.classroom.reference import refresh_reference
 from utils.cli import grade
 from utils.cli.main import main
 from utils.exercises.registry import exercises_of, find_exercise, lesson_numbers
+from utils.grading.learners import find_learners
 from utils.grading.plan import blank_cells, is_untouched
-from utils.grading.submissions import find_learners, read_cells
+from utils.grading.submissions import read_cells
 from utils.settings import NOTEBOOKS_DIR
 
 FIRST, SECOND = "00_start_here.ipynb", "01_first_tool.ipynb"
@@ -114,7 +115,7 @@ def test_a_solution_that_was_only_opened_is_not_kept_as_work(folder):
 def test_grade_never_takes_a_solution_for_work(folder, monkeypatch, where):
     monkeypatch.chdir(where)
     for learner in (grade._own_work(), *find_learners([folder]), *find_learners([folder.parent])):
-        assert learner.notebooks == sorted(folder.glob("*.ipynb"))
+        assert [each.path for each in learner.notebooks] == sorted(folder.glob("*.ipynb"))
 
 
 def test_the_lesson_saved_last_is_opened(folder):

@@ -10,9 +10,10 @@ from tests.grading.handing_in import CHECK_VAT, NAME, SETUP, hand_in, vat
 from utils.cli.main import main
 from utils.grading import submissions
 from utils.grading.gradebook import Row
+from utils.grading.learners import find_learners
 from utils.grading.marking import Mark
 from utils.grading.report import class_report, write_csv
-from utils.grading.submissions import Unreadable, find_learners, printable, read_cells
+from utils.grading.submissions import Unreadable, printable, read_cells
 from utils.settings import NOTEBOOKS_DIR, SOLUTIONS_DIR
 
 
@@ -67,6 +68,27 @@ def test_a_class_is_graded_and_left_as_it_was(tmp_path, capsys):
     assert f"corrupt: {NAME}: not graded: the file is corrupt" in shown.out
     assert "Untitled.ipynb: not graded: it is not one of the course's lessons" in shown.out
     assert "runs the code" in shown.err and "6/6" in shown.err
+
+
+@pytest.mark.slow
+def test_a_zipped_download_gives_each_learner_their_own_marks(tmp_path):
+    room = tmp_path / "class"
+    asks = "import getpass\nage = int(input('Age? '))\nkey = getpass.getpass()\n"
+    answer = vat("return helpers.with_vat(price)")
+    hand_in(
+        room / f"김하나_LATE_11_501_{NAME}", f"{asks}import helpers\n{SETUP}", answer, CHECK_VAT
+    )
+    helper = "def with_vat(price): return round(price * 1.1)"
+    (room / "김하나_LATE_11_502_helpers.py").write_text(helper, encoding="utf-8")
+    (room / "김하나_LATE_11_503_utils.py").write_text("", encoding="utf-8")
+    hand_in(room / f"lee_12_504_{NAME}", f"import helpers\n{SETUP}", "### Exercise 01.1", answer)
+    download = shutil.make_archive(str(tmp_path / "submissions"), "zip", room)
+
+    assert main(["grade", download, "--csv", str(tmp_path / "marks.csv")]) == 0
+
+    kim, lee = map(sheet(tmp_path / "marks.csv").get, ["김하나 (11)", "lee (12)"])
+    assert (kim["ex 01.1"], kim["notes"], lee["ex 01.1"]) == ("passed", "marked late", "error")
+    assert "first to fail: cell 1 raised ModuleNotFoundError" in lee["notes"]
 
 
 @pytest.mark.slow
@@ -134,6 +156,12 @@ def test_no_field_of_the_sheet_is_a_formula(tmp_path):
     rows = sheet(tmp_path / "marks.csv")
     assert list(rows) == list(names.values()) and rows["a-b"]["notes"] == "'=note"
     assert (tmp_path / "marks.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+
+
+def test_the_sheet_keeps_names_that_excel_would_rewrite(tmp_path):
+    kept, plain = ["007", "3-1", "1e5", "1.10", "202612345678"], ["20231234", "3 Kim"]
+    write_csv([Row(name, {}) for name in kept + plain], tmp_path / "marks.csv")
+    assert list(sheet(tmp_path / "marks.csv")) == [f"'{name}" for name in kept] + plain
 
 
 def test_a_learners_text_cannot_steer_the_terminal():

@@ -17,6 +17,7 @@ from tests.grading.handing_in import (
 )
 from tests.stand_ins import OpenAIStandIn
 from utils.grading import kernel, marking
+from utils.grading.submissions import Notebook
 
 pytestmark = pytest.mark.slow
 LOOP = "while True: pass"
@@ -29,7 +30,7 @@ def mark(tmp_path):
     def run(*sources, seconds=120, stop=None):
         path = hand_in(tmp_path / NAME, SETUP, *sources)
         before = path.read_bytes()
-        result = marking.mark_notebook(path, seconds, stop or threading.Event())
+        result = marking.mark_notebook(Notebook(path, NAME), seconds, stop or threading.Event())
         assert path.read_bytes() == before and list(tmp_path.iterdir()) == [path]
         return result
 
@@ -48,6 +49,7 @@ def test_ordinary_mishaps_cost_nothing(mark, monkeypatch):
             "1 / 0",
             "def broken(:",
             "name = input('Your name? ')",
+            "while input('Another question? ') != 'quit': pass",
             "exit()",
             "import sys; sys.exit(1)",
             "download_models()",

@@ -51,11 +51,11 @@ def test_every_lesson_is_recognised_and_judged_once_an_exercise(number):
     ids = [exercise.id for exercise in exercises_of(number)]
     steps = plan(solved, blank_cells(number), exercises_of(number))
     judged = [(key, step.source) for step in steps for key in step.then_judge]
-    assert [key for key, _ in judged] == ids
+    assert sorted(key for key, _ in judged) == sorted(ids)
     assert all(source.startswith(f'check("{key}"') for key, source in judged)
 
     without_checks = [cell for cell in solved if not cell.source.startswith("check(")]
     steps = plan(without_checks, blank_cells(number), exercises_of(number))
     judged = [(key, step.source) for step in steps for key in step.then_judge]
-    assert [key for key, _ in judged] == ids
+    assert sorted(key for key, _ in judged) == sorted(ids)
     assert all("### BEGIN SOLUTION" in source for _, source in judged)

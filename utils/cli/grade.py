@@ -2,13 +2,14 @@
 
 import argparse
 import sys
+import tempfile
 from pathlib import Path
 
 from utils.authoring.lessons import PATTERN
 from utils.classroom.layout import DEFAULT_FOLDER, folder_at_hand, holds_solutions
 from utils.grading.gradebook import default_jobs, grade
+from utils.grading.learners import Learner, find_learners, own_work
 from utils.grading.report import class_report, progress_report, write_csv
-from utils.grading.submissions import Learner, find_learners, notebooks_under
 from utils.settings import NOTEBOOKS_DIR, CourseError
 
 WARNING = (
@@ -24,8 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=Path,
         metavar="PATH",
-        help="a learner's notebooks, or a folder with a subfolder for each learner "
+        help="a learner's notebooks, a folder with a subfolder for each learner, or a download "
+        "from Canvas, Moodle, Blackboard or Google Classroom; zipped or not "
         "(default: your own progress)",
+    )
+    parser.add_argument(
+        "--row-per",
+        choices=("folder", "file"),
+        help="what counts as one learner, when the names leave that unclear",
     )
     parser.add_argument("--csv", type=Path, metavar="FILE", help="also write a sheet for Excel")
     parser.add_argument(
@@ -41,11 +48,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    learners = find_learners(args.paths) if args.paths else [_own_work()]
     if args.csv:
         _check_destination(args.csv)
-    print(WARNING, file=sys.stderr)
-    rows = grade(learners, args.timeout, args.jobs or default_jobs(), every_lesson=not args.paths)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        learners = (
+            find_learners(args.paths, Path(scratch), args.row_per) if args.paths else [_own_work()]
+        )
+        print(WARNING, file=sys.stderr)
+        jobs = args.jobs or default_jobs()
+        rows = grade(learners, args.timeout, jobs, every_lesson=not args.paths)
     print(class_report(rows) if args.paths else progress_report(rows[0]))
     if args.csv:
         write_csv(rows, args.csv)
@@ -58,7 +69,7 @@ def _own_work() -> Learner:
     for folder in (folder_at_hand(), Path.cwd(), DEFAULT_FOLDER, NOTEBOOKS_DIR):
         if folder and any(folder.glob(PATTERN)) and not holds_solutions(folder):
             print(f"Your notebooks in {folder}", file=sys.stderr)
-            return Learner("you", notebooks_under(folder))
+            return own_work(folder.absolute())
     raise CourseError("Your notebooks were not found. Name their folder: toolcourse grade FOLDER")
 
 

@@ -1,1 +1,1 @@
-"""`submissions` finds work, `plan` says when to judge it, `marking` runs it, `report` tells."""
+"""`learners` finds work, `plan` says when to judge it, `marking` runs it, `report` tells."""

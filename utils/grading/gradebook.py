@@ -12,9 +12,10 @@ import psutil
 from tqdm import tqdm
 
 from utils.exercises.registry import exercises_of
+from utils.grading.learners import Learner
 from utils.grading.marking import Mark, Result, better, mark_notebook
 from utils.grading.plan import lesson_files
-from utils.grading.submissions import Learner, printable
+from utils.grading.submissions import Notebook, printable
 
 
 @dataclass
@@ -37,18 +38,19 @@ def grade(
     learners: Sequence[Learner], seconds: float, jobs: int, every_lesson: bool = False
 ) -> list[Row]:
     """A row for each learner, over the lessons that anyone handed in."""
-    results = _mark_all({path for one in learners for path in one.notebooks}, seconds, jobs)
+    notebooks = {notebook.path: notebook for one in learners for notebook in one.notebooks}
+    results = _mark_all(notebooks, seconds, jobs)
     handed_in = {result.lesson for result in results.values()}
     lessons = [number for number in lesson_files() if every_lesson or number in handed_in]
     ids = [exercise.id for number in lessons for exercise in exercises_of(number)]
     return [_row(learner, results, ids) for learner in learners]
 
 
-def _mark_all(paths: set[Path], seconds: float, jobs: int) -> dict[Path, Result]:
+def _mark_all(notebooks: dict[Path, Notebook], seconds: float, jobs: int) -> dict[Path, Result]:
     stop = threading.Event()
     pool = ThreadPoolExecutor(jobs)
     try:
-        running = {pool.submit(mark_notebook, path, seconds, stop): path for path in sorted(paths)}
+        running = {pool.submit(mark_notebook, n, seconds, stop): n.path for n in notebooks.values()}
         finished = tqdm(as_completed(running), "Grading", len(running), unit=" notebook")
         return {running[future]: _result_of(future) for future in finished}
     finally:
@@ -64,17 +66,18 @@ def _result_of(future: Future[Result]) -> Result:
 
 
 def _row(learner: Learner, results: dict[Path, Result], ids: list[str]) -> Row:
-    row = Row(learner.name, dict.fromkeys(ids, Mark("missing")))
-    for path in learner.notebooks:
-        for key, mark in results[path].marks.items():
+    row = Row(learner.name, dict.fromkeys(ids, Mark("missing")), list(learner.notes))
+    for notebook in learner.notebooks:
+        result = results[notebook.path]
+        for key, mark in result.marks.items():
             row.marks[key] = better(row.marks[key], mark)
-        row.notes += [printable(f"{path.name}: {note}") for note in results[path].notes]
-    copies = Counter(results[path].lesson for path in learner.notebooks)
+        row.notes += [printable(f"{notebook.name}: {note}") for note in result.notes]
+    copies = Counter(results[notebook.path].lesson for notebook in learner.notebooks)
     if repeated := sorted(lesson for lesson, count in copies.items() if lesson and count > 1):
         row.notes.append(
             f"several copies of lesson {', '.join(repeated)}; the best answer to each exercise "
             "counts (different learners need a folder each)"
         )
     if not learner.notebooks:
-        row.notes.append("no notebooks were found (unpack any archive first)")
+        row.notes.append("no notebooks were found")
     return row

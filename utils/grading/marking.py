@@ -10,7 +10,7 @@ from typing import Literal
 from utils.exercises.registry import exercises_of
 from utils.grading.kernel import Kernel, Lost, Raised, Stalled, fresh_kernel
 from utils.grading.plan import Step, blank_cells, is_untouched, lesson_files, lesson_of, plan
-from utils.grading.submissions import Unreadable, read_cells
+from utils.grading.submissions import Notebook, Unreadable, read_cells
 
 Status = Literal["missing", "not attempted", "error", "wrong", "passed"]
 
@@ -18,8 +18,7 @@ CELLS_PER_NOTEBOOK = 10  # a whole notebook may take as long as this many cells
 _START_SECONDS = 180
 _START_ATTEMPTS = 3
 # Reached without any name that a cell could have redefined by accident.
-_HALF = "__import__('sys').modules['utils.grading.in_kernel']"
-_SHELL = "__import__('IPython').get_ipython()"
+_IN_KERNEL = "__import__('importlib').import_module('utils.grading.in_kernel')"
 # Checks import LangChain, whose circular imports are not safe in two threads at once.
 _importing = threading.Lock()
 
@@ -37,21 +36,23 @@ class Result:
     notes: list[str] = field(default_factory=list)
 
 
-def mark_notebook(path: Path, seconds: float, stop: threading.Event) -> Result:
+def mark_notebook(notebook: Notebook, seconds: float, stop: threading.Event) -> Result:
     try:
-        cells = read_cells(path)
+        cells = read_cells(notebook.path)
     except Unreadable as cause:
-        lesson = lesson_of(path.name, [])
+        lesson = lesson_of(notebook.name, [])
         return Result(lesson, _all(lesson, Mark("error")), [f"not graded: {cause}"])
-    lesson = lesson_of(path.name, cells)
+    lesson = lesson_of(notebook.name, cells)
     if lesson is None:
         return Result(None, notes=["not graded: it is not one of the course's lessons"])
     result = Result(lesson, _all(lesson, Mark("not attempted")))
-    if path.name != lesson_files()[lesson]:
+    if Path(lesson_files()[lesson]).stem not in notebook.name:
         result.notes.append(f"renamed; graded as {lesson_files()[lesson]}")
     if not is_untouched(cells, blank_cells(lesson)):
         steps = plan(cells, blank_cells(lesson), exercises_of(lesson))
-        _Run(result, steps, seconds, stop).finish()
+        run = _Run(result, steps, notebook.helpers, seconds, stop)
+        run.finish()
+        run.note_first_failure()
     return result
 
 
@@ -60,17 +61,21 @@ def _all(lesson: str | None, mark: Mark) -> dict[str, Mark]:
         return {exercise.id: mark for exercise in exercises_of(lesson)} if lesson else {}
 
 
+@dataclass
 class _Run:
     """When a kernel is lost, a new one runs the notebook again without the cell that lost it."""
 
-    def __init__(
-        self, result: Result, steps: list[Step], seconds: float, stop: threading.Event
-    ) -> None:
-        self.result, self.steps, self.seconds, self.stop = result, steps, seconds, stop
-        self.waiting = [(step.number, key) for step in steps for key in step.then_judge]
+    result: Result
+    steps: list[Step]
+    helpers: dict[str, str]
+    seconds: float
+    stop: threading.Event
+
+    def __post_init__(self) -> None:
+        self.waiting = [(step.number, key) for step in self.steps for key in step.then_judge]
         self.failures: dict[int, str] = {}
         self.left_out: set[int] = set()
-        self.seconds_left = seconds * CELLS_PER_NOTEBOOK
+        self.seconds_left = self.seconds * CELLS_PER_NOTEBOOK
 
     def finish(self) -> None:
         failed_starts = 0
@@ -78,15 +83,25 @@ class _Run:
             with fresh_kernel(self.stop) as kernel:
                 if self._start(kernel):
                     self._run_steps(kernel)
-                # Kernels that start together can race for a port, so one failure proves little.
+                # On Windows, kernels can race for a port, so one failure proves little.
                 elif (failed_starts := failed_starts + 1) == _START_ATTEMPTS:
                     return self._give_up("No kernel would start. Run: toolcourse doctor")
         self._give_up(f"The notebook timed out after {self.seconds * CELLS_PER_NOTEBOOK:g} s.")
 
+    def note_first_failure(self) -> None:
+        """An answer that fails often only follows from it, as a NameError does from an import."""
+        marks = self.result.marks
+        failed = {key for key, mark in marks.items() if mark.status in ("wrong", "error")}
+        last = max((s.number for s in self.steps if failed & set(s.then_judge)), default=0)
+        first = min(self.failures, default=last + 1)
+        said = " ".join([*self.result.notes, *(mark.message for mark in marks.values())])
+        if first <= last and self.failures[first] not in said:
+            self.result.notes.append(f"the first to fail: {self.failures[first][:300]}")
+
     def _start(self, kernel: Kernel) -> bool:
-        preparation = f"{_HALF}.prepare({_SHELL}, {self.result.lesson!r})"
         try:
-            kernel.run(f"__import__('utils.grading.in_kernel'); {preparation}", _START_SECONDS)
+            arguments = f"{self.result.lesson!r}, {self.helpers!a}"
+            kernel.run(f"{_IN_KERNEL}.prepare({arguments})", _START_SECONDS)
         except (Raised, Stalled, Lost):
             return False
         return True
@@ -112,7 +127,8 @@ class _Run:
         try:
             kernel.run(step.source, self.seconds)
         except Raised as cause:
-            self.failures[step.number] = f"cell {step.number} {cause}"
+            if step.part_of or not step.is_meant_to_fail:
+                self.failures[step.number] = f"cell {step.number} {cause}"
         except (Stalled, Lost) as cause:
             self.failures[step.number] = f"cell {step.number} {cause}"
             self.result.notes.append(self.failures[step.number])
@@ -122,7 +138,7 @@ class _Run:
 
     def _judge(self, kernel: Kernel, step: Step, key: str) -> None:
         try:
-            verdict = kernel.evaluate(f"{_HALF}.verdict({_SHELL}, {key!r})", self.seconds)
+            verdict = kernel.evaluate(f"{_IN_KERNEL}.verdict({key!r})", self.seconds)
         except (Raised, Stalled, Lost) as cause:
             self._keep(key, Mark("error", f"When checked, the answer {cause}"))
             if isinstance(cause, Lost):

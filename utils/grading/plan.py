@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from utils.authoring.blanking import blank_source
 from utils.authoring.lessons import find_lessons
@@ -29,6 +30,7 @@ class Step:
     source: str
     part_of: tuple[str, ...]  # exercises whose answer this cell may hold
     then_judge: tuple[str, ...]
+    is_meant_to_fail: bool
 
 
 @cache
@@ -54,7 +56,8 @@ def lesson_of(file_name: str, cells: Sequence[Cell]) -> str | None:
         for pattern in ((_CHECK,) if cell.cell_type == "code" else (_HEADING, _TITLE))
         for clue in pattern.findall(cell.source)
     )
-    by_name = re.findall(r"(?<!\d)(\d\d)_[a-z]", file_name)
+    by_name = [number for number, file in lesson_files().items() if Path(file).stem in file_name]
+    by_name += re.findall(r"(?<!\d)(?<!\d-)(\d\d)_[a-z]", file_name)  # not a time's seconds
     guesses = [*(number for number, _ in clues.most_common()), *by_name]
     return next((number for number in guesses if number in lesson_files()), None)
 
@@ -73,7 +76,8 @@ def plan(cells: Sequence[Cell], blank: Sequence[Cell], exercises: Sequence[Exerc
         # A bare check changes nothing, so judging on both sides of one would judge twice.
         waiting = _bare_check(cells[following]) if following is not None else None
         then_judge = tuple(key for key in part_of if key != waiting)
-        steps.append(Step(index + 1, cells[index].source, part_of, then_judge))
+        cell = cells[index]
+        steps.append(Step(index + 1, cell.source, part_of, then_judge, cell.is_meant_to_fail))
     while steps and not steps[-1].then_judge:
         steps.pop()
     return steps

@@ -21,6 +21,8 @@ _LEGEND = "ok passed   X wrong   ! could not be run   - not attempted   . no not
 _FAILED = ("wrong", "error")
 # Where Excel would start a formula. In many countries it splits fields at semicolons too.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@＝＋－＠])")
+# What it would take for a number, a date or a time and rewrite, such as 007, 3-1 or 1e5.
+_REWRITTEN = re.compile(r"(?![1-9]\d{0,10}$)\d[\d.,:/% -]*(e\+?\d+)?", re.IGNORECASE)
 
 
 def class_report(rows: Sequence[Row]) -> str:
@@ -62,7 +64,7 @@ def write_csv(rows: Sequence[Row], path: Path) -> None:
 
 
 def _as_text(field: str) -> str:
-    return _FORMULA.sub(r"\1'", field)
+    return f"'{field}" if _REWRITTEN.fullmatch(field) else _FORMULA.sub(r"\1'", field)
 
 
 def _notes(row: Row, with_feedback: bool) -> list[str]:
