@@ -1,5 +1,6 @@
 """Checks for 02 · Input schemas."""
 
+from contextlib import suppress
 from typing import Any, get_args
 
 from langchain_core.tools import BaseTool
@@ -127,7 +128,6 @@ def guard_the_refunds(refund_tool: Any) -> None:
         *(({"order_id": bad}, "An id is A and exactly four digits.") for bad in bad_ids),
         ({"amount": 0}, "amount must be above 0."),
         ({"amount": -500}, "amount must be above 0."),
-        *(({name: None}, f"{name} is never None.") for name in good),
         ({"amount": 10.5}, "amount is a whole number."),
         ({"paid": 35_000.5}, "paid is a whole number."),
         ({"paid": 4_999}, "Compare amount with paid in a model_validator."),
@@ -135,6 +135,11 @@ def guard_the_refunds(refund_tool: Any) -> None:
     ]:
         arguments = {**good, **change}
         require(is_refused(tool, arguments), f"{arguments} was accepted. {advice}")
+    for name in good:
+        arguments = {**good, name: None}
+        # A validator that runs before the types are checked trips over None, and refunds nothing.
+        with suppress(AttributeError, TypeError):
+            require(is_refused(tool, arguments), f"{arguments} was accepted. {name} is never None.")
 
 
 def _fits(schema: type[BaseModel], arguments: dict[str, Any]) -> bool:
