@@ -1,16 +1,33 @@
 PRELUDE = """
 import operator
+from collections import Counter
 from typing import Annotated, TypedDict
 
 from langgraph.graph import END, START, MessagesState, StateGraph
 from langgraph.graph.message import add_messages
 from langgraph.prebuilt import ToolNode
+from langchain_openai import ChatOpenAI
+
+def chatbot(state):
+    return {"messages": [lessons_model.invoke(state["messages"])]}
+
+lessons_model = ChatOpenAI.model_construct()  # it has no client, so it can reach nobody
 """
 
 STATE = """
 class ChatState(TypedDict):
     messages: {}
     topic: {}
+"""
+
+BASKET = """
+def update_basket(basket, change):
+    new = dict(basket)
+    for product, quantity in change.items():
+        new[product] = new.get(product, 0) + quantity
+        if new[product] <= 0:
+            del new[product]
+    return new
 """
 
 ROUTER = """
@@ -50,6 +67,20 @@ ANSWERS = {
                 STATE.format("Annotated[list, add_messages]", "Annotated[str, operator.add]"),
                 "no reducer",
             ),
+            (
+                STATE.format("Annotated[list, lambda old, new: add_messages(new, old)]", "str"),
+                "messages held",
+            ),
+        ],
+    },
+    "11.4": {
+        "right": [BASKET, "update_basket = lambda old, change: Counter(old) + Counter(change)"],
+        "wrong": [
+            ("update_basket = operator.or_", "Add the change"),
+            (BASKET.replace("dict(basket)", "basket"), "Work on a copy"),
+            (BASKET.replace("<= 0", "== 0"), "Below zero"),
+            (BASKET.replace("<= 0", "< 0"), "At zero"),
+            (BASKET.replace("<= 0", "<= 0 and product in basket"), "a new product too"),
         ],
     },
     "11.2": {
@@ -57,6 +88,12 @@ ANSWERS = {
         "wrong": [
             (ROUTER.replace("in calls)", "in calls[:1])"), "not only the first"),
             (ROUTER.replace("return END", 'return "END"'), "use END"),
+            (
+                ROUTER.replace('call["name"] == "issue_refund"', '"refund" in call["name"]'),
+                "whole name",
+            ),
+            (ROUTER.replace("not calls", 'state["messages"][-1].text'), "text beside"),
+            (ROUTER.replace("[-1]", ".pop()"), "Only read"),
         ],
     },
     "11.3": {
@@ -65,7 +102,31 @@ ANSWERS = {
             (GRAPH.replace("model.bind_tools(tools)", "model"), "bind_tools"),
             (GRAPH.replace('graph.add_edge("run", "ask")', ""), "back to the chatbot"),
             (GRAPH.replace("StateGraph(Sourced)", "StateGraph(MessagesState)"), "Declare that key"),
-            (GRAPH.replace('.with_config({"recursion_limit": 10})', ""), "nothing stopped it"),
+            (GRAPH.replace('.with_config({"recursion_limit": 10})', ""), "not set"),
+            (
+                GRAPH.replace('lambda s: {"messages": bound.invoke(s["messages"])}', "chatbot"),
+                "through chatbot",
+            ),
+            (GRAPH.replace(": 10", ": 15"), "should be 10"),
+            (GRAPH.replace("ToolNode(tools)", "ToolNode(tools[:1])"), "tools parameter"),
+            (GRAPH.replace('invoke(s["messages"])', 'invoke(s["messages"][-1:])'), "Send it all"),
+            (
+                GRAPH.replace(
+                    '[m.name for m in state["messages"] if m.type == "tool"]',
+                    'sorted(m.name for m in state["messages"] if m.type == "tool")',
+                ),
+                "in order",
+            ),
+            (
+                GRAPH.replace(
+                    "    return graph", '    graph.add_edge("run", "cite")\n    return graph'
+                ),
+                "before the model had answered",
+            ),
         ],
     },
+}
+
+EQUIVALENT = {
+    "11.3": {"without builder.add_edge('list_sources', END)": "A node with no way out ends a run."}
 }

@@ -50,6 +50,7 @@ def give_credit(amount: int, runtime: ToolRuntime) -> str:
     credit[{}] = amount
     return "Done."
 """
+KEYED = CREDIT.format("thread, runtime.tool_call_id")
 
 ANSWERS = {
     "12.1": {
@@ -57,6 +58,9 @@ ANSWERS = {
         "wrong": [
             (REPLY.format("str(uuid4())"), "the same each time"),
             (REPLY.format('"shop"'), "Mina's words"),
+            (REPLY.format("customer[:3]"), "Mina's words"),
+            (REPLY.format('"customer"'), "must differ"),
+            (REPLY.format("customer").replace("[-1]", "[1]"), "you returned"),
         ],
     },
     "12.2": {
@@ -65,10 +69,18 @@ ANSWERS = {
             (ORDERS.format("customer: str", "customer", "str(mine)"), "can fill in customer"),
             (ORDERS.format(*RUNTIME, "str(mine[:1])"), "orders are [1002, 1003]"),
             (ORDERS.format(*RUNTIME, "str(mine)"), 'Return "No orders."'),
+            (ORDERS.format("runtime", RUNTIME[1], "str(mine)"), "write runtime: ToolRuntime"),
+            (
+                ORDERS.format(*RUNTIME, '"".join(map(str, mine)) or "No orders."'),
+                "between the numbers",
+            ),
         ],
     },
     "12.3": {
-        "right": VOUCHER.format(**GOOD),
+        "right": [
+            VOUCHER.format(**GOOD),
+            VOUCHER.format(**GOOD).replace("Not sent.", "보내지 않았습니다."),
+        ],
         "wrong": [
             (VOUCHER.format(**GOOD | {"large": "amount >= 10_000"}), "only above 10,000"),
             (VOUCHER.format(**GOOD | {"refused": "not answer"}), "'reject'"),
@@ -77,14 +89,55 @@ ANSWERS = {
                 VOUCHER.format(**GOOD | {"before": "if amount > 10_000: vouchers.append(amount)"}),
                 "before anyone had decided",
             ),
+            (
+                VOUCHER.format(**GOOD | {"refused": 'answer["type"] not in ("approve", "edit")'}),
+                "'edit'",
+            ),
+            (
+                VOUCHER.format(**GOOD | {"refused": 'interrupt(amount)["type"] != "approve"'}),
+                "paused again",
+            ),
+            (
+                VOUCHER.format(**GOOD | {"before": "if amount in vouchers: return 'Sent.'"}),
+                "small voucher always",
+            ),
+            (VOUCHER.format(**GOOD).replace("Not sent.", "Sent."), "just as after an approval"),
+            (VOUCHER.format(**GOOD).replace('"Not sent."', "False"), "Return a sentence"),
         ],
     },
     "12.4": {
-        "right": CREDIT.format('f"{thread}/{runtime.tool_call_id}"'),
+        "right": [
+            CREDIT.format('f"{thread}/{runtime.tool_call_id}"'),
+            KEYED.replace("amount: int", "amount"),
+        ],
         "wrong": [
             (CREDIT.format("uuid4()"), "same as last time"),
             (CREDIT.format("thread, amount"), "call's id"),
             (CREDIT.format("runtime.tool_call_id"), "thread's id"),
+            (
+                KEYED.replace("amount: int, runtime: ToolRuntime", "amount, runtime"),
+                "write runtime: ToolRuntime",
+            ),
+            (KEYED.replace("= amount", "= 5000"), "amount that was asked for"),
+            (KEYED.replace('return "Done."', ""), "Return a sentence"),
         ],
+    },
+}
+
+NO_LIMIT_ASKED = "The exercise is about the thread's id, and names no limit."
+EQUIVALENT = {
+    "12.1": {
+        "without 'recursion_limit'": NO_LIMIT_ASKED,
+        "'recursion_limit' -> 'other'": NO_LIMIT_ASKED,
+        "10 -> ": NO_LIMIT_ASKED,
+    },
+    "12.3": {
+        "'amount' -> 'other'": "The pause still shows the amount.",
+        "without {amount:,}": "The sentence still says that the voucher was sent.",
+    },
+    "12.4": {
+        "amount: int -> amount": "The exercise gives amount no type.",
+        "int -> float": "The exercise gives amount no type.",
+        "without {credit[key]:,}": "Any sentence will do.",
     },
 }

@@ -27,9 +27,27 @@ def test_the_model_reports_what_the_reviewer_decided():
     assert "Payments: []" in output_of("12", "create_agent(model, [refund_order]")
     assert "35,000" in answer('decide(cashier, thread, {"type": "approve"})')
     assert "30,000" in answer('"amount": 30_000') and "35,000" not in answer('"amount": 30_000')
-    assert "rejected" in answer('{"type": "reject"}')
+    assert "rejected" in answer('thread, {"type": "reject"}')
 
 
 def test_a_crash_pays_twice_without_a_key_and_once_with_one():
     assert output_of("12", "refund_through_a_crash(lambda").count("1002") == 2
     assert output_of("12", "refund_through_a_crash(pay_once)").count("1002") == 1
+
+
+def test_two_pauses_refuse_one_answer_and_take_one_each():
+    assert "multiple pending interrupts" in output_of("12", "except RuntimeError")
+    mended = output_of("12", "pause.id")
+    assert "Nothing was paid" in mended and "Payments: [(1002, 35000)]" in mended
+
+
+def test_a_wrong_name_pays_without_a_pause():
+    assert output_of("12", "misnamed = ").strip() == "Payments: [(1002, 35000)]"
+    assert output_of("12", "well_named = ").strip() == "Payments: []"
+
+
+def test_a_new_message_leaves_the_call_unanswered_unless_it_is_held_back():
+    dropped = output_of("12", '"Pauses:"')
+    assert "Tool call" in dropped and "Tool result" not in dropped and "Pauses: 0" in dropped
+    held = output_of("12", "def ask_unless_paused")
+    assert held.index("being reviewed") < held.index("Tool result") < held.index("You are welcome")

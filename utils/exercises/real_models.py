@@ -33,7 +33,7 @@ def real_models_refused(answers: Sequence[Any]) -> Iterator[None]:
         return call
 
     embeddings = filter(_is_real, Embeddings.__subclasses__())
-    ways_in = [(BaseChatModel, name) for name in _CHAT_METHODS]
+    ways_in: list[tuple[type, str]] = [(BaseChatModel, name) for name in _CHAT_METHODS]
     ways_in += [(kind, name) for kind in embeddings for name in _EMBEDDING_METHODS]
     try:
         with ExitStack() as stack:

@@ -1,8 +1,9 @@
 """Checks for 11 · Agents as graphs."""
 
+from copy import deepcopy
 from typing import Any
 
-from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, convert_to_messages
 from langgraph.errors import GraphRecursionError
 from langgraph.graph import END, START, StateGraph
 from langgraph.pregel import Pregel
@@ -10,19 +11,17 @@ from langgraph.pregel import Pregel
 from utils.exercises.agent_probes import (
     WatchedModel,
     brief,
-    count_stock,
-    require_tools_offered,
     stock_call,
-    stuck_model,
     texts,
 )
 from utils.exercises.probes import require
 from utils.exercises.registry import NotAttempted, Wrong, exercise
+from utils.exercises.two_tools import ChattyModel, both_tools, require_both_offered, shelf_call
 
 
-def _reply(*calls: dict[str, Any]) -> AIMessage:
+def _reply(*calls: dict[str, Any], text: str = "") -> AIMessage:
     numbered = [{"args": {}, "id": f"call_{n}", **call} for n, call in enumerate(calls, start=1)]
-    return AIMessage("", tool_calls=numbered)
+    return AIMessage(text, tool_calls=numbered)
 
 
 @exercise(
@@ -46,15 +45,56 @@ def a_state_that_forgets(ChatState: Any) -> None:
         f"A node changed topic from 'prices' to 'refunds', and it became {brief(state['topic'])}. "
         "topic should be replaced, so it takes no reducer.",
     )
-    if len(state["messages"]) == 1:
-        if ChatState.__annotations__["messages"] is list:
-            raise NotAttempted
-        raise Wrong("The reply still replaces the question. The reducer goes in Annotated[...].")
+    messages = state["messages"]
+    if len(messages) == 1 and isinstance(messages[0], AIMessage):
+        raise NotAttempted(
+            "The reply still replaces the question. The reducer goes in Annotated[...]."
+        )
     require(
-        isinstance(state["messages"][0], HumanMessage),
-        "Both messages were kept, but ('human', 'Hi.') stayed a tuple. "
+        ("human", "Hi.") not in messages,
+        "The question was kept, but ('human', 'Hi.') stayed a tuple. "
         "Use add_messages, which also turns it into a message.",
     )
+    require(
+        texts(messages) == ["Hi.", "Hello."],
+        f"After 'Hi.' and the reply 'Hello.', messages held {texts(messages)}. Use add_messages.",
+    )
+
+
+@exercise(
+    "11.4",
+    "A reducer of your own",
+    hints=[
+        "Start from a copy, dict(basket). A product may be in either dictionary, or in both.",
+        "For each product in change, add its quantity to basket.get(product, 0).",
+        "Last, build a dictionary of only those products whose quantity is above zero.",
+    ],
+)
+def a_reducer_of_your_own(update_basket: Any) -> None:
+    cases: list[tuple[dict[str, int], dict[str, int], dict[str, int], str]] = [
+        ({"mouse": 2}, {"mouse": 3}, {"mouse": 5}, "Add the change to what was there."),
+        ({}, {"mouse": 1}, {"mouse": 1}, "A new product starts from zero."),
+        ({"pen": 1, "bag": 2}, {}, {"pen": 1, "bag": 2}, "What is not mentioned stays."),
+        (
+            {"pen": 1, "cable": 5, "bag": 1},
+            {"mouse": 1, "cable": -2, "bag": 1},
+            {"pen": 1, "cable": 3, "bag": 2, "mouse": 1},
+            "Apply every part of the change, and keep the rest of the basket.",
+        ),
+        ({"pen": 1, "cable": 2}, {"cable": -2}, {"pen": 1}, "At zero, a product leaves."),
+        ({"cable": 2}, {"cable": -3}, {}, "Below zero, a product leaves too."),
+        ({"pen": 1}, {"cable": -1, "bag": 0}, {"pen": 1}, "That holds for a new product too."),
+    ]
+    for basket, change, expected, advice in cases:
+        arguments = dict(basket), dict(change)
+        got = update_basket(*arguments)
+        call = f"update_basket({basket}, {change})"
+        require(got == expected, f"{call} returned {brief(got)}, not {expected}. {advice}")
+        require(
+            arguments == (basket, change),
+            f"After {call}, its arguments were {arguments[0]} and {arguments[1]}. "
+            "A second call with them would give another result. Work on a copy.",
+        )
 
 
 @exercise(
@@ -68,29 +108,32 @@ def a_state_that_forgets(ChatState: Any) -> None:
 def a_third_way_out(route_with_review: Any) -> None:
     refund = {"name": "issue_refund"}
     earlier = [HumanMessage("Refund it."), _reply(refund), ToolMessage("ok", tool_call_id="call_1")]
-    for label, reply, expected, advice in [
-        ("no tool call", AIMessage("Done."), END, "Look at the last message only, and use END."),
-        ("a call to count_stock", _reply(stock_call()), "tools", "Other calls go to the tools."),
-        ("a call to issue_refund", _reply(refund), "review", "Test for a refund first."),
-        (
-            "calls to count_stock and issue_refund",
-            _reply(stock_call(), refund),
-            "review",
-            "Look at every call, not only the first.",
-        ),
-        (
-            "calls to issue_refund and count_stock",
-            _reply(refund, stock_call()),
-            "review",
-            "Look at every call, not only the last.",
-        ),
+    stock, policy = stock_call(), {"name": "refund_policy", "args": {"topic": "issue_refund"}}
+    for reply, expected, advice in [
+        (_reply(text="Done."), END, "Look at the last message only, and use END."),
+        (_reply(stock), "tools", "Other calls go to the tools."),
+        (_reply(refund), "review", "Test for a refund first."),
+        (_reply(stock, refund), "review", "Look at every call, not only the first."),
+        (_reply(refund, stock), "review", "Look at every call, not only the last."),
+        (_reply(stock, refund, stock), "review", "Look at every call."),
+        (_reply(stock, policy), "tools", "Compare each call's whole name, and nothing else."),
+        (_reply(refund, text="One moment."), "review", "A reply may have text beside its calls."),
+        (_reply(text="I cannot use issue_refund."), END, "Go by the calls, not by the text."),
     ]:
-        got = route_with_review({"messages": [*earlier, reply]})
-        require(
-            got == expected,
-            f"For a last message with {label}, you returned {brief(got)}, not {expected!r}. "
-            + advice,
-        )
+        names = [call["name"] for call in reply.tool_calls]
+        for messages in ([*earlier, reply], [earlier[0], reply]):
+            state = {"messages": deepcopy(messages)}
+            got = route_with_review(state)
+            require(
+                got == expected,
+                f"For a last message with the text {reply.content!r} and the calls {names}, "
+                f"you returned {brief(got)}, not {expected!r}. {advice}",
+            )
+            require(
+                state == {"messages": messages},
+                "Your router changed the state, so the next node would not find the calls. "
+                "Only read it.",
+            )
 
 
 @exercise(
@@ -103,23 +146,53 @@ def a_third_way_out(route_with_review: Any) -> None:
     ],
 )
 def a_graph_that_lists_its_sources(build_sourced_graph: Any) -> None:
-    def run(model: WatchedModel) -> dict[str, Any]:
-        graph = build_sourced_graph(model, [count_stock])
+    def build(model: WatchedModel) -> Any:
+        graph = build_sourced_graph(model, both_tools())
         require(
             isinstance(graph, Pregel),
             f"You returned a {type(graph).__name__}. Return builder.compile(), with its limit.",
         )
-        state: dict[str, Any] = graph.invoke({"messages": [HumanMessage("What is in stock?")]})
-        return state
+        return graph
 
-    model = WatchedModel(turns=[stock_call(), stock_call("cable"), "7 of each."])
+    request = {"messages": [("human", "What is in stock?")]}
+    model = ChattyModel(turns=[[shelf_call(), stock_call()], stock_call("cable"), "7 of each."])
+    graph = build(model)
     try:
-        state = run(model)
+        states = list(graph.stream(request, stream_mode="values"))
     except GraphRecursionError:
-        raise Wrong("A run with two tool calls hit the limit. Set it to 10.") from None
-    require_tools_offered(model, "Call model.bind_tools(tools) for the chatbot node.")
-    said = texts(state["messages"])
-    require("mouse: 7 in stock" in said, "The tool never ran. Route tool calls to a tool node.")
+        raise Wrong("A run with two rounds of tool calls hit the limit. Set it to 10.") from None
+    require_both_offered(model, "Call model.bind_tools(tools) for the chatbot node.")
+    _require_agent_loop(model, states[-1])
+    _require_sources(states[-1], ["find_shelf", "count_stock", "count_stock"])
+    require(
+        not any(state.get("sources") for state in states if "7 of each." not in _said(state)),
+        "sources was set before the model had answered. Only the way out should lead to that node.",
+    )
+
+    graph = build(WatchedModel(turns=["Hello."], repeat=True))
+    _require_sources(graph.invoke(request), [])
+    _require_sources(graph.invoke({"messages": states[-1]["messages"]}), states[-1]["sources"])
+    _require_sources(graph.invoke(request), [])
+
+    limit = (graph.config or {}).get("recursion_limit")
+    require(
+        limit == 10,
+        f"The graph's recursion limit is {limit or 'not set'}, and should be 10. "
+        "with_config returns a new graph that has the limit: return that one.",
+    )
+
+
+def _said(state: dict[str, Any]) -> list[str]:
+    return texts(convert_to_messages(state["messages"]))
+
+
+def _require_agent_loop(model: WatchedModel, state: dict[str, Any]) -> None:
+    said = _said(state)
+    require(
+        {"mouse: 7 in stock", "mouse: shelf B"} <= set(said),
+        f"The tools' results are missing from {brief(said)}. Route tool calls to a tool node "
+        "that is made from the tools parameter, and keep add_messages on the messages.",
+    )
     require(
         len(model.requests) == 3,
         "The model never saw the tool's result. Add an edge from the tools back to the chatbot.",
@@ -129,19 +202,20 @@ def a_graph_that_lists_its_sources(build_sourced_graph: Any) -> None:
         f"The messages ended as {brief(said)}. They should run from the question to the answer.",
     )
     require(
+        texts(model.requests[-1]) == said[:-1],
+        f"For its answer the model was sent {brief(texts(model.requests[-1]))}. Send it all of "
+        'state["messages"].',
+    )
+
+
+def _require_sources(state: dict[str, Any], expected: list[str]) -> None:
+    require(
         "sources" in state,
-        'The final state has no "sources". Declare that key in the state, '
-        "and route to your new node where the graph used to end.",
+        'The final state has no "sources". Declare that key in the state, route to your new node '
+        "where the graph used to end, and have it return a list even when no tool ran.",
     )
     require(
-        state["sources"] == ["count_stock", "count_stock"],
-        f"After two calls to count_stock, sources is {brief(state['sources'])}. "
-        "List the name of each tool message.",
+        state["sources"] == expected,
+        f"The conversation's tool messages came from {expected}, but sources is "
+        f"{brief(state['sources'])}. List the name of each tool message in the state, in order.",
     )
-    sources = run(WatchedModel(turns=["Hello."])).get("sources")
-    require(sources == [], f"With no tool call, sources is {brief(sources)}, not [].")
-    try:
-        run(stuck_model())
-    except GraphRecursionError:
-        return
-    raise Wrong("A model made 20 tool calls in a row and nothing stopped it. Set recursion_limit.")

@@ -1,15 +1,22 @@
 """Checks for lesson 12: memory and approval."""
 
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
+from uuid import uuid4
 
 from langchain.agents import create_agent
+from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
+from utils.exercises.agent_probes import brief, texts
 from utils.exercises.probes import require, require_tool
-from utils.exercises.registry import NotAttempted, exercise
+from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.models.scripted import ScriptedModel
 
 
@@ -21,6 +28,50 @@ def _calling(tool: BaseTool, call_id: str = "call_1", **args: Any) -> Any:
     """An agent whose scripted model makes this one call."""
     model = ScriptedModel(turns=[{"name": tool.name, "args": args, "id": call_id}, "Done."])
     return create_agent(model, [tool], checkpointer=InMemorySaver())
+
+
+def _tool_taking_only(answer: Any, *arguments: str) -> BaseTool:
+    tool = require_tool(answer, *arguments)
+    require(
+        "runtime" not in tool.args,
+        "runtime is in the tool's schema, so the model is asked to fill it in. It is the type "
+        "that hides it: write runtime: ToolRuntime.",
+    )
+    extra = [name for name in tool.args if name not in arguments]
+    require(
+        not extra,
+        f"The model can fill in {', '.join(extra)}, so it can be talked into any value. "
+        f"The schema should have {'only ' + arguments[0] if arguments else 'no arguments'}. "
+        "What our program knows comes from a parameter runtime: ToolRuntime.",
+    )
+    return tool
+
+
+def _sentence(result: BaseMessage, story: str) -> str:
+    """A tool's result, if it is words. Whatever else a tool returns reaches the model as JSON."""
+    text = str(result.text).strip()
+    try:
+        json.loads(text or "null")
+    except ValueError:
+        return text
+    raise Wrong(
+        f"After {story}, the model was sent {text!r}. Return a sentence that says what happened."
+    )
+
+
+@contextmanager
+def _emptied(records: list[Any] | dict[Any, Any]) -> Iterator[None]:
+    """The learner's own entries are put back afterwards."""
+    saved = records.copy()
+    records.clear()
+    try:
+        yield
+    finally:
+        records.clear()
+        if isinstance(records, dict):
+            records.update(saved)
+        else:
+            records.extend(saved)
 
 
 _QUESTION = {"messages": [("user", "Please.")]}
@@ -35,26 +86,37 @@ _QUESTION = {"messages": [("user", "Please.")]}
     ],
 )
 def keep_customers_apart(reply: Any) -> None:
-    model = ScriptedModel(turns=["Noted.", "Hello.", "It is 1002."], repeat=True)
+    chats = [
+        ("mina", "My order is 1002.", "Noted."),
+        ("joon", "Hello.", "Good morning."),
+        ("minho", "Are you open?", "We are."),
+        ("mina", "Which is my order?", "It is 1002."),
+        ("joon", "Goodbye.", "Come again."),
+    ]
+    model = ScriptedModel(turns=[answer for _, _, answer in chats], repeat=True)
     agent = create_agent(model, checkpointer=InMemorySaver())
-    reply(agent, "mina", "My order is 1002.")
-    reply(agent, "joon", "Hello.")
-    answer = reply(agent, "mina", "Which is my order?")
-    if len(agent.get_state(_thread("customer")).values.get("messages", [])) == 6:
-        raise NotAttempted
-    require(len(model.requests) == 3, "Each reply should invoke the agent that it is given, once.")
-    for_joon, for_mina = ([str(m.text) for m in sent] for sent in model.requests[1:])
-    require(
-        "My order is 1002." not in for_joon,
-        f"When Joon said hello, the model was sent {for_joon}. Those are Mina's words: "
-        "the thread_id must differ from one customer to the next.",
-    )
-    require(
-        "My order is 1002." in for_mina,
-        f"Mina gave her order number, but at her next message the model was sent only {for_mina}. "
-        "The thread_id must be the same each time that she writes.",
-    )
-    require(answer == "It is 1002.", f"The model said 'It is 1002.', but you returned {answer!r}.")
+    said: dict[str, list[str]] = {}
+    for number, (customer, text, answer) in enumerate(chats, start=1):
+        got = reply(agent, customer, text)
+        require(
+            len(model.requests) == number, "Each reply should invoke the agent passed in, once."
+        )
+        sent, own = texts(model.requests[-1]), said.setdefault(customer, [])
+        fault = f"When {customer} wrote {text!r}, the model was sent {sent}."
+        for other, words in said.items():
+            if other != customer and words[-1] in sent:
+                raise NotAttempted(
+                    f"{fault} Some are {other.title()}'s words: the thread_id must differ from "
+                    "one customer to the next."
+                )
+        require(sent and text in sent[-1], f"{fault} Send the text as the new message.")
+        require(
+            sent[:-1] == own,
+            f"{fault} Before it should come {own}. The thread_id must be the same each time that "
+            "a customer writes.",
+        )
+        require(got == answer, f"The model said {answer!r}, but you returned {brief(got)}.")
+        own += [sent[-1], answer]
 
 
 @exercise(
@@ -67,24 +129,24 @@ def keep_customers_apart(reply: Any) -> None:
     ],
 )
 def list_my_orders(list_orders: Any, Session: Any) -> None:
-    tool = require_tool(list_orders)
-    require(
-        not tool.args,
-        f"The model can fill in {', '.join(tool.args)}, so it can be talked into any value. "
-        "Take only a parameter called runtime, of type ToolRuntime[Session].",
-    )
-    for customer, expected in {"mina": [1002, 1003], "joon": [1001], "sora": []}.items():
+    tool = _tool_taking_only(list_orders)
+    for customer, expected in {"mina": [1002, 1003], "joon": [1001], "sora": [], "min": []}.items():
         context = Session(customer=customer)
-        result = _calling(tool).invoke(_QUESTION, _thread("1"), context=context)
-        text = str(result["messages"][2].text)
+        result = _calling(tool).invoke(_QUESTION, _thread("1"), context=context)["messages"][2]
+        text = str(result.text)
+        fault = f"With {customer} signed in, the result was {result.content!r}"
         require(
-            [number for number in (1001, 1002, 1003) if str(number) in text] == expected,
-            f"With {customer} signed in, the result was {text!r}, but that customer's orders are "
-            f"{expected}. Compare every order's customer with runtime.context.customer.",
+            not result.content or isinstance(result.content, str), f"{fault}. Return one string."
+        )
+        listed = [int(n) for n in re.findall(r"\d+", text) if n in ("1001", "1002", "1003")]
+        require(
+            sorted(set(listed)) == expected,
+            f"{fault}, but that customer's orders are {expected}. Compare every order's customer "
+            "with runtime.context.customer, and put something between the numbers.",
         )
         require(
-            expected or "no orders" in text.lower(),
-            f'For a customer with no orders, the result was {text!r}. Return "No orders."',
+            ("no orders" in text.lower()) == (not expected),
+            f'{fault}. Return "No orders." when there are none, and only then.',
         )
 
 
@@ -98,42 +160,55 @@ def list_my_orders(list_orders: Any, Session: Any) -> None:
     ],
 )
 def ask_about_large_vouchers(send_voucher: Any, vouchers: Any) -> None:
-    tool = require_tool(send_voucher, "amount")
-    cases = [(500, ""), (10_000, ""), (10_001, "approve"), (50_000, "reject"), (50_000, "later")]
-    for amount, decision in cases:
-        vouchers.clear()
-        agent, thread = _calling(tool, amount=amount), _thread("1")
-        result = agent.invoke(_QUESTION, thread)
-        pauses = agent.get_state(thread).interrupts
-        story = f"a voucher of {amount:,} won"
-        require(
-            bool(pauses) == bool(decision),
-            f"For {story}, the tool {'paused' if pauses else 'did not pause'}. "
-            "It should call interrupt only above 10,000.",
-        )
-        if decision:
+    tool = _tool_taking_only(send_voucher, "amount")
+    with _emptied(vouchers):
+        for amount in (500, 500, 10_000):
+            _try_voucher(tool, vouchers, amount)
+        _try_voucher(tool, vouchers, 10_001, {"type": "approve"})
+        if_sent = _try_voucher(tool, vouchers, 50_000, {"type": "approve"})
+        for answer in ({"type": "reject"}, {"type": "later"}, {"type": "edit", "amount": 100}):
             require(
-                not vouchers,
-                f"For {story}, vouchers held {vouchers} before anyone had decided. "
-                "Append after interrupt.",
+                _try_voucher(tool, vouchers, 50_000, answer) != if_sent,
+                f"After the answer {answer}, nothing was sent, but the tool returned {if_sent!r}, "
+                "just as after an approval. The model knows only what the result tells it.",
             )
-            require(
-                str(amount) in str(pauses[0].value).replace(",", ""),
-                f"For {story}, the reviewer was shown {pauses[0].value!r}. Include the amount.",
-            )
-            result = agent.invoke(Command(resume={"type": decision}), thread)
-            story += f" and the answer {{'type': {decision!r}}}"
-        expected = [amount] if decision in ("", "approve") else []
+
+
+def _try_voucher(tool: BaseTool, vouchers: list[int], amount: int, answer: Any = None) -> str:
+    """Ask for one voucher, answer its pause if it should have one, and give the tool's words."""
+    before = list(vouchers)
+    agent, thread = _calling(tool, amount=amount), _thread("1")
+    result = agent.invoke(_QUESTION, thread)
+    pauses = agent.get_state(thread).interrupts
+    story = f"a voucher of {amount:,} won"
+    require(answer or not pauses, f"For {story}, the tool paused. Pause only above 10,000.")
+    if answer:
         require(
-            vouchers == expected,
-            f"After {story}, vouchers held {vouchers}, not {expected}. "
-            'Send a small voucher always, and a large one only when "type" is "approve".',
+            pauses,
+            f"For {story}, the tool did not pause. Call interrupt above 10,000, and not inside "
+            "`try ... except Exception`: it pauses by raising an exception.",
         )
         require(
-            str(result["messages"][-2].text) not in ("", "null", "None"),
-            f"After {story}, the tool returned nothing. Tell the model what happened.",
+            vouchers == before,
+            f"For {story}, vouchers changed before anyone had decided. Append after interrupt.",
         )
-    vouchers.clear()
+        require(
+            str(amount) in str(pauses[0].value).replace(",", ""),
+            f"For {story}, the reviewer was shown {pauses[0].value!r}. Include the amount.",
+        )
+        result = agent.invoke(Command(resume=answer), thread)
+        story += f" and the answer {answer}"
+        require(
+            "__interrupt__" not in result,
+            f"After {story}, the tool paused again. Call interrupt once, and keep its answer.",
+        )
+    expected = [*before, amount] if answer in (None, {"type": "approve"}) else before
+    require(
+        vouchers == expected,
+        f"After {story}, vouchers went from {before} to {vouchers}, and should be {expected}. "
+        'Append a small voucher always, and a large one only when "type" is "approve".',
+    )
+    return _sentence(result["messages"][-2], story)
 
 
 @exercise(
@@ -146,19 +221,24 @@ def ask_about_large_vouchers(send_voucher: Any, vouchers: Any) -> None:
     ],
 )
 def choose_the_key(give_credit: Any, credit: Any) -> None:
-    tool = require_tool(give_credit, "amount")
+    tool = _tool_taking_only(give_credit, "amount")
+    # New ids each time, since a right answer may also keep the keys that it has seen elsewhere.
+    one, another = str(uuid4()), str(uuid4())
+    same_key = "Its key must be the same as last time, and its entry must stay as it was."
     steps = [
-        ("a", "call_1", 1, "a first call", "Store the amount in credit."),
-        ("a", "call_1", 1, "the same call, run again", "Its key must be the same as last time."),
-        ("a", "call_2", 2, "a second call in that thread", "Put the call's id in the key."),
-        ("b", "call_1", 3, "another thread's call_1", "Put the thread's id in the key too."),
+        (one, "call_1", 5000, 1, "a first call", "Store the amount in credit."),
+        (one, "call_1", 5000, 1, "the same call, run again", same_key),
+        (one, "call_2", 5000, 2, "a second call in that thread", "Put the call's id in the key."),
+        (another, "call_1", 5000, 3, "another thread's call_1", "Put the thread's id in the key."),
+        (another, "call_2", 700, 4, "one more call", "Store the amount that was asked for."),
+        (one, "call_1", 5000, 4, "the very first call, run again", same_key),
     ]
-    credit.clear()
-    for thread, call_id, entries, story, advice in steps:
-        _calling(tool, call_id, amount=5000).invoke(_QUESTION, _thread(thread))
-        require(
-            list(credit.values()) == [5000] * entries,
-            f"After {story} for 5,000 won, credit held {list(credit.values())}, "
-            f"not {[5000] * entries}. {advice}",
-        )
-    credit.clear()
+    with _emptied(credit):
+        for thread, call_id, amount, entries, story, advice in steps:
+            result = _calling(tool, call_id, amount=amount).invoke(_QUESTION, _thread(thread))
+            held, expected = list(credit.values()), [5000, 5000, 5000, 700][:entries]
+            require(
+                held == expected,
+                f"After {story} ({amount:,} won), credit held {held}, not {expected}. {advice}",
+            )
+            _sentence(result["messages"][-2], story)
