@@ -1,97 +1,108 @@
-"""How often policy search finds the right clause, and what each of its parts adds.
+"""How often policy search finds the right passage, and what each of its parts adds.
 
-    python benchmarks/policy_accuracy.py [--misses] [QUESTIONS.csv ...]
+    python benchmarks/policy_accuracy.py [--misses] [tuning | held_out | FOLDER]
 
-Uses the embedding model that COURSE_MODEL chooses. A question's row gives words of the right
-clause, or nothing if the policy does not answer it. The questions are model-written and
-model-labelled. The weights and the policy's keywords were tuned on tuning.csv alone.
+Uses the embedding model that COURSE_MODEL chooses. NAME.csv holds questions on NAME.md or NAME.txt,
+and shop.csv on the course's own policy. A row gives words of the right passage, or nothing if the
+document does not answer it. The documents and questions are model-written and model-labelled, and
+every choice in the search was made on `tuning` alone.
 """
 
 import argparse
 import csv
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from functools import cache
 from pathlib import Path
 
-from utils import get_embeddings
+from utils import DATA_DIR
 from utils.tools import policy
-from utils.tools.clauses import Clause, split_clauses
-from utils.tools.vector_index import VectorIndex
+from utils.tools.bm25 import bm25_scores
+from utils.tools.passages import split_passages
 
 QUESTIONS = Path(__file__).with_name("policy_questions")
+SHOP = DATA_DIR / "shop_policy.md"
 Search = Callable[[str], list[str]]
+Marks = dict[str, list[bool]]
 
 
-def searches() -> dict[str, Search]:
-    """From plain embeddings to the finished tool, one part added at a time."""
-    embeddings = get_embeddings()
-    clauses = split_clauses(policy.POLICY_FILE.read_text(encoding="utf-8"))
-    bare = VectorIndex.build([clause.sentence for clause in clauses], embeddings)
-    headed = VectorIndex.build([clause.text for clause in clauses], embeddings)
-    unlisted = [replace(clause, keywords=()) for clause in clauses]
-    low = policy.MIN_SCORE_WITHOUT_KEYWORDS
+def document_of(questions: Path) -> Path:
+    beside = (questions.with_suffix(suffix) for suffix in (".md", ".txt"))
+    return SHOP if questions.stem == "shop" else next(filter(Path.exists, beside))
 
-    def by_meaning(index: VectorIndex, question: str) -> list[str]:
-        scores = index.similarities(question, embeddings)
-        best = sorted(policy.in_language_of(question, clauses), key=lambda n: -scores[n])
-        return [clauses[n].text for n in best[: policy.MAX_RESULTS] if scores[n] >= low]
 
-    def with_words(question: str) -> list[str]:
-        scores = headed.similarities(question, embeddings)
-        found: list[Clause] = policy.rank(question, unlisted, scores, low)
-        return [clause.text for clause in found]
+def searches(document: Path) -> dict[str, Search]:
+    """Each half of the search, two ways to join them, and the tool with its threshold."""
+    passages = split_passages(document.read_text(encoding="utf-8"))
+    meaning = cache(policy.Meaning(passages).similarities)
+
+    def words(question: str) -> list[float]:
+        return bm25_scores(question, [passage.text for passage in passages])
+
+    def ranks_fused(question: str) -> list[float]:
+        def points(scores: list[float]) -> list[float]:
+            return [(s != 0) / (61 + sum(other > s for other in scores)) for s in scores]
+
+        pairs = zip(points(meaning(question)), points(words(question)), strict=True)
+        return [a + b for a, b in pairs]
+
+    def scores_added(question: str) -> list[float]:
+        return policy.fuse(question, passages, meaning(question))
+
+    def search(scores: Callable[[str], list[float]], min_score: float = -1) -> Search:
+        return lambda question: policy.best(question, passages, scores(question), min_score)
 
     return {
-        "sentences alone": partial(by_meaning, bare),
-        "+ headings": partial(by_meaning, headed),
-        "+ shared words": with_words,
-        "+ keyword lines (the tool)": ask_the_tool,
+        "words (BM25)": search(words),
+        "meaning": search(meaning),
+        "ranks fused": search(ranks_fused),
+        "scores added": search(scores_added),
+        "the tool": search(scores_added, policy.MIN_SCORE),
     }
 
 
-def ask_the_tool(question: str) -> list[str]:
-    result = policy.search_policy.invoke({"query": question})
-    return [] if result == policy.NOTHING_FOUND else result.splitlines()
+def with_keyword_lines(question: str) -> list[str]:
+    """The ready-made tool, whose copy of the shop's policy has keywords fitted to `tuning`."""
+    return policy.search_policy.invoke(question).replace(policy.NOTHING_FOUND, "").splitlines()
 
 
-def score(search: Search, path: Path) -> tuple[dict[str, list[bool]], list[str]]:
-    """Whether each question met each goal, and the questions that missed one."""
-    marks: dict[str, list[bool]] = {"first": [], "present": [], "unrelated find nothing": []}
+def score(search: Search, questions: Path, marks: Marks) -> list[str]:
+    """Add to `marks` whether each question met each goal. Returns those that missed one."""
     misses = []
-    with path.open(encoding="utf-8-sig", newline="") as file:
+    with questions.open(encoding="utf-8-sig", newline="") as file:
         for row in csv.DictReader(file):
             found, words = search(row["question"]), row["right_clause_contains"]
+            right = bool(found) and words in found[0] if words else not found
+            marks["first" if words else "unrelated find nothing"].append(right)
             if words:
-                right = bool(found) and words in found[0]
-                marks["first"].append(right)
-                marks["present"].append(any(words in text for text in found))
-            else:
-                right = not found
-                marks["unrelated find nothing"].append(right)
+                marks["in 600 characters"].append(words in "\n".join(found)[:600])
             if not right:
-                misses.append(f"{row['question']} -> {[text.split(':')[0] for text in found]}")
-    return marks, misses
+                misses.append(f"{row['question']} -> {found[0][:60] if found else 'nothing'}")
+    return misses
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("files", nargs="*", type=Path, default=sorted(QUESTIONS.glob("*.csv")))
+    parser.add_argument("folder", nargs="?", default="tuning")
     parser.add_argument("--misses", action="store_true", help="list what the tool gets wrong")
     args = parser.parse_args()
-    ways = searches()
-    for path in args.files:
-        print(path.name)
-        for name, search in ways.items():
-            marks, misses = score(search, path)
-            figures = (
-                f"{goal} {sum(met)}/{len(met)} ({sum(met) / len(met):.0%})"
-                for goal, met in marks.items()
-                if met
-            )
-            print(f"  {name:28}{', '.join(figures)}")
+    folder = QUESTIONS / args.folder if args.folder in ("tuning", "held_out") else Path(args.folder)
+    table: dict[tuple[str, str], Marks] = defaultdict(lambda: defaultdict(list))
+    for questions in sorted(folder.glob("*.csv")):
+        document = document_of(questions)
+        language = "Korean" if policy.is_korean(document.read_text(encoding="utf-8")) else "English"
+        group = "the shop" if document == SHOP else "documents"
+        for name, search in searches(document).items():
+            misses = score(search, questions, table[group, name])
+        if group == "documents":
+            score(search, questions, table[group, f"the tool, in {language}"])
+        else:
+            score(with_keyword_lines, questions, table[group, "with keyword lines"])
         if args.misses:
-            print(*(f"    {miss}" for miss in misses), sep="\n")
+            print(questions.name, *misses, sep="\n    ")
+    for (group, name), marks in sorted(table.items(), key=lambda row: row[0][0]):
+        figures = (f"{k} {sum(v)}/{len(v)} ({sum(v) / len(v):.0%})" for k, v in marks.items())
+        print(f"{group:11}{name:22}{', '.join(figures)}")
 
 
 if __name__ == "__main__":

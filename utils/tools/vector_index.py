@@ -5,11 +5,11 @@ import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from langchain_core.embeddings import Embeddings
 
+from utils.atomic import write_whole
 from utils.settings import CourseError
 
 try:
@@ -62,11 +62,7 @@ class VectorIndex:
             "faiss": base64.b64encode(content).decode("ascii"),
         }
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(dir=path.parent) as folder:  # an interrupt leaves no half file
-                draft = Path(folder, path.name)
-                draft.write_text(json.dumps(saved, ensure_ascii=False), encoding="utf-8")
-                draft.replace(path)
+            write_whole(path, json.dumps(saved, ensure_ascii=False).encode())
         except OSError as error:
             raise CourseError(f"Cannot write {path}: {error.strerror}. Save elsewhere.") from None
 
@@ -92,6 +88,16 @@ class VectorIndex:
                 "Choose another file name, or delete it to index again."
             )
         return index
+
+
+def open_index(texts: list[str], embeddings: Embeddings, saved: Path | None) -> VectorIndex:
+    """The saved index if it holds these texts, and otherwise a new one, saved in its place."""
+    if saved and saved.exists() and (index := VectorIndex.load(saved, embeddings)).texts == texts:
+        return index
+    index = VectorIndex.build(texts, embeddings)
+    if saved:
+        index.save(saved)
+    return index
 
 
 def _unit_rows(vectors: list[list[float]]) -> np.ndarray:
