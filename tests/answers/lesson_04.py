@@ -93,7 +93,7 @@ ANSWERS = {
         ],
     },
     "04.3": {
-        "right": ANSWER_WITHIN,
+        "right": [ANSWER_WITHIN, ANSWER_WITHIN.replace('"none"', '{"type": "none"}')],
         "wrong": [
             (ANSWER_WITHIN.replace("messages += [reply]", "pass"), "Add each reply to the list"),
             (ANSWER_WITHIN.replace("in reply.tool_calls", "in reply.tool_calls[:1]"), "every one"),

@@ -140,5 +140,7 @@ EQUIVALENT = {
         "without 'recursion_limit'": NO_LIMIT_ASKED,
         "'recursion_limit' -> 'other'": NO_LIMIT_ASKED,
         "10 -> ": NO_LIMIT_ASKED,
+        "without strict=True": "The exercise asks only for ProviderStrategy.",
+        "True -> False": "The exercise asks only for ProviderStrategy.",
     },
 }

@@ -1,6 +1,15 @@
 """What lesson 06 says about its outputs."""
 
-from tests.lessons.saved import output_of
+import re
+
+import yfinance as yf
+from langchain_core.tools import BaseTool, ToolException
+from pydantic import BaseModel, Field
+from yfinance.data import YfData
+
+from tests.lessons.saved import code_cells, output_of
+from utils import yahoo_session
+from utils.services import yahoo
 
 
 def test_apple_becomes_its_symbol():
@@ -18,3 +27,24 @@ def test_two_prices_are_fetched_and_reported():
 def test_both_failures_look_alike_until_exceptions_are_on():
     assert output_of("06", "def count_rows").count(" 0 rows") == 2
     assert len(set(output_of("06", "for status in (429, 503)").split("\n")) - {""}) == 3
+
+
+def test_a_last_row_with_no_close_gives_way_to_the_day_before(monkeypatch):
+    whole_chart = yahoo._chart
+
+    def unfinished_chart(*arguments):
+        status, body = whole_chart(*arguments)
+        body["chart"]["result"][0]["indicators"]["quote"][0]["close"][-1] = None
+        return status, body
+
+    names = {each.__name__: each for each in (BaseTool, ToolException, BaseModel, Field)}
+    names |= {"yf": yf, "yahoo_session": yahoo_session}
+    for cell in code_cells("06"):
+        if re.search(r"def (load_days|company_name|describe)|class StockPriceTool", cell.source):
+            exec(cell.source, names)
+    monkeypatch.setattr(yahoo, "_chart", unfinished_chart)
+    try:
+        quote = names["StockPriceTool"]().invoke("AAPL")
+    finally:
+        YfData.cache_get.cache_clear()
+    assert "441.40 USD" in quote and quote.endswith("(sample data, 2013-02-28)")

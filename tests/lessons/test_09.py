@@ -3,7 +3,12 @@
 import json
 import re
 
-from tests.lessons.saved import output_of
+from langchain_core.messages import AIMessage
+
+from tests.lessons.saved import code_cells, output_of
+from tests.stand_ins import AnthropicStandIn, using_tools
+from utils import get_model
+from utils.tools import search_products
 
 
 def test_the_agent_alone_only_decides():
@@ -14,7 +19,7 @@ def test_the_total_comes_from_the_calculator_and_the_prices_from_the_search():
     *searches, total = output_of("09", "for action, observation in result[").strip().splitlines()
     assert all(line.startswith("search_products") for line in searches)
     assert re.fullmatch(r"calculator .*1500000.*35000.* -> 1535000", total.replace(",", ""))
-    assert "1535000" in output_of("09", 'print(verbose_result["output"])').replace(",", "")
+    assert "1535000" in output_of("09", 'verbose_result["output"]').replace(",", "")
 
 
 def test_the_follow_up_is_answered_from_the_history():
@@ -44,3 +49,18 @@ def test_the_functions_agent_uses_the_old_format():
 def test_the_question_that_a_learner_starts_from_is_answered_from_the_catalogue():
     output = output_of("09", "my_question = ")
     assert "search_products(" in output and "35,000" in output.split("Answer")[-1]
+
+
+def test_the_solutions_hold_a_conversation_in_text_with_claude(monkeypatch):
+    names = {"AIMessage": AIMessage}
+    exec("from langchain_classic.agents import AgentExecutor, create_tool_calling_agent", names)
+    exec("from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder", names)
+    for cell in code_cells("09"):
+        if cell.source.startswith(("def chat(", "def make_assistant(")):
+            exec(cell.source, names)
+    with AnthropicStandIn(using_tools({"query": "mouse"}), model="claude-opus-5-6") as claude:
+        for variable, value in claude.environment().items():
+            monkeypatch.setenv(variable, value)
+        executor, history = names["make_assistant"](get_model(), [search_products], "Be brief."), []
+        for question in ("How much is the mouse?", "How much, again?"):
+            assert names["chat"](executor, history, question).endswith("35,000 won")

@@ -259,7 +259,7 @@ def _require_one_wrapping(message: ToolMessage) -> None:
 def _require_options(options: dict[str, Any], is_extra: bool, where: str) -> None:
     choice = options.get("tool_choice") or "auto"
     require(
-        choice == ("none" if is_extra else "auto"),
+        choice in (("none", {"type": "none"}) if is_extra else ("auto",)),
         f"{where} had tool_choice={choice!r}. Leave the choice to the model in each round, and "
         'use tool_choice="none" for the request after the last round.',
     )

@@ -141,7 +141,8 @@ def keep_the_conversation(chat: Any) -> None:
         require(len(model.requests) == number, "Invoke the executor only once for each question.")
         require(
             got == answer,
-            f'The agent said {answer!r} but chat returned {brief(got)}. Return its "output".',
+            f'The agent said {answer!r} but chat returned {brief(got)}. Return its "output", '
+            "as text.",
         )
         sent = texts(model.requests[-1])
         require(

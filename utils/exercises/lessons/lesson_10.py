@@ -114,7 +114,7 @@ def report_progress(tools_called: Any) -> None:
     "An answer for a program",
     hints=[
         "Write a Pydantic class with the fields product: str and in_stock: bool.",
-        "Pass response_format=ProviderStrategy(YourClass) to create_agent.",
+        "Pass response_format=ProviderStrategy(YourClass, strict=True) to create_agent.",
         'Invoke the agent and return result["structured_response"].',
     ],
 )
@@ -183,7 +183,7 @@ def migrate_an_agent(answer: Any) -> None:
     require(
         got == "We have 7, on shelf B.",
         f"After two tool calls the model said 'We have 7, on shelf B.', but you returned "
-        f"{brief(got)}. Return the last message's text, and allow two steps for each old iteration.",
+        f"{brief(got)}. Return the last message's text, and allow two steps per old iteration.",
     )
     stuck = stuck_model()
     try:
