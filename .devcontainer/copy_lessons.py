@@ -1,0 +1,9 @@
+"""Fill my-notebooks/ as `toolcourse lab` does, for an editor that needs no JupyterLab."""
+
+from utils.classroom.folder import copy_missing_lessons
+from utils.classroom.layout import DEFAULT_FOLDER
+from utils.classroom.reference import refresh_reference
+
+copy_missing_lessons(DEFAULT_FOLDER)
+refresh_reference(DEFAULT_FOLDER)
+print(f"Your notebooks are in {DEFAULT_FOLDER}.")
