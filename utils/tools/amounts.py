@@ -1,122 +1,109 @@
 """Read numbers as people write them in a spreadsheet: ₩1,500,000, 35,000원, 1.234,50, (2)."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
+from functools import partial
+from math import nan
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from utils.settings import CourseError
 
 # Korean Windows saves the won sign as a backslash.
-_CURRENCIES = {
-    **dict.fromkeys(["₩", "￦", "\\", "원", "won", "krw"], "KRW"),
-    **dict.fromkeys(["$", "us$", "usd", "달러"], "USD"),
-    **dict.fromkeys(["€", "eur"], "EUR"),
-    **dict.fromkeys(["£", "gbp"], "GBP"),
-    **dict.fromkeys(["¥", "￥", "jpy"], "JPY"),
-}
-CURRENCY = "|".join(map(re.escape, _CURRENCIES))
-COUNTER = "개|대|ea|pcs|pc|units|unit"
-_PLAIN = str.maketrans("０１２３４５６７８９，．－−–’", "0123456789,.---'")
+_CODES = {"KRW": "₩ \\ 원 WON", "USD": "$ US$ 달러", "EUR": "€ EURO", "GBP": "£", "JPY": "¥ 円"}
+_SIGNS = {sign: code for code, signs in _CODES.items() for sign in signs.split()}
+COUNTER = "개|대|ea|pcs?|units?"
+CURRENCY = r"[a-z]{0,2}[$¢-¥₠-⃀\\]|원|won|달러|euro?|krw|usd|gbp|jpy|円|元|kr|zł|kč|(?-i:[A-Z]{3})"
+# Before the digits, a short word can only be a currency. After them it may multiply, as in 35k.
 _AMOUNT = re.compile(
-    rf"(?P<sign>[-+]?) ?(?P<before>{CURRENCY})? ?(?P<inner>[-(]?)"
-    rf"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9])?)(?P<end>[-)]?) ?(?P<after>{CURRENCY}|{COUNTER})?"
+    r"(?i)'?([-+(]?) ?([^\W\d]{1,3}\.|[^\d\s!-#%-@]{0,4}) ?([-(]?)([.,]?\d(?:[\d.,' ]*\d)?|-)"
+    rf"(e[-+]?\d\d?)?([-)]?) ?({COUNTER}|{CURRENCY})?\.?(\)?)"
 )
-_SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
-# By decimal mark: digits alone or in groups of three, then perhaps a fraction.
-_SHAPES = {
-    mark: re.compile(
-        rf"(?:\d+|[1-9]\d{{0,2}}([{other}' ])\d{{3}}(?:\1\d{{3}})*|(?=[{mark}]))(?:[{mark}]\d+)?"
-    )
-    for mark, other in [(".", ","), (",", ".")]
-}
+# With decimals after a point: digits alone or in groups (of two as well, in India).
+_DIGITS = re.compile(r"(\d+|[1-9]\d{0,2}([,' ])((\d{3}\2)*|(\d\d,)+)\d{3}|(?=\.))(\.\d+)?")
+_PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9][0-9]?)?")
+_LOOKALIKES, _SWAPPED = str.maketrans("−–’", "--'"), str.maketrans(".,", ",.")
+_FORMAT_CODES = re.compile(r'\[\$|-[\w-]+\]|\[.*?\]|[_*].|General|E\+|[0#?.,@"\\ ()+\]-]|;.*')
+_UNREAD = nan, nan, False, ""
+_TWO_READINGS = 'has two readings. Say what comes before decimals: decimal="." or decimal=",".'
 
 
 @dataclass(frozen=True, slots=True)
-class Amount:
-    """A cell's number, with a reading for each decimal mark that makes sense of it."""
+class Number:
+    """A workbook's number. Its currency is in the format."""
 
-    row: int
-    column: str
-    written: Any
-    if_point: Decimal | None
-    if_comma: Decimal | None
-    currency: str | None = None
+    value: float
+    format: str
 
     def __str__(self) -> str:
-        return f"Row {self.row}: the {self.column} {str(self.written)[:40]!r}"
+        return f"{self.value:.15g}"  # Excel keeps 15 digits: the rest is float noise
 
 
-def parse_amount(cell: Any, row: int, column: str) -> Amount:
-    if type(cell) in (int, float):
-        number = Decimal(f"{cell:.15g}")  # Excel keeps 15 digits: the rest is float noise
-        return Amount(row, column, cell, number, number)
-    text = " ".join(str(cell).translate(_PLAIN).lower().split()).removeprefix("'")
-    if text.startswith("(") and text.endswith(")"):  # an accountant's minus sign
-        text = f"-{text[1:-1]}"
-    found = _AMOUNT.fullmatch(text) if len(text) <= 40 else None
-    if found and (sign := _SIGNS.get(found["sign"] + found["inner"] + found["end"])):
-        point, comma = (_reading(found["digits"], mark, sign) for mark in ".,")
-        units = {_CURRENCIES.get(unit) for unit in found.group("before", "after") if unit}
-        currency = next(iter(units), None)
-        # A price among the quantities, or a count among the prices, means a shifted row.
-        fits = not units or (len(units) == 1 and (currency is not None) == (column == "price"))
-        if fits and (point is not None or comma is not None):
-            return Amount(row, column, cell, point, comma, currency)
-    unread = Amount(row, column, cell, None, None)
-    raise CourseError(f"{unread} is not a number that I can read. Write it in plain digits.")
+def currency_code(sign: object) -> str:
+    text = unicodedata.normalize("NFKC", str(sign)).strip(" .").upper()
+    return _SIGNS.get(text, text)
 
 
-def _reading(digits: str, mark: str, sign: int) -> Decimal | None:
-    if not _SHAPES[mark].fullmatch(digits):
-        return None
-    whole, _, fraction = digits.partition(mark)
-    number = Decimal(re.sub(r"\D", "", whole) + "." + fraction)
-    return number if sign > 0 else number.copy_negate()
+def _read(cell: str | Number, is_price: bool) -> tuple[float, float, bool, str]:
+    """The values if decimals follow a point or a comma, if there are over two, and the currency."""
+    if isinstance(cell, Number):
+        value, unit = float(str(cell)), currency_code(_FORMAT_CODES.sub("", cell.format))
+        return _UNREAD if "%" in unit else (value, value, False, unit)
+    if plain := _PLAIN.fullmatch(cell):  # most are, and this way is much faster
+        return float(cell), nan if plain[1] else float(cell), False, ""
+    text = " ".join(unicodedata.normalize("NFKC", cell).translate(_LOOKALIKES).split())
+    if cell == "-" or len(text) > 40 or not (found := _AMOUNT.fullmatch(text)):
+        return _UNREAD
+    start, before, inner, digits, power, end, after, close = found.groups("")
+    sign = {"": "+", "+": "+", "-": "-", "()": "-"}.get(start + inner + end + close)
+    units = {currency_code(unit) for unit in (before, after) if unit}
+    # A price among the quantities, or a count among the prices, means a shifted row.
+    misplaced = any(bool(re.fullmatch(COUNTER, unit.lower())) == is_price for unit in units)
+    if not sign or misplaced or len(units) > 1:
+        return _UNREAD
+    digits = digits.replace("-", "0")  # an accountant's zero is a dash, padded or with a currency
+    ways = [_DIGITS.fullmatch(way) for way in (digits, digits.translate(_SWAPPED))]
+    point, comma = (float(sign + re.sub("[,' ]", "", w[0]) + power) if w else nan for w in ways)
+    return point, comma, any(re.search(r"\.\d{3}", w[0]) for w in ways if w), "".join(units)
 
 
-def currency_in(text: str) -> str | None:
-    found = re.search(rf"(?<![a-z가-힣])(?:{CURRENCY})(?![a-z가-힣])", text.lower())
-    return _CURRENCIES[found[0]] if found else None
+def each(cells: pd.Series, function: Callable[[Any], Any], **columns: type) -> pd.DataFrame:
+    """The named results of `function` for every cell, worked out once for each different one."""
+    codes, different = pd.factorize(cells.to_numpy())
+    results = np.fromiter(map(function, different), list(columns.items()))
+    return pd.DataFrame({n: pd.Series(results[n][codes], cells.index, columns[n]) for n in columns})
 
 
-@dataclass(frozen=True)
-class Notation:
-    """What a file's clear numbers say about those, like 1.500, that have two readings."""
+def refuse(wrong: pd.Series, cells: pd.Series, problem: str) -> None:
+    for row in wrong.index[wrong][:1]:
+        cell = f"{cells[row]:.15g}" if isinstance(cells[row], float) else str(cells[row]).strip()
+        problem = f"{cell[:40]!r} {problem}" if cell else "is empty. Fill it in or remove the row."
+        raise CourseError(f"Row {row}: the {cells.name} {problem}")
 
-    mark: str | None
-    three_decimals: bool = False
 
-    @classmethod
-    def of(cls, amounts: Iterable[Amount], commas_group: bool) -> "Notation":
-        """`commas_group`: whether to take 35,000 as thousands when no other number settles it."""
-        witnesses: dict[str, Amount] = {}
-        three_decimals = False
-        for amount in amounts:
-            readings = [r for r in (amount.if_point, amount.if_comma) if r is not None]
-            if len(readings) == 1:
-                witnesses.setdefault("." if amount.if_comma is None else ",", amount)
-                three_decimals |= readings[0].as_tuple().exponent == -3
-        if len(witnesses) > 1:
-            first, second = witnesses.values()
-            raise CourseError(
-                f"{second} uses commas and points the other way round from "
-                f"{first.written!r} in row {first.row}. Write them all in one way."
-            )
-        return cls(next(iter(witnesses), "." if commas_group else None), three_decimals)
-
-    def value(self, amount: Amount) -> Decimal:
-        point, comma = amount.if_point, amount.if_comma
-        if point is not None and point == comma:
-            return point
-        chosen, other = (comma, point) if self.mark == "," else (point, comma)
-        if chosen is None:
-            raise CourseError(f"{amount} does not have {self.mark!r} as its decimal mark.")
-        # 35.000 beside 1,500,000 is more likely a slip than a price to three decimal places.
-        if other is None or (self.mark and (abs(chosen) > abs(other) or self.three_decimals)):
-            return chosen
-        raise CourseError(
-            f"{amount} could be {chosen.normalize():f} or {other.normalize():f}. "
-            'Say which mark comes before decimals, with decimal="." or decimal=",".'
-        )
+def read_numbers(cells: pd.DataFrame, decimal: str | None, commas_group: bool) -> pd.DataFrame:
+    """The quantity, price and currency. A file's clear numbers tell how to read one like 1.500."""
+    kinds = {".": float, ",": float, "fine": bool, "currency": object}
+    read = {f: each(cells[f], partial(_read, is_price=f == "price"), **kinds) for f in cells}
+    clear = pd.concat(n[n["."].isna() != n[","].isna()] for n in read.values())
+    mark, source = decimal, "you said"
+    if not mark and len(clear):
+        mark, source = clear[[".", ","]].iloc[0].idxmax(), f"in row {clear.index[0]}"
+    elif not mark and (commas_group or "KRW" in read["price"]["currency"].unique()):
+        mark = "."
+    for field, number in read.items():
+        chosen, other = (number[m].abs() for m in (",." if mark == "," else ".,"))
+        problem = f"does not have {mark!r} as its decimal mark, as {source}."
+        refuse(chosen.isna() & other.notna(), cells[field], problem)
+        # 35.000 is more likely a slip than 35, unless the file has other figures as fine as that.
+        if not decimal and not clear["fine"].any():
+            refuse((chosen < other) | (chosen > other) & (not mark), cells[field], _TWO_READINGS)
+    # Letters beside most prices are a currency, and beside a few they are a slip, as in l5.
+    signs = read["price"]["currency"]
+    rare = [s for s, n in signs.value_counts().items() if s.isalpha() and 2 * n <= len(signs)]
+    refuse(signs.isin({*rare} - {*_CODES}), cells["price"], "has letters that other prices lack.")
+    return pd.DataFrame({f: read[f][mark or "."] for f in read}).assign(currency=signs)

@@ -1,162 +1,143 @@
 """Read a sales file as people save it, or say which row is wrong. It never guesses at a total."""
 
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
-from decimal import localcontext
+import warnings
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
+
+import pandas as pd
 
 from utils.settings import CourseError
-from utils.tools.amounts import Amount, Notation, currency_in, parse_amount
-from utils.tools.keywords import is_korean
-from utils.tools.sales import MAX_NAME_LENGTH, MAX_ROWS, MAX_VALUE, plain_number
-from utils.tools.sales_columns import find_columns, is_header, label
-from utils.tools.sales_totals import Line, says_total, without_totals
-from utils.tools.tables import Table, read_table
+from utils.tools.amounts import currency_code, each, read_numbers, refuse
+from utils.tools.sales import MAX_NAME_LENGTH, MAX_VALUE
+from utils.tools.sales_columns import UNIT_PRICE, find_columns, heading, label, rank
+from utils.tools.sales_totals import TOTAL, find_totals
+from utils.tools.tables import Row, Table, read_table
 
-_INVISIBLE = re.compile("[\0\u200b\ufeff]")
-_SCALED = re.compile(r"단위.{0,4}[천만억]|[(\[][천백]?[천만억]원|in(?:thousands|millions)")
-
-
-class _Cells(NamedTuple):
-    row: int
-    product: str
-    quantity: Amount | None
-    price: Amount | None
-    says_total: bool
-    cells: Sequence[Any]
+FIELDS = ["product", "quantity", "price"]
+FIGURES = FIELDS[1:]
+_AVERAGE = ("average", "avg", "mean", "평균")
+_SCALED = (
+    r"(?i)단위.{0,4}[천만억]|(?<![\w,.])[십백천]?[천만억千万] ?[원円元]|(?<!\d)['’$]000|\b000s"
+    r"|(?:\bin|[(\[$])\W*(?:thousand|million|cent)s?\b"
+)
+_SPLIT = 'seems split off the one before. Put a value such as "1,500,000" in quotation marks.'
 
 
 def read_sales(
-    path: str | Path, *, decimal: Literal[".", ","] | None = None, sheet: str | None = None
+    path: str | Path,
+    *,
+    decimal: Literal[".", ","] | None = None,
+    sheet: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
 ) -> list[dict[str, Any]]:
     """A CSV or .xlsx file as a list of {"product", "quantity", "price"}, without its totals rows.
 
-    `price` is for one item, and a return has a negative quantity. `decimal` settles whether 1.500
-    is one and a half, and `sheet` chooses among several; the error says when either is needed.
-    The limits are 20 MB and 200,000 rows.
+    `price` is for one item, and a return has a negative quantity. An error says when an option is
+    needed: `decimal` settles whether 1.500 is one and a half, `sheet` chooses among several, and
+    `columns` names headers, as in {"price": "Preis"}. `encoding` is for text such as "cp932".
+    A warning lists the notes that were left out. The limits are 20 MB and 200,000 rows.
     """
     if decimal not in (None, ".", ","):
         raise CourseError(f'decimal is "." or ",", not {decimal!r}.')
-    source = Path(path).expanduser()
-    table = read_table(source, is_header, MAX_ROWS, sheet)
-    if table is None:
-        raise CourseError(
-            f"{source.name} has no header row that I know. Near the top it needs columns called "
-            "product, quantity and price (or 상품, 수량 and 가격), where price is for one item."
-        )
-    columns = find_columns(table.header[1], table.header[0])
-    _refuse_scaled_prices(table)
-    _refuse_split_numbers(table, columns)
-    rows = list(_cells(table, columns))
-    amounts = [a for row in rows for a in (row.quantity, row.price) if a is not None]
-    heading = str(table.header[1][columns[2]])
-    currency = _one_currency(table, amounts) or currency_in(heading)
-    in_won = currency == "KRW" or (currency is None and is_korean(heading))
+    given = columns or {}
+    if not isinstance(given, Mapping) or not set(given) <= set(FIELDS):
+        raise CourseError(f'columns gives the headers of any of {FIELDS}: {{"price": "Preis"}}.')
+    table = read_table(Path(path).expanduser(), partial(rank, given=given), sheet, encoding)
+    places = find_columns(table.top[-1], given)
+    headings = [table.top[-1][n] for n in places]
+    cells = table.cells[places].set_axis(FIELDS, axis=1)
     # Where decimals follow a comma, spreadsheets put semicolons between the columns.
-    commas_group = in_won or table.delimiter == ","
-    notation = Notation(decimal, True) if decimal else Notation.of(amounts, commas_group)
-    with localcontext(prec=100):
-        return [_sale(line) for line in without_totals([_line(row, notation) for row in rows])]
+    commas_group = table.delimiter == "," or bool(re.search("[가-힣₩]|krw|won", label(headings[2])))
+    rows = read_numbers(cells[FIGURES], decimal, commas_group)
+    names = each(cells["product"], _name, product=object, length=int, total=bool, sale=bool)
+    rows = rows.join(names).assign(sale=names["sale"] & rows[FIGURES].notna().all(axis=1))
+
+    rows, notes = _split_notes(rows, table, places)
+    titles = dict(enumerate(map(_text, [*table.top[:-1], headings[1:]]), start=1))
+    _check_units(table, titles | notes, rows["currency"])
+    _check_widths(table, table.cells.index.isin(rows.index[rows["sale"]]), places[1:])
+    adds_up = find_totals(rows, table.cells, bool(re.fullmatch(UNIT_PRICE, heading(headings[2]))))
+    sales = rows[~rows["total"] & ~adds_up]
+    _check_sales(sales, cells, headings[1:])
+
+    # All that goes unsaid is titles without figures, and rows that are called totals and add up.
+    left_out = sorted({*notes, *rows.index[rows["total"] != adds_up]})
+    said = [f"row {n} ({t[:60]})" for n, t in titles.items() if re.search(r"(\| \W?\d.*){2}", t)]
+    said += [f"sheet {name!r}" for name in table.other_sheets]
+    said += [f"row {n} ({_text(table.cells.loc[n])[:60]})" for n in left_out[:10]]
+    if said:
+        more = f" and {len(left_out) - 10:,} more" if len(left_out) > 10 else ""
+        warnings.warn(f"Not counted as sales: {', '.join(said)}{more}.", stacklevel=2)
+    prices = sales["price"].astype(object).where(sales["price"] % 1 > 0, sales["price"].astype(int))
+    values = sales["product"].tolist(), sales["quantity"].astype(int).tolist(), prices.tolist()
+    return [{"product": a, "quantity": b, "price": c} for a, b, c in zip(*values, strict=True)]
 
 
-def _cells(table: Table, columns: list[int]) -> Iterator[_Cells]:
-    headings = [label(table.header[1][position]) for position in columns]
-    for number, cells in table.rows:
-        name, *numbers = (cells[n] if n < len(cells) else "" for n in columns)
-        product = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", str(name))).split())
-        if label(product) == headings[0] and list(map(label, numbers)) == headings[1:]:
-            continue  # the header again, where two exports were joined
-        if label(product) in ("average", "avg", "mean", "평균"):
-            continue
-        total = says_total(product) if product else any(map(says_total, cells))
-        quantity, price = (
-            None
-            if not str(cell).strip() or (total and not re.search(r"\d", str(cell)))
-            else parse_amount(cell, number, column)
-            for cell, column in zip(numbers, ("quantity", "price"), strict=True)
-        )
-        if quantity or price or not _is_remark(product, cells):
-            yield _Cells(number, product, quantity, price, total, cells)
+def _name(cell: object) -> tuple[str, int, bool, bool]:
+    """A product's name, its length, whether it calls the row a total, and if it can be a sale's."""
+    name = " ".join(str(cell).replace("\u200b", "").replace("\ufeff", "").split())
+    total = bool(TOTAL.fullmatch(words := label(name)))
+    return name, len(name), total, bool(name) and not total and words not in _AVERAGE
 
 
-def _is_remark(product: str, cells: Sequence[Any]) -> bool:
-    """For a row with no numbers. A bare product name is no remark: its figures are missing."""
-    if product:
-        return product.startswith(("#", "※", "*")) or ": " in product
-    return sum(bool(str(cell).strip()) for cell in cells) == 1 and not re.search(
-        r"[,;\t]\s*\d+\s*[,;\t]", "".join(map(str, cells))
-    )
+def _text(row: Row) -> str:
+    return " | ".join(filter(None, (str(cell).strip() for cell in row)))
 
 
-def _line(cells: _Cells, notation: Notation) -> Line:
-    quantity, price = (notation.value(a) if a else None for a in (cells.quantity, cells.price))
-    return Line(cells.row, cells.product, quantity, price, cells.says_total, cells.cells)
+def _split_notes(rows: pd.DataFrame, table: Table, places: list[int]) -> tuple[pd.DataFrame, dict]:
+    """Takes out repeated headers and the notes, and marks totals that another column calls so."""
+    bare = rows[FIGURES].isna().all(axis=1)
+    end, header = rows.index[~bare].max(), [label(table.top[-1][n]) for n in places]
+    odd, totals, notes = table.cells[~rows["sale"] & ~rows["total"]], [], {}
+    for n, row in zip(odd.index, odd.to_numpy(), strict=True):
+        name, *figures = labels = [label(row[place]) for place in places]
+        # Among the sales, a name with no figures is a sale that has lost them.
+        apart = "" in figures and (n > end or not name)
+        remark = re.match("[#※*]|.*: ", str(row[places[0]]))
+        unsplit = re.search(r"[;\t|]\d+[;\t|]|\D,\d+,\d", _text(row))  # by another separator
+        if not name and any(TOTAL.fullmatch(label(cell)) for cell in row if cell):
+            totals.append(n)
+        elif labels == header or not _text(row):  # the header again, where exports were joined
+            notes[n] = ""
+        elif name in _AVERAGE or (bare[n] and (apart or remark) and not unsplit):
+            notes[n] = _text(row)
+    rows = rows.assign(total=rows["total"] | rows.index.isin(totals)).drop(list(notes))
+    return rows, {n: text for n, text in notes.items() if text}
 
 
-def _sale(line: Line) -> dict[str, Any]:
-    assert line.quantity is not None and line.price is not None
-    price = plain_number(line.price) if abs(line.price) < MAX_VALUE else ""
-    if len(line.product) > MAX_NAME_LENGTH:
-        problem = f"the product's name is over {MAX_NAME_LENGTH} characters. Shorten it."
-    elif isinstance(price, str) or abs(line.quantity) >= MAX_VALUE:
-        problem = "a number has more than 15 digits. Check that it is in the right column."
-    elif line.quantity % 1:
-        problem = f"the quantity {line.quantity} is not a whole number. Count whole items."
-    elif price < 0:
-        problem = f"the price {price} is negative. For a return, make only the quantity negative."
-    else:
-        return {"product": line.product, "quantity": int(line.quantity), "price": price}
-    raise CourseError(f"Row {line.row}: {problem}")
+def _check_units(table: Table, notes: dict[int, str], signs: pd.Series) -> None:
+    for n, cell in enumerate(table.top[-1]):
+        if re.fullmatch("currency(?:code)?|통화", label(cell)):
+            signs = pd.concat([signs, table.cells[n][signs.index].drop_duplicates()])
+    signs = signs.drop_duplicates().map(currency_code).sort_index().rename("currency")
+    signs = signs[signs != ""]
+    text = pd.Series(notes | signs.to_dict(), name="text")
+    refuse(text.str.contains(_SCALED), text, "says thousands or the like. Write figures in full.")
+    for row, first in signs.head(1).items():
+        refuse(signs != first, signs, f"is not row {row}'s {first}. Convert them to one currency.")
 
 
-def _refuse_scaled_prices(table: Table) -> None:
-    for number, cells in table.titles:
-        if _SCALED.search(label("".join(map(str, cells)))):
-            raise CourseError(
-                f"Row {number} says that the figures are in thousands or more. "
-                "Write the prices in full, and remove that note."
-            )
-
-
-def _refuse_split_numbers(table: Table, columns: list[int]) -> None:
+def _check_widths(table: Table, sales: Any, figures: list[int]) -> None:
     """Without quotation marks round it, 35,000 in a CSV file is the two cells 35 and 000."""
-    if table.delimiter is None:
-        return
-    header = table.header[1]
-    width = max(n for n, heading in enumerate(header) if heading.strip()) + 1
-    ragged = any(len(cells) != len(header) for _, cells in table.rows)
-    tail = re.compile(r"\d{3}원?" if ragged else "000원?")
-    for number, cells in table.rows:
-        split = table.delimiter == "," and any(
-            n + 1 < len(cells)
-            and (n + 1 not in columns or len(cells) > len(header))
-            and tail.fullmatch(cells[n + 1])
-            and re.fullmatch(r"\D*\d{1,3}", cells[n])
-            for n in columns[1:]
-        )
-        if split or any(cell.strip() for cell in cells[width:]):
-            raise CourseError(
-                f"Row {number} has more cells than the header has room for. If a value "
-                f'contains {table.delimiter!r}, put it in quotation marks, as in "1,500,000".'
-            )
+    width = max(n for n, cell in enumerate(table.top[-1]) if cell) + 1
+    tails = [f"{n:03}{won}" for n in range(1000 if table.ragged else 1) for won in ("", "원")]
+    for n, cells in table.cells.items() if table.delimiter else []:
+        if n >= width:
+            refuse(cells[sales].str.strip() != "", cells.rename("cell"), _SPLIT)
+        elif table.delimiter == "," and n - 1 in figures and n not in figures:
+            heads = table.cells[n - 1][sales & cells.isin(tails)]
+            refuse(heads.str.fullmatch(r"\D*\d{1,3}"), cells.rename("cell"), _SPLIT)
 
 
-def _one_currency(table: Table, amounts: list[Amount]) -> str | None:
-    named = [(amount.row, amount.currency) for amount in amounts if amount.currency]
-    for position, heading in enumerate(table.header[1]):
-        if label(heading) in ("currency", "통화"):
-            column = ((row, str(cells[position])) for row, cells in table.rows if cells[position:])
-            named += [
-                (row, currency_in(text) or text.strip().upper())
-                for row, text in column
-                if label(text) not in ("", label(heading))
-            ]
-    for row, currency in named:
-        if currency != named[0][1]:
-            raise CourseError(
-                f"Row {row} is in {currency}, but row {named[0][0]} is in {named[0][1]}. "
-                "Convert the prices to one currency."
-            )
-    return named[0][1] if named else None
+def _check_sales(sales: pd.DataFrame, cells: pd.DataFrame, headings: Row) -> None:
+    for (field, numbers), name in zip(sales[FIGURES].items(), headings, strict=True):
+        problem = f"under {name!r} is not a number that I can read. Correct it, or give columns=."
+        refuse(numbers.isna(), cells[field], problem)
+        refuse(numbers.abs() >= MAX_VALUE, cells[field], "has more than 15 digits.")
+    refuse(sales["quantity"] % 1 > 0, cells["quantity"], "is not whole. Count whole items.")
+    refuse(sales["price"] < 0, cells["price"], "is negative. A return has a negative quantity.")
+    refuse(~sales["length"].between(1, MAX_NAME_LENGTH), sales["product"], "is too long.")

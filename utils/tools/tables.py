@@ -1,4 +1,4 @@
-"""The rows of a CSV file or an Excel workbook, from the header row down."""
+"""The cells of a CSV file or an Excel workbook, under the row that is most like a header."""
 
 import csv
 import io
@@ -6,125 +6,117 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import pandas as pd
 
 from utils.settings import CourseError
+from utils.tools.amounts import Number
 from utils.tools.files import decode, read_bytes
+from utils.tools.sales import MAX_ROWS
 
 MAX_FILE_BYTES = 20_000_000
 MAX_UNZIPPED_BYTES = 100_000_000
-MAX_COLUMNS = 200  # of a workbook, where one stray cell can make every row 16,384 wide
-MAX_TITLE_ROWS = 50
+MAX_COLUMNS = 200  # one stray cell can make every row 16,384 wide
+MAX_HEADER_ROW = 51
+_TOO_LONG = f"The file is over the limit of {MAX_ROWS:,} rows. Split it up."
 
-Row = tuple[int, Sequence[Any]]  # its number, as the file's owner sees it, and its cells
-HeaderTest = Callable[[Sequence[Any]], bool]
-
-
-@dataclass(frozen=True)
-class Table:
-    titles: list[Row]
-    header: Row
-    rows: list[Row]
-    delimiter: str | None  # None in a workbook
+Row = Sequence[str | Number]
+Rank = Callable[[Row], tuple[int, int]]  # of a row as a header: (0, 0) if it is whole, else higher
 
 
-def read_table(path: Path, is_header: HeaderTest, max_rows: int, sheet: str | None) -> Table | None:
-    """The table under the first row that passes `is_header`, or None if no row does."""
+class Table(NamedTuple):
+    top: list[Row]  # the titles, and last the header
+    cells: pd.DataFrame  # the rows under it, by their numbers in a spreadsheet
+    delimiter: str | None = None
+    ragged: bool = False  # whether rows long enough to be sales differ in length
+    other_sheets: Sequence[str] = ()
+
+
+def read_table(path: Path, rank: Rank, sheet: str | None, encoding: str | None) -> Table:
     content = read_bytes(path, MAX_FILE_BYTES)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise CourseError(f"{path.name} is .xls or has a password. Save it as plain .xlsx or CSV.")
-    if content.startswith(b"PK\x03\x04"):
-        return _from_workbook(content, path.name, is_header, max_rows, sheet)
-    text = decode(content, path.name)
-    declared = re.match(r'"?sep=(.)', text, re.IGNORECASE)
-    for delimiter in declared[1] if declared else ",;\t|":
-        if table := _find(_csv_rows(text, delimiter), is_header, max_rows, delimiter):
-            return table
-    return None
-
-
-def _find(
-    rows: Iterator[Row], is_header: HeaderTest, max_rows: int, delimiter: str | None
-) -> Table | None:
-    titles: list[Row] = []
-    for row in islice(rows, MAX_TITLE_ROWS + 1):
-        if is_header(row[1]):
-            return Table(titles, row, _filled(rows, max_rows), delimiter)
-        titles.append(row)
-    return None
-
-
-def _filled(rows: Iterable[Row], max_rows: int) -> list[Row]:
-    kept = []
-    for number, cells in rows:
-        if isinstance(cells, _Unreadable):
-            raise CourseError(f"Row {number} is not valid CSV. Look for a stray quotation mark.")
-        if any(str(cell).strip() for cell in cells):
-            kept.append((number, cells))
-        # Excel has 1,048,576 rows, and may save them all though they are empty.
-        if len(kept) > max_rows or number > 2**20 + max_rows:
-            raise CourseError(f"The file is over the limit of {max_rows:,} rows. Split it up.")
-    return kept
-
-
-class _Unreadable(tuple):
-    """A row with broken quoting. Above the header it may only mean a wrong delimiter."""
-
-
-def _csv_rows(text: str, delimiter: str) -> Iterator[Row]:
-    lines = io.StringIO(text.rstrip("\x1a"), newline="")
-    # Strict, or an unclosed quotation mark would swallow the rows after it.
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    while True:
-        number = reader.line_num + 1
-        try:
-            yield number, next(reader)
-        except StopIteration:
-            return
-        except csv.Error:
-            yield number, _Unreadable()
-
-
-def _from_workbook(
-    content: bytes, name: str, is_header: HeaderTest, max_rows: int, sheet: str | None
-) -> Table | None:
-    import openpyxl  # slow to import, and most files are CSV
-
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MAX_UNZIPPED_BYTES:
-                raise CourseError(f"{name} is too large once unzipped. Save the sheet as CSV.")
-        with (
-            warnings.catch_warnings(action="ignore"),  # about styles, which are not read
-            closing(openpyxl.load_workbook(io.BytesIO(content), True, data_only=True)) as book,
-        ):
-            if sheet is not None and sheet not in book.sheetnames:
-                raise CourseError(f"{name} has no sheet {sheet!r}. It has {book.sheetnames}.")
-            tables = {
-                page.title: table
-                for page in book.worksheets
-                if page.title == sheet or (sheet is None and page.sheet_state == "visible")
-                if (table := _find(_sheet_rows(page), is_header, max_rows, None))
-            }
+        if content.startswith(b"PK\x03\x04"):
+            with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl lacks
+                table = _from_workbook(content, rank, sheet)
+        else:
+            table = _from_text(decode(content, path.name, encoding), rank)
     except CourseError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
-        raise CourseError(
-            f"{name} is damaged or is not .xlsx. Save it again, or as CSV."
-        ) from error
-    if len(tables) > 1:
-        raise CourseError(
-            f"{name} has a table on each of {list(tables)}. Choose one, "
-            f"as in sheet={next(iter(tables))!r}."
-        )
-    return next(iter(tables.values()), None)
+        raise CourseError(f"{path.name} is damaged or is not CSV or .xlsx.") from error
+    cells = table.cells.set_axis(table.cells.index + len(table.top) + 1)
+    if len(cells := cells[cells.to_numpy().astype(bool).any(axis=1)]) > MAX_ROWS:
+        raise CourseError(_TOO_LONG)
+    return table._replace(cells=cells)
 
 
-def _sheet_rows(page: Any) -> Iterator[Row]:
+def _top(rows: Iterable[Row], rank: Rank) -> list[Row]:
+    top = [row[:MAX_COLUMNS] for row in islice(rows, MAX_HEADER_ROW)] or [[]]
+    return top[: top.index(min(top, key=rank)) + 1]
+
+
+def _from_text(text: str, rank: Rank) -> Table:
+    def split(delimiter: str, start: int = 0, strict: bool = False) -> Iterator[Row]:
+        lines.seek(start)
+        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+    lines = io.StringIO(text.replace("\0", "").rstrip("\x1a\r\n"), newline=None)
+    declared = re.match(r'(?i)"?sep=(.)', text)
+    tops = {mark: _top(split(mark), rank) for mark in (declared[1] if declared else ",;\t|")}
+    top = tops[mark := min(tops, key=lambda mark: rank(tops[mark][-1]))]
+    list(islice(split(mark), len(top)))  # to where the header ends
+    start, widths = lines.tell(), [len(top[-1])]
+    if any(rank(top[-1])):
+        return Table(top, pd.DataFrame())
+    try:  # first, since pandas would let a stray quotation mark swallow the rows after it
+        widths += map(len, split(mark, start, strict=True))
+    except csv.Error:
+        row = len(top) + len(widths)
+        raise CourseError(f"Row {row} is not valid CSV. Look for a stray quotation mark.") from None
+    columns = range(min(max(widths), MAX_COLUMNS))
+    if len(widths) * len(columns) > MAX_FILE_BYTES:
+        raise CourseError(_TOO_LONG)
+    lines.seek(start)
+    body = io.StringIO(mark.join(map(str, columns)) + "\n" + lines.read())
+    options = {"skip_blank_lines": False, "skipinitialspace": True, "na_filter": False}
+    cells = pd.read_csv(body, sep=mark, usecols=columns, index_col=False, dtype=object, **options)
+    return Table(top, cells.set_axis(columns, axis=1), mark, len(set(widths) - {0, 1, 2}) > 1)
+
+
+def _from_workbook(content: bytes, rank: Rank, sheet: str | None) -> Table:
+    import openpyxl  # slow to import, and most files are CSV
+
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNZIPPED_BYTES:
+        raise CourseError("The workbook is too large once unzipped. Save the sheet as CSV.")
+    # Counting the rows that end in a value takes a moment, and parsing them many seconds.
+    sizes = (archive.read(part).count(b"</c></row>") for part in archive.namelist())
+    if sheet is None and max(sizes) > MAX_ROWS + MAX_HEADER_ROW:
+        raise CourseError(_TOO_LONG)
+    book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    tops = {p.title: _top(_rows(p), rank) for p in book.worksheets if sheet in (None, p.title)}
+    if not tops:
+        raise CourseError(f"The workbook has no sheet {sheet!r}. It has {book.sheetnames}.")
+    ranks = {n: rank(tops[n][-1]) for n in tops if sheet or book[n].sheet_state == "visible"}
+    if len(whole := [name for name in ranks if not any(ranks[name])]) > 1:
+        raise CourseError(f"Each of {whole} has a table. Choose one, as in sheet={whole[0]!r}.")
+    top = tops.pop(name := min(ranks, key=ranks.__getitem__))
+    width, rows = len(top[-1]), islice(_rows(book[name]), len(top), 2**20 if whole else 0)
+    cells = pd.DataFrame(
+        [[*row, *[""] * width][:width] for row in rows], None, range(width), object
+    )
+    return Table(top, cells, other_sheets=[name for name in tops if any(tops[name][-1])])
+
+
+def _rows(page: Any) -> Iterator[Row]:
+    def read(cell: Any) -> str | Number:
+        is_number = type(cell.value) in (int, float)
+        return Number(cell.value, cell.number_format) if is_number else str(cell.value or "")
+
     page.reset_dimensions()  # some programs write a wrong size, which would cut rows off
-    for number, cells in enumerate(page.iter_rows(values_only=True), start=1):
-        yield number, ["" if cell is None else cell for cell in cells[:MAX_COLUMNS]]
+    return (list(map(read, row[:MAX_COLUMNS])) for row in page.iter_rows())
