@@ -70,6 +70,7 @@ SAME = {
     + "".join(f"1,{r}\n" for r in ROWS.split())
     + "계,,18",
     "total on top": HEADER + "Grand total,18,\n" + ROWS,
+    "macos xlsx": workbook(a=[r.split(",") for r in unicodedata.normalize("NFD", KOREAN).split()]),
     "xlsx": workbook(
         march=[["3월"], [], [None, "상품", "수량", "가격"]]
         + [[None, *row] for row in SALES]

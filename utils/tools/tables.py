@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -115,8 +116,9 @@ def _from_workbook(content: bytes, rank: Rank, sheet: str | None) -> Table:
 
 def _rows(page: Any) -> Iterator[Row]:
     def read(cell: Any) -> str | Number:
-        is_number = type(cell.value) in (int, float)
-        return Number(cell.value, cell.number_format) if is_number else str(cell.value or "")
+        if type(cell.value) in (int, float):
+            return Number(cell.value, cell.number_format)
+        return "" if cell.value is None else unicodedata.normalize("NFC", str(cell.value))
 
     page.reset_dimensions()  # some programs write a wrong size, which would cut rows off
     return (list(map(read, row[:MAX_COLUMNS])) for row in page.iter_rows())
