@@ -99,6 +99,8 @@ def test_sentences(text, sentences):
             "Wifi abc123\r\n\r\nPets \r\n\r\n    Dogs only.\r\n\r\n제2조 (주차)\r\n무료입니다.",
             ["Wifi abc123", "Pets: Dogs only.", "제2조 (주차): 무료입니다."],
         ),
+        ("#\xa0Pets\n-\xa0Dogs\u3000only", ["Pets: Dogs only"]),
+        ("Pets\nNone.\n\nFees\nAsk us. Call 114", ["Pets: None.", "Fees: Ask us. Call 114"]),
         (
             "> Use [the form](https://a.example/f), or <your name>.",
             ["Use the form (https://a.example/f), or <your name>."],

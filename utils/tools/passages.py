@@ -21,7 +21,8 @@ _BULLET = re.compile(r"^([^\S\n]*)[•·▪◦○●][^\S\n]*", re.MULTILINE)
 _YEAR = re.compile(r"^(\d{3,})\.", re.MULTILINE)  # 2026. 3. 1 is a date, not item 2026 of a list
 # In plain text, a title is a short, unpunctuated line after a blank one, with a sentence below it.
 _TITLE = re.compile(
-    r"(?:\A|(?<=\n\n))(?![-*+] )([^\n|]{0,49}[^\s.!?。:,;|])$(?=\s*[^\sa-z](?:.+\n)*?.*[.!?。:]$)",
+    r"(?:\A|(?<=\n\n))(?![-*+] )([^\n|]{0,49}[^\s.!?。:,;|])$"
+    r"(?=\s*[^\sa-z](?:.+\n)*?.*\D[.!?。:](?:\s|$))",
     re.MULTILINE,
 )
 _KEYWORDS = re.compile(r"^keywords:(.*)", re.IGNORECASE | re.MULTILINE)
@@ -51,7 +52,8 @@ class Passage:
 
 
 def split_passages(text: str) -> list[Passage]:
-    text = "\n".join(line.rstrip() for line in text.splitlines())
+    # Markdown knows only the plain space, and web pages and word processors put in others.
+    text = "\n".join(re.sub(r"[^\S\t]", " ", line).rstrip() for line in text.splitlines())
     passages = []
     for headings, blocks in _sections(_YEAR.sub(r"\1\\.", _BULLET.sub(r"\1- ", text))):
         listed = ",".join(_KEYWORDS.findall("\n".join(map(_text, blocks))))
