@@ -30,6 +30,27 @@ def make_search_tool(retriever):
 '''
 
 
+def table_rows(cells='line[1:-1].split("|")', data="lines[2:]", keep="c"):
+    return f"""
+import re
+def table_rows(table):
+    def cells(line):
+        return [cell.strip() for cell in {cells}]
+    lines = table.strip().split(chr(10))
+    pairs = [zip(cells(lines[0]), cells(line)) for line in {data}]
+    return [", ".join(n + ": " + c for n, c in row if {keep}) for row in pairs]
+"""
+
+
+def fuse_ranks(points="1 / (k + 1 + r.index(h))"):
+    return f"""
+from fractions import Fraction
+def fuse_ranks(rankings, k):
+    headings = {{h for r in rankings for h in r}}
+    return sorted(headings, key=lambda h: -sum({points} for r in rankings if h in r))
+"""
+
+
 ANSWERS = {
     "08.1": {
         "right": [nearest(k="min(k, index.ntotal)"), nearest(test="p != -1")],
@@ -79,9 +100,34 @@ ANSWERS = {
             ),
         ],
     },
+    "08.4": {
+        "right": [table_rows(), table_rows(cells='re.findall(r"([^|]*)[|]", line[1:])')],
+        "wrong": [
+            (table_rows(data="lines[1:]"), "not data"),
+            (table_rows(data="lines[2:3]"), "every row"),
+            (table_rows(data='[x for x in lines[1:] if "-" not in x]'), "line two"),
+            (table_rows(keep="True"), "empty cell"),
+            (table_rows(cells='line.strip("|").split("|")'), "its own column"),
+        ],
+    },
+    "08.5": {
+        "right": [fuse_ranks(), fuse_ranks(points="Fraction(1, k + r.index(h) + 1)")],
+        "wrong": [
+            (fuse_ranks(points="1 / (k + r.index(h))"), "Count ranks from 1"),
+            (fuse_ranks(points="1 / (61 + r.index(h))"), "k passed in"),
+            (fuse_ranks().replace("-sum", "sum"), "most points"),
+            (fuse_ranks().replace("-sum", "-max"), "Add up"),
+            (fuse_ranks().replace("in rankings for", "in rankings[:1] for"), "only one has"),
+        ],
+    },
 }
 
 EQUIVALENT = {
     "08.1": {"0 -> -1": "There is one question, so the first row of positions is the last."},
     "08.3": {"query: str -> query": "The tool still has its one argument."},
+    "08.4": {"strict=True": "The exercise gives no table with a row of another length."},
+    "08.5": {
+        "0 -> ": "Every heading starts with the same points, so the order is the same.",
+        "1 -> 2 | points[heading]": "Every heading gets twice the points, in the same order.",
+    },
 }

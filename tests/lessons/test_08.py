@@ -1,20 +1,45 @@
+from ast import literal_eval
+
 from tests.lessons.saved import output_of
 
 
+def test_cutting_by_size_loses_what_cutting_by_heading_keeps():
+    by_size = literal_eval(output_of("08", "chunk_size=50"))
+    (items,) = [piece for piece in by_size if "gift cards" in piece]
+    assert "cannot" not in items and "Destination" not in by_size[-1]
+    section = output_of("08", "by_heading.split_text(excerpt)").split("\n\n")[0]
+    assert "cannot be refunded" in section and "gift cards" in section
+
+
+def test_a_rare_word_weighs_more():
+    rarity = literal_eval(output_of("08", "def rarity"))
+    assert rarity["software"] > rarity["refund"]
+
+
+def test_a_saved_store_gives_the_same_results():
+    assert output_of("08", "store.dump(").strip() == "Same results: True"
+
+
+def test_the_finished_tool_keeps_a_list_with_its_lead_in():
+    assert "cannot be refunded: software; gift" in output_of("08", "my_search =").splitlines()[0]
+
+
 def test_each_step_improves_the_search():
-    steps = ["report(search, plain_index)", "report(search, index)", "report(hybrid_search"]
+    steps = ["report(by_meaning, plain_store)", "report(by_meaning, store)", "report(hybrid_search"]
     plain, headed, hybrid = (int(output_of("08", step).split()[0]) for step in steps)
-    assert plain < headed < hybrid == 8
+    assert plain < headed < hybrid == 6
+    misses = output_of("08", "report(hybrid_search")
+    assert "voucher" in misses and "money back" not in misses
 
 
 def test_the_exchange_rule_comes_top_in_both_languages():
-    top = "".join(output_of("08", "Can I swap it").splitlines()[:2])
+    top = "".join(output_of("08", "scores, positions = index.search(embed(").splitlines()[:2])
     assert "exchange" in top and "교환" in top
 
 
 def test_the_threshold_parts_relevant_from_unrelated():
     lines = output_of("08", "Is there a warranty?").splitlines()
-    assert [float(line.split()[0]) >= 0.35 for line in lines] == [True, True, False]
+    assert [float(line.split()[0]) >= 0.25 for line in lines] == [True, True, False]
     direct = output_of("08", "def search_policy").splitlines()
     assert "3 business days" in direct[0] and "Nothing found" in direct[-1]
 

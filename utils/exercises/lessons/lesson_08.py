@@ -7,7 +7,7 @@ from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 
 from utils.exercises.probes import require, require_tool
-from utils.exercises.registry import NotAttempted, exercise
+from utils.exercises.registry import NotAttempted, Wrong, exercise
 
 
 def _document(text: str) -> Document:
@@ -163,4 +163,73 @@ def _make_search_tool(make_search_tool: Any) -> None:
             tool.invoke({"query": "outage"}) != "Nothing found.",
             "The retriever raised ConnectionError, and the tool returned 'Nothing found.' "
             "The model would take that as a fact. Say it only when there are no documents.",
+        )
+
+
+@exercise(
+    "08.4",
+    "Rows that stand alone",
+    hints=[
+        'table.splitlines() gives the lines, and line.split("|") the cells of one. Strip each.',
+        "zip(names, cells) pairs each cell with its column's name. Drop the empty ones after that.",
+    ],
+)
+def _table_rows(table_rows: Any) -> None:
+    cases = [
+        (
+            "| Plan | Fee |\n|---|---|\n| Day pass | 5 |",
+            ["Plan: Day pass, Fee: 5"],
+            "The first two lines are not data. Strip the spaces round each name and cell.",
+        ),
+        (
+            "| Room | Beds | View |\n| :-- | --: | --- |\n| C | 1 | sea |\n|A|0|-|\n| B | 2 | 2 |",
+            [
+                "Room: C, Beds: 1, View: sea",
+                "Room: A, Beds: 0, View: -",
+                "Room: B, Beds: 2, View: 2",
+            ],
+            "Keep every row and column in order, however they are spaced. The rule is line two.",
+        ),
+        (
+            "| Item | Size | Price |\n|---|---|---|\n| Cap |  | 1,500 |\n|| S | 9 |",
+            ["Item: Cap, Price: 1,500", "Size: S, Price: 9"],
+            "Leave out an empty cell with its name, so that the next keeps its own column.",
+        ),
+        ("| Plan | Fee |\n|---|---|", [], "A table with no data has no rows."),
+    ]
+    for table, expected, advice in cases:
+        got = table_rows(table)
+        require(got == expected, f"For {table!r} you returned {got!r}, not {expected}. {advice}")
+
+
+@exercise(
+    "08.5",
+    "Fuse two rankings",
+    hints=[
+        "Keep a dict of points for each heading. enumerate(ranking, start=1) gives the ranks.",
+        "Add with points.get(heading, 0), then sort the dict with key=points.get and reverse=True.",
+    ],
+)
+def _fuse_ranks(fuse_ranks: Any) -> None:
+    cases = [
+        (["CAB"], 60, "CAB", "One ranking keeps its order: the most points come first."),
+        (["AB", "CB", "C"], 60, "CBA", "Add up every list, and keep a heading that only one has."),
+        (["A", "BC", "BDEFC"], 60, "BCADEF", "Each place earns 1 / (k + rank)."),
+        (["ABC", "BC"], 60, "BCA", "Use the k passed in."),
+        (["ABC", "BC"], 0, "BAC", "Use the k passed in, and count ranks from 1."),
+        ([], 60, "", "With no rankings, return an empty list."),
+    ]
+    for letters, k, expected, advice in cases:
+        rankings = [list(ranking) for ranking in letters]
+        given = f"With the rankings {rankings} and k={k}"
+        try:
+            got = fuse_ranks(rankings, k)
+        except ZeroDivisionError:
+            raise Wrong(f"{given}, your function divided by zero. Count ranks from 1.") from None
+        require(
+            got == list(expected), f"{given}, you returned {got!r}, not {list(expected)}. {advice}"
+        )
+        require(
+            rankings == [list(ranking) for ranking in letters],
+            "Your function changed the rankings, which are the caller's. Build a new list.",
         )
