@@ -183,7 +183,7 @@ def migrate_an_agent(answer: Any) -> None:
     require(
         got == "We have 7, on shelf B.",
         f"After two tool calls the model said 'We have 7, on shelf B.', but you returned "
-        f"{brief(got)}. Return the last message's text, and allow two steps per old iteration.",
+        f"{brief(got)}. Return the last message's text, and allow two steps for each iteration.",
     )
     stuck = stuck_model()
     try:
