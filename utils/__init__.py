@@ -22,7 +22,4 @@ _HOMES = {
 }
 __all__ = list(_HOMES)
 __getattr__ = lazy_exports(__name__, _HOMES)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__dir__ = __all__.copy  # for tab completion

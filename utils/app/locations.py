@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from platformdirs import user_data_path
 
+from utils.atomic import replacing
 from utils.settings import ROOT, CourseError
 
 DATA_HOME = user_data_path("toolcourse", appauthor=False) / "chats"
@@ -53,11 +53,12 @@ def agent_database(title: str) -> Path:
 def _inherit(shared: Path, path: Path) -> None:
     """Agents used to share a file, which does not say whose each thread is. So each gets all."""
     try:
-        with TemporaryDirectory(dir=path.parent) as folder:  # half a copy must not pass for one
-            copy = Path(folder, path.name)
-            with closing(sqlite3.connect(shared)) as old, closing(sqlite3.connect(copy)) as new:
-                old.backup(new)
-            copy.replace(path)
+        with (
+            replacing(path) as copy,
+            closing(sqlite3.connect(shared)) as old,
+            closing(sqlite3.connect(copy)) as new,
+        ):
+            old.backup(new)
     except (OSError, sqlite3.Error) as error:
         raise CourseError(
             f"The threads in {shared} cannot be copied: {error}. Move that file away, or give "

@@ -1,24 +1,11 @@
 """Make the learner's copy of a lesson: each answer gives way to its starter code."""
 
-import copy
-
-from nbformat import NotebookNode
-
-from utils.authoring.notebook_files import code_cells
 from utils.settings import CourseError
 
 BEGIN = "### BEGIN SOLUTION"
 END = "### END SOLUTION"
 STARTER = "# STARTER:"
 PLACEHOLDER = "raise NotImplementedError  # your code here"
-
-
-def blank_notebook(solution: NotebookNode) -> NotebookNode:
-    notebook = copy.deepcopy(solution)
-    for cell in code_cells(notebook):
-        cell.source = blank_source(cell.source)
-        cell.outputs, cell.execution_count = [], None
-    return notebook
 
 
 def blank_source(source: str) -> str:

@@ -1,11 +1,12 @@
 """Build a lesson in both folders, and tell when they have drifted apart."""
 
+import copy
 import subprocess
 from pathlib import Path
 
 from nbformat import NotebookNode
 
-from utils.authoring.blanking import blank_notebook
+from utils.authoring.blanking import blank_source
 from utils.authoring.kernel_guard import add_guard
 from utils.authoring.lessons import Lesson, find_lessons
 from utils.authoring.notebook_files import code_cells, digest, read_notebook, tidy, write_notebook
@@ -65,10 +66,14 @@ def strays(root: Path = ROOT) -> list[str]:
 
 
 def _blank_of(solution: NotebookNode, lesson: Lesson) -> NotebookNode:
-    try:
-        return blank_notebook(solution)
-    except CourseError as error:
-        raise CourseError(f"{_short(lesson.solution)}: {error}") from None
+    blank = copy.deepcopy(solution)
+    for cell in code_cells(blank):
+        try:
+            cell.source = blank_source(cell.source)
+        except CourseError as error:
+            raise CourseError(f"{_short(lesson.solution)}: {error}") from None
+        cell.outputs, cell.execution_count = [], None
+    return blank
 
 
 def _refuse_to_discard_edits(lesson: Lesson, new: NotebookNode) -> None:

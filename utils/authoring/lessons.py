@@ -1,9 +1,11 @@
 """Find a lesson's files from its number or name."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from utils.authoring.blanking import blank_source
 from utils.settings import ROOT, CourseError
 
 PATTERN = "[0-9][0-9]_*.ipynb"
@@ -25,6 +27,15 @@ class Lesson:
     @property
     def recording(self) -> Path:
         return self.root / "data" / "recordings" / f"{self.stem}.json"
+
+    def sources(self, cell_type: str) -> list[str]:
+        """The solution's cells of one type. Plain JSON, since nbformat takes seconds to import."""
+        cells = json.loads(self.solution.read_bytes())["cells"]
+        return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == cell_type]
+
+    def starters(self) -> list[str]:
+        """The blank copy's code, made afresh: some learners do their work in notebooks/ itself."""
+        return [blank_source(source) for source in self.sources("code")]
 
 
 def find_lessons(names: Sequence[str] = (), root: Path = ROOT) -> list[Lesson]:

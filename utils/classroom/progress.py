@@ -1,6 +1,5 @@
 """Which exercises a learner has passed, and where their answers are. No notebook is run."""
 
-import json
 import os
 import re
 from contextlib import suppress
@@ -98,8 +97,7 @@ def _passed(lesson: Lesson, folder: Path) -> list[str]:
 
 def _headings(lesson: Lesson) -> dict[str, str]:
     """By exercise id. Read from the lesson, since importing every check would take seconds."""
-    cells = json.loads(lesson.solution.read_bytes())["cells"]
-    prose = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
+    prose = "\n".join(lesson.sources("markdown"))
     return {key: heading for heading, key in _HEADING.findall(prose)}
 
 

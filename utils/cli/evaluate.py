@@ -8,6 +8,7 @@ from pathlib import Path
 from langchain_core.language_models import BaseChatModel
 from tqdm import tqdm
 
+from utils.columns import aligned
 from utils.evaluation.cases import Case, read_cases
 from utils.evaluation.scoring import calls_match
 from utils.models.choose import get_model
@@ -63,11 +64,12 @@ def _report(results: list[Result]) -> None:
     groups: dict[str, list[Result]] = {}
     for result in results:
         groups.setdefault(result.case.category, []).append(result)
-    print(f"{'category':16}{'right':>9}{'score':>8}{'s a case':>10}")
+    table = [["category", "right", "score", "s a case"]]
     for name, group in [*groups.items(), ("all", results)] if results else []:
         right = sum(result.right for result in group)
         seconds = sum(result.seconds for result in group) / len(group)
-        print(f"{name:16}{f'{right}/{len(group)}':>9}{right / len(group):>8.1%}{seconds:>10.1f}")
+        table.append([name, f"{right}/{len(group)}", f"{right / len(group):.1%}", f"{seconds:.1f}"])
+    print(*aligned(table, on_right=(1, 2, 3)), sep="\n")
     if wrong := [str(r.case.id) for r in results if not r.right and not r.error]:
         print(f"Wrong: {', '.join(wrong)}")
     for result in results:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from numbers import Number
 from typing import Any
 
+from utils.columns import aligned
 from utils.display.layout import RULE, View, as_json, cell, html_table, view, width
 
 MAX_ROWS = 100
@@ -35,14 +36,9 @@ def table_forms(rows: Rows) -> tuple[str, str]:
 
 def _plain(grid: list[list[str]], right: list[bool]) -> str:
     grid = [[" ".join(text.splitlines()) for text in line] for line in grid]
-    sizes = [max(map(width, column)) for column in zip(*grid, strict=True)]
-    grid.insert(1, ["-" * size for size in sizes])
-    return "\n".join("  ".join(map(_pad, line, sizes, right)).rstrip() for line in grid)
-
-
-def _pad(text: str, size: int, on_right: bool) -> str:
-    gap = " " * (size - width(text))
-    return gap + text if on_right else text + gap
+    grid.insert(1, ["-" * max(map(width, column)) for column in zip(*grid, strict=True)])
+    on_right = [column for column, is_number in enumerate(right) if is_number]
+    return "\n".join(aligned(grid, on_right, width))
 
 
 def _text(value: Any) -> str:

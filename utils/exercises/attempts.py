@@ -1,7 +1,6 @@
 """Tell an untouched starter from an attempt that only behaves like it, by what the learner ran."""
 
 import ast
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,11 +8,9 @@ from functools import cache
 
 from IPython.core.getipython import get_ipython
 
+from utils.authoring.lessons import find_lessons
 from utils.exercises.registry import Exercise
-from utils.settings import SOLUTIONS_DIR
 
-_ANSWER = re.compile(r"( *)### BEGIN SOLUTION.*?### END SOLUTION", re.DOTALL)
-_STARTER = re.compile(r"^( *)# STARTER: ?(.*)", re.MULTILINE)
 _DEFINED = re.compile(r"^(?:(?:async def|def|class) +(\w+)|(\w+) *(?::.*)?=(?!=))", re.MULTILINE)
 
 
@@ -62,19 +59,7 @@ def find_attempt(exercise: Exercise, cells: Sequence[Ran]) -> Attempt | None:
 
 @cache
 def _lesson_cells(number: str) -> list[str]:
-    """Made from the solution, because some learners do their work in notebooks/ itself."""
-    return [
-        _ANSWER.sub(_starter, "".join(cell["source"]))
-        for path in SOLUTIONS_DIR.glob(f"{number}_*.ipynb")
-        for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]
-        if cell["cell_type"] == "code"
-    ]
-
-
-def _starter(answer: re.Match[str]) -> str:
-    """What `authoring.blanking` gives, without the seconds that importing nbformat takes."""
-    lines = ["".join(parts) for parts in _STARTER.findall(answer[0])]
-    return "\n".join(lines) or f"{answer[1]}raise NotImplementedError"
+    return [code for each in find_lessons() if each.stem[:2] == number for code in each.starters()]
 
 
 def _names(source: str) -> list[str]:

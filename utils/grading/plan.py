@@ -11,11 +11,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from utils.authoring.blanking import blank_source
 from utils.authoring.lessons import find_lessons
 from utils.exercises.registry import Exercise
-from utils.grading.submissions import Cell, read_cells
-from utils.settings import SOLUTIONS_DIR
+from utils.grading.submissions import Cell
 
 _HEADING = re.compile(r"^#+ (?:Exercise (\d\d\.\d+))?", re.MULTILINE)
 _CHECK = re.compile(r"""\bcheck\(\s*["'](\d\d\.\d+)["']""")
@@ -40,12 +38,7 @@ def lesson_files() -> dict[str, str]:
 
 @cache
 def blank_cells(lesson: str) -> list[Cell]:
-    """Made from the solution, because some learners do their work in notebooks/ itself."""
-    return [
-        Cell(cell_type="code", source=blank_source(cell.source))
-        for cell in read_cells(SOLUTIONS_DIR / lesson_files()[lesson])
-        if cell.cell_type == "code"
-    ]
+    return [Cell(cell_type="code", source=code) for code in find_lessons([lesson])[0].starters()]
 
 
 def lesson_of(file_name: str, cells: Sequence[Cell]) -> str | None:

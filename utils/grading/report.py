@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
+from utils.columns import aligned
 from utils.exercises.registry import find_exercise
 from utils.grading.gradebook import Row
 from utils.grading.marking import Mark
@@ -48,7 +49,7 @@ def progress_report(row: Row) -> str:
     for key in [key for key, mark in row.marks.items() if mark.status != "passed"][:1]:
         summary += f" Next: {key}, {find_exercise(key).title}."
     notes = [f"  {note}" for note in _notes(row, with_feedback=True)]
-    return _join(_aligned(table), [_LEGEND], _titled("Notes", notes), [summary])
+    return _join(aligned(table), [_LEGEND], _titled("Notes", notes), [summary])
 
 
 def write_csv(rows: Sequence[Row], path: Path) -> None:
@@ -92,7 +93,7 @@ def _class_tables(rows: Sequence[Row]) -> list[list[str]]:
             [row.learner, f"{row.passed}/{len(ids)}", *(_SIGNS[row.marks[k].status] for k in keys)]
             for row in rows
         ]
-        tables.append(_aligned([["learner", "passed", *keys], *body]))
+        tables.append(aligned([["learner", "passed", *keys], *body]))
     return tables
 
 
@@ -107,17 +108,6 @@ def _most_failed(rows: Sequence[Row]) -> list[str]:
         for key, failed in failures.most_common(5)
         if failed
     ] or ["  No attempted exercise failed."]
-
-
-def _aligned(table: list[list[str]]) -> list[str]:
-    """Pads by the columns that text takes up, which is two for each Hangul syllable."""
-    widths: Counter[int] = Counter()
-    for line in table:
-        widths |= Counter({column: cell_len(text) for column, text in enumerate(line)})
-    return [
-        "  ".join(set_cell_size(text, widths[column]) for column, text in enumerate(line)).rstrip()
-        for line in table
-    ]
 
 
 def _titled(title: str, lines: list[str]) -> list[str]:
