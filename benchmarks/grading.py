@@ -1,6 +1,6 @@
 """Time `toolcourse grade` on a made-up class, and check the marks that it gives.
 
-    python benchmarks/grading.py [--learners 30] [--lessons 01 04 09] [--jobs N]
+    python benchmarks/grading.py [--learners 30] [--lessons 01 04 09] [--jobs N] [--canvas]
 
 Each learner solves a different, seeded choice of exercises. Every notebook has an extra cell,
 so that none is recognised as untouched and skipped.
@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from pathlib import Path
 
 from nbformat.v4 import new_code_cell
@@ -37,11 +38,20 @@ def hand_in(lesson: Lesson, folder: Path, chance: random.Random) -> int:
     return sum(BEGIN in cell.source for cell in code_cells(notebook))
 
 
+def as_canvas_zip(room: Path) -> Path:
+    """The class in one flat zip, where each learner's id is their folder's number."""
+    with zipfile.ZipFile(room.with_suffix(".zip"), "w") as archive:
+        for file_id, path in enumerate(sorted(room.glob("*/*.ipynb")), start=1):
+            archive.write(path, f"{path.parent.name.replace(' ', '_')}_{file_id}_{path.name}")
+    return room.with_suffix(".zip")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--learners", type=int, default=30)
     parser.add_argument("--lessons", nargs="+", default=["01", "04", "09"])
     parser.add_argument("--jobs")
+    parser.add_argument("--canvas", action="store_true", help="hand in as a zip from Canvas")
     args = parser.parse_args()
     lessons, chance = find_lessons(args.lessons), random.Random(0)
 
@@ -51,6 +61,9 @@ def main() -> None:
             name: sum(hand_in(lesson, room / name, chance) for lesson in lessons)
             for name in (f"learner {number:02}" for number in range(args.learners))
         }
+        if args.canvas:
+            room = as_canvas_zip(room)
+            expected = {f"learner ({name.split()[1]})": total for name, total in expected.items()}
         command = [*TOOLCOURSE, "grade", str(room), "--csv", str(sheet)]
         start = time.perf_counter()
         subprocess.run([*command, *(["--jobs", args.jobs] if args.jobs else [])], check=True)
