@@ -50,15 +50,18 @@ def read_table(path: Path, rank: Rank, sheet: str | None, encoding: str | None) 
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise CourseError(f"{path.name} is damaged or is not CSV or .xlsx.") from error
-    cells = table.cells.set_axis(table.cells.index + len(table.top) + 1)
-    if len(cells := cells[cells.to_numpy().astype(bool).any(axis=1)]) > MAX_ROWS:
+    empty = cells = table.cells.set_axis(table.cells.index + len(table.top) + 1)
+    for n in cells:
+        empty = empty[empty[n].to_numpy() == ""]
+    if len(cells := cells.drop(empty.index)) > MAX_ROWS:
         raise CourseError(_TOO_LONG)
     return table._replace(cells=cells)
 
 
 def _top(rows: Iterable[Row], rank: Rank) -> list[Row]:
     top = [row[:MAX_COLUMNS] for row in islice(rows, MAX_HEADER_ROW)] or [[]]
-    return top[: top.index(min(top, key=rank)) + 1]
+    header = next((row for row in top if not any(rank(row))), None) or min(top, key=rank)
+    return top[: top.index(header) + 1]
 
 
 def _from_text(text: str, rank: Rank) -> Table:
