@@ -34,7 +34,8 @@ def _fail(middleware: Any, name: str, error: Exception) -> tuple[str | None, int
     tools = [StructuredTool.from_function(run, name=name, description="A toy tool.")]
     model = ScriptedModel(turns=[_call("mouse", name), "Done."])
     try:
-        create_agent(model, tools, middleware=[middleware]).invoke({"messages": "Go."}, _LIMIT)
+        agent = create_agent(model, tools, middleware=[middleware])
+        agent.invoke({"messages": [HumanMessage("Go.")]}, _LIMIT)
     except Exception as raised:
         # An answer may end the run with an exception of its own. A slip raises none of these.
         if raised.__cause__ is error or type(raised) in (type(error), RuntimeError, Exception):
