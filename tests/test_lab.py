@@ -139,7 +139,5 @@ def test_no_offer_is_made(answer, monkeypatch, reason):
     elif reason == "a provider":
         monkeypatch.setenv("COURSE_MODEL", "ollama:any")
     else:
-        CHAT.path.parent.mkdir()
-        for model in (CHAT, EMBEDDING):
-            model.path.touch()
+        monkeypatch.setattr(type(CHAT), "on_disk", lambda model: True)
     assert wants_download() is False

@@ -1,5 +1,7 @@
 """The parts of `download --to` that need no network. .ci/ installs from a real stick."""
 
+from dataclasses import replace
+
 import pytest
 from packaging.requirements import Requirement
 
@@ -36,8 +38,9 @@ def test_a_folder_in_use_is_refused(clone, tmp_path, name, words):
 
 def test_models_reach_the_learners_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("COURSE_HOME", str(tmp_path))
-    for model in (CHAT, EMBEDDING):
+    for name, model in {"CHAT": CHAT, "EMBEDDING": EMBEDDING}.items():
         model.path.write_text(model.name, encoding="utf-8")
+        monkeypatch.setattr(stick, name, replace(model, disk_bytes=len(model.name)))
     stick.pack_models(tmp_path / "stick")
     monkeypatch.setenv("COURSE_HOME", str(tmp_path / "learner"))
     stick.unpack_models(tmp_path / "stick")

@@ -39,7 +39,7 @@ TASKS = [
     Task("transit", "chain", "Who has more credit, Noor or Felix?",
          "card_of card_of credit_left credit_left", "Felix has"),
     Task("transit", "indirect", "I'm about to take the red line. Anything I should know?",
-         "line_status", "no delays|on time|normal|smooth"),
+         "line_status", "(no|without) delays|on time|normal|smooth"),
     Task("transit", "error", "Is the green line running?", "", UNKNOWN),
     Task("transit", "follow-up", "How's the red line doing?|and blue?",
          "line_status line_status", "18:00|6 ?PM|6:00"),

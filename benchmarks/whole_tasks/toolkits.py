@@ -8,7 +8,7 @@ from pydantic import create_model
 from utils.tools import calculator
 
 
-def look_up(name: str, description: str, table: dict[str, Any], **argument: type) -> BaseTool:
+def look_up(name: str, description: str, table: dict[str, Any], /, **argument: type) -> BaseTool:
     """A tool that finds its one argument in a table. A value that is an error is raised."""
 
     def run(**given: Any) -> Any:
@@ -24,7 +24,7 @@ def look_up(name: str, description: str, table: dict[str, Any], **argument: type
     )
 
 
-def change(name: str, description: str, reply: str, **arguments: type) -> BaseTool:
+def change(name: str, description: str, reply: str, /, **arguments: type) -> BaseTool:
     """A tool that changes something, and so must never be called unasked."""
     return StructuredTool(
         name=name,

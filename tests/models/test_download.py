@@ -7,13 +7,17 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from utils import get_model
+from utils.doctor import machine
 from utils.models.embedded import download
 from utils.models.embedded.catalogue import CHAT
 from utils.settings import CourseError
 
 pytest.importorskip("xllamacpp")
 CONTENT = bytes(range(256)) * 40
-TINY = replace(CHAT, weights_sha256=hashlib.sha256(CONTENT).hexdigest(), download_gb=0, disk_gb=0)
+WEIGHTS = "model.safetensors"
+SUMS = {WEIGHTS: hashlib.sha256(CONTENT).hexdigest()}
+TINY = replace(CHAT, weights=SUMS, download_gb=0, disk_bytes=len(CONTENT))
 
 
 @pytest.fixture
@@ -37,7 +41,7 @@ def hub(no_models, monkeypatch):
             pass
 
     def copy(source, target, quantisation):
-        target.write_bytes((source / download.WEIGHTS).read_bytes())
+        target.write_bytes((source / WEIGHTS).read_bytes())
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -45,7 +49,7 @@ def hub(no_models, monkeypatch):
         monkeypatch.setattr(
             download, "hf_hub_url", lambda repo, name, revision: f"{address}/{name}"
         )
-        monkeypatch.setitem(download._CONVERTERS, "llama", copy)
+        monkeypatch.setitem(download._CONVERTERS, CHAT.architecture, copy)
         yield ranges
         server.shutdown()
 
@@ -53,7 +57,7 @@ def hub(no_models, monkeypatch):
 def interrupted_with(content):
     folder = TINY.path.with_suffix(".download")
     folder.mkdir(parents=True)
-    (folder / f"{download.WEIGHTS}.part").write_bytes(content)
+    (folder / f"{WEIGHTS}.part").write_bytes(content)
     return folder
 
 
@@ -71,6 +75,21 @@ def test_a_damaged_download_is_refused_and_the_next_try_works(hub):
         download.ensure_on_disk(TINY)
     assert not TINY.on_disk()
     assert download.ensure_on_disk(TINY).read_bytes() == CONTENT
+
+
+def test_a_truncated_model_is_named_and_mended(hub, monkeypatch, capsys):
+    CHAT.path.parent.mkdir()
+    CHAT.path.write_bytes(CONTENT[:-1])
+    with pytest.raises(CourseError, match=r"is truncated.*download_models\(\)"):
+        get_model().invoke("A new question")
+    assert "is truncated" in str(machine.models())
+
+    for name in ("CHAT", "EMBEDDING"):
+        monkeypatch.setattr(download, name, TINY)
+    monkeypatch.setattr(download, "_read_examples", lambda path: None)
+    download.download_models()
+    assert "is truncated" in capsys.readouterr().out
+    assert TINY.path.read_bytes() == CONTENT
 
 
 def test_a_full_disk_is_named_before_anything_is_fetched(hub):

@@ -43,6 +43,26 @@ def test_text_is_the_same_sync_async_and_streamed(stage):
     assert len({reply.id for reply in replies}) == 4  # a graph merges messages that share an id
 
 
+@pytest.mark.parametrize("said", [{"content": "Hi"}, {"tool_calls": [CALL]}])
+def test_a_thought_reaches_the_message_and_is_never_sent_back(stage, said):
+    stage(asking("go", tools=[ADD]), thought="Hm.", **said)
+    model = get_model()
+    assert isinstance(model, ChatOpenAI)
+    for reply in every_way(model.bind_tools([ADD]), "go"):
+        assert reply.additional_kwargs["reasoning_content"] == "Hm."
+        assert reply.content == said.get("content", "")
+        assert "Hm." not in str(model._get_request_payload([reply]))
+
+
+def test_a_released_recording_answers_only_what_no_current_one_does(stage, no_models):
+    stage(asking("both"), content="today")
+    old = no_models / recordings.RELEASED / "abc1234"
+    old.mkdir(parents=True)
+    made = [recordings.Exchange("old", asking(text), {"content": "then"}) for text in ("both", "old")]
+    recordings.save(old / "01.json", made)
+    assert [get_model().invoke(text).content for text in ("both", "old")] == ["today", "then"]
+
+
 def test_parallel_calls_keep_their_own_stable_ids(stage):
     stage(asking("go", tools=[ADD]), tool_calls=[CALL, CALL], finish_reason="tool_calls")
     first, *others = every_way(get_model().bind_tools([ADD]), "go")
@@ -84,7 +104,7 @@ def test_with_no_model_a_new_question_gets_a_short_message(no_models):
         lambda q: list(get_model().stream(q)),
         get_embeddings().embed_query,
     ):
-        with pytest.raises(CourseError, match=r"3\.9 GB.*download_models\(\)") as caught:
+        with pytest.raises(CourseError, match=r"(?s)6\.7 GB.*download_models\(\).*reset") as caught:
             ask("new")
         assert len("\n".join(caught.value._render_traceback_()).splitlines()) <= 5
     assert not (no_models / "모델 home").exists()

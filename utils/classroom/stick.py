@@ -1,9 +1,9 @@
 """A copy of the course that carries its packages and models, for a room with no network."""
 
-import os
 import shutil
 from pathlib import Path
 
+from utils.atomic import replacing
 from utils.models.embedded.catalogue import CHAT, EMBEDDING
 from utils.settings import ROOT, CourseError
 
@@ -31,8 +31,9 @@ def copy_course(stick: Path) -> None:
 
 def pack_models(stick: Path) -> None:
     for model in (CHAT, EMBEDDING):
-        if not (target := stick / MODELS / model.path.name).is_file():
-            print(f"Copying {model.name} ({model.disk_gb} GB).")
+        target = stick / MODELS / model.path.name
+        if not target.is_file() or target.stat().st_size != model.disk_bytes:
+            print(f"Copying {model.name} ({model.disk_gb:.1f} GB).")
             _copy(model.path, target)
 
 
@@ -40,16 +41,11 @@ def unpack_models(stick: Path = ROOT) -> None:
     """Put the models that this copy carries where every kernel looks for them."""
     for model in (CHAT, EMBEDDING):
         if (source := stick / MODELS / model.path.name).is_file() and not model.on_disk():
-            print(f"Copying {model.name} ({model.disk_gb} GB) to {model.path.parent}.")
+            print(f"Copying {model.name} ({model.disk_gb:.1f} GB) to {model.path.parent}.")
             _copy(source, model.path)
 
 
 def _copy(source: Path, target: Path) -> None:
     """Contents only, since a stick's file system has no permissions, and whole or not at all."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
-    try:
-        shutil.copyfile(source, partial)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(target) as draft:
+        shutil.copyfile(source, draft)

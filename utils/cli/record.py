@@ -6,6 +6,7 @@ import sys
 from utils.authoring.building import build_lesson
 from utils.authoring.lessons import find_lessons
 from utils.authoring.recording import record_lesson
+from utils.authoring.released import record_bridges
 from utils.cli.build import report_built
 from utils.settings import CourseError, get_settings
 
@@ -32,4 +33,7 @@ def run(args: argparse.Namespace) -> int:
         except CourseError as error:
             print(error, file=sys.stderr)
             failed = True
+    if not (args.lessons or failed):
+        print("Running the copies that earlier releases made ...")
+        print(f"Saved {record_bridges()} exchanges that only they need")
     return 1 if failed else 0

@@ -9,6 +9,7 @@ MAX_CHARACTERS = 4000
 
 _STRIPES = {
     "note": "var(--jp-border-color1,#999)",
+    "thought": "var(--jp-border-color1,#999)",
     "question": "var(--jp-brand-color1,#1976d2)",
     "call": "var(--jp-warn-color1,#f57c00)",
     "result": "var(--jp-warn-color1,#f57c00)",
@@ -41,6 +42,7 @@ def _text(step: Step, name_model: bool) -> str:
 def _html_row(step: Step, text: str) -> list[str]:
     stripe = f"border-left:4px solid {_STRIPES[step.kind]}"
     font = [CODE] if step.kind in ("call", "result", "error", "pause") else []
+    font += [MUTED, "font-style:italic"] if step.kind == "thought" else []
     return [
         cell("th", step.label, RULE, stripe, "white-space:nowrap"),
         cell("td", text, RULE, "overflow-wrap:anywhere", *font),

@@ -23,7 +23,7 @@ _SHOWN_ELSEWHERE = {"text", "tool_use", "tool_call", "tool_call_chunk", "functio
 
 @dataclass(frozen=True)
 class Step:
-    kind: Literal["note", "question", "call", "result", "error", "answer", "pause"]
+    kind: Literal["note", "thought", "question", "call", "result", "error", "answer", "pause"]
     label: str
     text: str
     model: str = ""
@@ -74,8 +74,11 @@ def executor_steps(result: Mapping[str, Any]) -> list[Step]:
     steps = message_steps(result.get("chat_history") or [])
     if "input" in result:
         steps.append(Step("question", "Question", as_text(result["input"])))
+    last_reply = None
     for action, observation in result.get("intermediate_steps", ()):
         log = getattr(action, "message_log", ())
+        if log and log[-1] is not last_reply:  # parallel calls share one reply
+            steps.extend(_thought(last_reply := log[-1]))
         call = _call(action.tool, action.tool_input)
         steps.append(Step("call", "Tool call", call, _model(log[-1]) if log else ""))
         steps.append(Step("result", "Tool result", _text_of(observation)))
@@ -87,6 +90,7 @@ def _reply_steps(reply: AIMessage, numbers: dict[str | None, str]) -> Iterator[S
     calls: list[Mapping[str, Any]] = [*reply.tool_calls, *reply.invalid_tool_calls]
     if legacy := reply.additional_kwargs.get("function_call"):
         calls = calls or [{"name": legacy.get("name"), "args": legacy.get("arguments")}]
+    yield from _thought(reply)
     if not calls:
         yield Step("answer", f"Answer{_named(reply)}", text, model)
     elif text:
@@ -98,6 +102,11 @@ def _reply_steps(reply: AIMessage, numbers: dict[str | None, str]) -> Iterator[S
             yield Step("error", f"Invalid tool call{number}", written, model)
         else:
             yield Step("call", f"Tool call{number}", written, model)
+
+
+def _thought(reply: BaseMessage) -> Iterator[Step]:
+    if thought := reply.additional_kwargs.get("reasoning_content"):
+        yield Step("thought", "Thought", str(thought))
 
 
 def _call(name: str | None, arguments: Any) -> str:

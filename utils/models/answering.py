@@ -8,9 +8,15 @@ from pathlib import Path
 
 from utils.models import recordings
 from utils.models.embedded.catalogue import CHAT, EMBEDDING, EmbeddedModel
-from utils.models.exchange import Json, Listener, Reply
+from utils.models.exchange import Json, Listener, ModelMissing, Reply
 from utils.models.recordings import Exchange
 from utils.settings import CourseError, get_settings
+
+_IN_A_CELL = "in a cell: from utils import download_models; download_models()"
+_OLD_COPY = (
+    "If you changed nothing, your copy of the lesson may be an old one: "
+    "`toolcourse reset NN` gives you today's, and keeps yours."
+)
 
 
 @dataclass
@@ -40,7 +46,9 @@ def choose_answerer(request: Json, mode: str) -> Answerer:
 
     def answer(listener: Listener) -> Reply:
         engine = load_engine(path)
+        listener.on_activity("busy with another request")
         with engine.lock:
+            listener.on_activity("reading the request")
             reply = reply_to(request, engine, listener)
         _note(Exchange(name, request, asdict(reply)))
         return reply
@@ -67,13 +75,13 @@ def _recorded(request: Json, mode: str) -> Exchange | None:
     if mode not in ("auto", "recorded"):
         return None
     settings = get_settings()
-    index, key = recordings.index_of(settings.recordings), recordings.key_of(request)
-    found = index.get(key)
+    key = recordings.key_of(request)
+    found = recordings.find(settings.recordings, key)
     if found is None and mode == "recorded":
         raise CourseError(
             "No recording matches this request, and COURSE_MODEL is 'recorded'. To ask new "
-            "questions, set it to 'auto'. If you changed a lesson, run `toolcourse record`.\n"
-            + recordings.explain_miss(request, index)
+            f"questions, set it to 'auto'. {_OLD_COPY} Authors run `toolcourse record`.\n"
+            + recordings.explain_miss(request, recordings.index_of(settings.recordings))
         )
     if found is None and settings.journal:
         # While recording, a request that is made twice must get the one answer that is kept.
@@ -91,14 +99,16 @@ def _note(exchange: Exchange) -> None:
 def _on_disk(model: EmbeddedModel, mode: str) -> Path:
     if model.on_disk():
         return model.path
+    if damage := model.damage():
+        raise ModelMissing(f"{damage} To mend it, run `toolcourse download`, or {_IN_A_CELL}")
     if mode == "auto":
-        raise CourseError(
+        raise ModelMissing(
             "This request is new, so no recording answers it, and the embedded model is not on "
             "this computer yet. Choose one:\n"
-            f"  - Fetch it, once ({CHAT.download_gb + EMBEDDING.download_gb:.1f} GB, no account). "
-            "In a cell: from utils import download_models; download_models()\n"
+            f"  - Fetch it, once ({CHAT.download_gb + EMBEDDING.download_gb:.1f} GB, no account), "
+            f"{_IN_A_CELL}\n"
             "  - Use a provider: set COURSE_MODEL in .env (see .env.example).\n"
-            "  - Undo your change: the lesson's own questions are recorded."
+            f"  - Keep to the lesson's own questions, which are recorded. {_OLD_COPY}"
         )
     from utils.models.embedded.download import ensure_on_disk
 

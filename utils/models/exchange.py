@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from threading import Event
 from typing import Any
 
+from utils.settings import CourseError
+
 Json = dict[str, Any]
 
 
@@ -17,6 +19,7 @@ class Reply:
     finish_reason: str = "stop"
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    thought: str | None = None
 
 
 @dataclass
@@ -25,6 +28,10 @@ class Listener:
 
     on_text: Callable[[str], None] = lambda text: None
     stop: Event = field(default_factory=Event)
+    on_activity: Callable[[str], None] = lambda activity: None  # such as "reading the request"
+
+    def without_text(self) -> "Listener":
+        return Listener(stop=self.stop, on_activity=self.on_activity)
 
 
 class Refused(Exception):
@@ -44,3 +51,7 @@ class Refused(Exception):
 
 class Cancelled(Exception):
     """The listener gave up."""
+
+
+class ModelMissing(CourseError):
+    """No recording answers the request, and the embedded model is not on this computer."""

@@ -8,66 +8,71 @@ import queue
 import sys
 import threading
 from collections.abc import AsyncGenerator, Generator
+from contextlib import closing
+from functools import partial
 
 from utils.models.answering import Answerer
 from utils.models.exchange import Listener, Reply
+from utils.models.waiting import WaitingLine
 
-News = str | Reply  # pieces of text as they come, and last the whole reply
+TextOrReply = str | Reply  # pieces of text as they come, and last the whole reply
 _POLL_SECONDS = 0.03
 
 
-def follow(answerer: Answerer) -> Generator[News, None, None]:
-    news, listener = _start(answerer)
-    try:
-        while True:
-            try:
-                item = _unwrap(news.get(timeout=_POLL_SECONDS))
-            except queue.Empty:
-                if _main_thread_was_interrupted():
-                    raise KeyboardInterrupt from None
-                continue
-            yield item
-            if isinstance(item, Reply):
-                return
-    finally:
-        listener.stop.set()
+def follow(answerer: Answerer, streamed: bool) -> Generator[TextOrReply, None, None]:
+    with closing(_Job(answerer, streamed)) as job:
+        while not job.done:
+            if (item := job.take(_POLL_SECONDS)) is not None:
+                yield item
+            elif _main_thread_was_interrupted():
+                raise KeyboardInterrupt
 
 
-async def follow_async(answerer: Answerer) -> AsyncGenerator[News, None]:
-    news, listener = _start(answerer)
-    try:
-        while True:
-            while news.empty():
+async def follow_async(answerer: Answerer, streamed: bool) -> AsyncGenerator[TextOrReply, None]:
+    with closing(_Job(answerer, streamed)) as job:
+        while not job.done:
+            if (item := job.take(0)) is not None:
+                yield item
+            else:
                 await asyncio.sleep(_POLL_SECONDS)
-            item = _unwrap(news.get())
-            yield item
-            if isinstance(item, Reply):
-                return
-    finally:
-        listener.stop.set()
 
 
-def _start(answerer: Answerer) -> tuple[queue.SimpleQueue[News | Exception], Listener]:
-    news: queue.SimpleQueue[News | Exception] = queue.SimpleQueue()
-    listener = Listener(on_text=news.put)
+class _Job:
+    def __init__(self, answerer: Answerer, streamed: bool) -> None:
+        self.done, self._streamed = False, streamed
+        self._arrivals: queue.SimpleQueue[TextOrReply | Exception] = queue.SimpleQueue()
+        self._listener = Listener(on_text=self._arrivals.put)
+        self._line = WaitingLine() if answerer.wait else None
+        if self._line:
+            self._listener.on_activity = partial(setattr, self._line, "activity")
+            threading.Thread(target=self._work, args=[answerer], name="embedded model").start()
+        else:
+            self._work(answerer)
 
-    def work() -> None:
+    def take(self, seconds: float) -> TextOrReply | None:
+        if self._line:
+            self._line.refresh()
         try:
-            news.put(answerer.answer(listener))
+            item = self._arrivals.get(timeout=seconds)
+        except queue.Empty:
+            return None
+        if isinstance(item, Exception):
+            raise item
+        self.done = isinstance(item, Reply)
+        if self._line and (self.done or self._streamed):
+            self._line.close()  # before the caller prints anything
+        return item
+
+    def close(self) -> None:
+        self._listener.stop.set()
+        if self._line:
+            self._line.close()
+
+    def _work(self, answerer: Answerer) -> None:
+        try:
+            self._arrivals.put(answerer.answer(self._listener))
         except Exception as error:
-            news.put(error)
-
-    if answerer.wait:
-        threading.Thread(target=work, name="embedded model").start()
-    else:
-        work()
-    return news, listener
-
-
-def _unwrap(item: News | Exception) -> News:
-    if isinstance(item, Exception):
-        raise item
-    return item
+            self._arrivals.put(error)
 
 
 def _main_thread_was_interrupted() -> bool:

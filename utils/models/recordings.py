@@ -8,19 +8,19 @@ import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from importlib.metadata import version
 from pathlib import Path
 
-from utils.models.embedded.catalogue import (
-    ADAPTER_VERSION,
-    CHAT,
-    CONTEXT_TOKENS,
-    EMBEDDING,
-    EmbeddedModel,
-)
+from utils.atomic import write_whole
+from utils.models.embedded.catalogue import CHAT, CONTEXT_TOKENS, EMBEDDING, EmbeddedModel
 from utils.models.exchange import Json
 from utils.settings import CourseError
 
 FORMAT = 1
+RELEASED = "released"  # a subfolder: what the copies made by earlier releases still ask for
+# With the weights and the engine, these files determine what the model says.
+_ADAPTER = ("adapter.py", "examples.txt", "grammar.py", "legacy.py", "plans.py", "prompt.py")
+_CONVERTER = ("convert.py", "quantise.py")
 _DELIVERY = ("model", "stream", "stream_options")  # these do not change what is asked
 
 
@@ -78,9 +78,7 @@ def save(path: Path, exchanges: Iterable[Exchange]) -> None:
         "exchanges": [exchange.as_json() for exchange in unique.values()],
     }
     text = json.dumps(content, indent=1, ensure_ascii=False) + "\n"
-    draft = path.with_suffix(".tmp")
-    draft.write_text(text, encoding="utf-8", newline="\n")
-    draft.replace(path)
+    write_whole(path, text.encode("utf-8"))
 
 
 def is_current(path: Path) -> bool:
@@ -88,9 +86,14 @@ def is_current(path: Path) -> bool:
     return _read(path).get("made_with") == _made_with()
 
 
-def index_of(folder: Path) -> dict[str, Exchange]:
+def index_of(folder: Path, pattern: str = "*.json") -> dict[str, Exchange]:
     """Every exchange in a folder, by key. It is read again only when a file changes."""
-    return _index(tuple((path, path.stat().st_mtime_ns) for path in sorted(folder.glob("*.json"))))
+    return _index(tuple((path, path.stat().st_mtime_ns) for path in sorted(folder.glob(pattern))))
+
+
+def find(folder: Path, key: str) -> Exchange | None:
+    """Today's recording of a request, or failing that an earlier release's."""
+    return index_of(folder).get(key) or index_of(folder / RELEASED, "**/*.json").get(key)
 
 
 def explain_miss(request: Json, index: dict[str, Exchange]) -> str:
@@ -120,7 +123,7 @@ def read_journal(path: Path) -> list[Exchange]:
     return [Exchange(**json.loads(line)) for line in lines]
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _index(files: tuple[tuple[Path, int], ...]) -> dict[str, Exchange]:
     return {exchange.key: exchange for path, _ in files for exchange in load(path)}
 
@@ -128,13 +131,13 @@ def _index(files: tuple[tuple[Path, int], ...]) -> dict[str, Exchange]:
 def _read(path: Path) -> Json:
     try:
         content = json.loads(path.read_text(encoding="utf-8"))
-        version = content["format"]
+        found = content["format"]
     except (ValueError, KeyError, TypeError) as error:
         raise CourseError(
             f"{path} is not a recording ({error!r}). Restore it with git, or remove it."
         ) from None
-    if version != FORMAT:
-        raise CourseError(f"{path} has format {version}; this course reads {FORMAT}. Update it.")
+    if found != FORMAT:
+        raise CourseError(f"{path} has format {found}; this course reads {FORMAT}. Update it.")
     return content
 
 
@@ -143,11 +146,22 @@ def _made_with() -> Json:
         return {
             "repository": model.repository,
             "revision": model.revision,
+            "weights": model.weights,
             "quantisation": model.quantisation,
         }
 
-    settings = {"adapter": ADAPTER_VERSION, "context": CONTEXT_TOKENS, "default_temperature": 0}
-    return {"chat": describe(CHAT) | settings, "embedding": describe(EMBEDDING)}
+    return {
+        "chat": describe(CHAT) | {"adapter": _hash_of(_ADAPTER), "context": CONTEXT_TOKENS},
+        "embedding": describe(EMBEDDING),
+        "converter": _hash_of(_CONVERTER),
+        "engine": f"xllamacpp {version('xllamacpp')}",
+    }
+
+
+def _hash_of(names: tuple[str, ...]) -> str:
+    folder = Path(__file__).with_name("embedded")
+    texts = [(folder / name).read_text(encoding="utf-8") for name in names]
+    return hashlib.sha256("".join(texts).encode()).hexdigest()[:16]
 
 
 def _lines(request: Json) -> list[str]:

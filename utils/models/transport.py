@@ -15,7 +15,7 @@ import httpx2
 from utils.models.answering import Answerer, choose_answerer, embed
 from utils.models.embedded.catalogue import EMBEDDING
 from utils.models.exchange import Json, Refused, Reply
-from utils.models.job import News, follow, follow_async
+from utils.models.job import TextOrReply, follow, follow_async
 from utils.models.recordings import normalise
 from utils.models.rules import check_request
 from utils.models.wire import ChatWire
@@ -33,7 +33,7 @@ class KeylessTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
             if request.url.path.endswith("/embeddings"):
                 return self._embeddings(body)
             answerer, wire = self._prepare(request, body)
-            news = follow(answerer)
+            news = follow(answerer, bool(body.get("stream")))
             if body.get("stream"):
                 # Waiting for the first piece lets a refusal still be sent as a 400.
                 return httpx2.Response(
@@ -50,7 +50,7 @@ class KeylessTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
             if request.url.path.endswith("/embeddings"):
                 return await asyncio.to_thread(self._embeddings, body)
             answerer, wire = self._prepare(request, body)
-            news = follow_async(answerer)
+            news = follow_async(answerer, bool(body.get("stream")))
             if body.get("stream"):
                 return httpx2.Response(
                     200, headers=_EVENT_STREAM, stream=_AsyncEvents(wire, await anext(news), news)
@@ -85,7 +85,9 @@ class KeylessTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
 
 
 class _Events(httpx2.SyncByteStream):
-    def __init__(self, wire: ChatWire, first: News, rest: Generator[News, None, None]) -> None:
+    def __init__(
+        self, wire: ChatWire, first: TextOrReply, rest: Generator[TextOrReply, None, None]
+    ) -> None:
         self.wire, self.first, self.rest = wire, first, rest
 
     def __iter__(self) -> Iterator[bytes]:
@@ -98,7 +100,9 @@ class _Events(httpx2.SyncByteStream):
 
 
 class _AsyncEvents(httpx2.AsyncByteStream):
-    def __init__(self, wire: ChatWire, first: News, rest: AsyncGenerator[News, None]) -> None:
+    def __init__(
+        self, wire: ChatWire, first: TextOrReply, rest: AsyncGenerator[TextOrReply, None]
+    ) -> None:
         self.wire, self.first, self.rest = wire, first, rest
 
     async def __aiter__(self) -> AsyncIterator[bytes]:

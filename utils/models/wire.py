@@ -20,7 +20,8 @@ class ChatWire:
         self._text_sent = False
 
     def whole(self, reply: Reply) -> Json:
-        message = {"role": "assistant", "content": reply.content, **self._calls(reply)}
+        message = {"role": "assistant", "content": reply.content}
+        message |= _thought(reply) | self._calls(reply)
         choice = {"index": 0, "message": message, "finish_reason": self._finish_reason(reply)}
         return {**self._head, "object": "chat.completion", "choices": [choice], **_usage(reply)}
 
@@ -30,7 +31,8 @@ class ChatWire:
             self._text_sent = True
             return [self._delta({"content": news})]
         unsent = "" if self._text_sent else news.content or ""
-        events = [self._delta({"content": word}) for word in re.findall(r"\s*\S+|\s+", unsent)]
+        events = [self._delta(_thought(news))] if news.thought else []
+        events += [self._delta({"content": word}) for word in re.findall(r"\s*\S+|\s+", unsent)]
         if calls := self._calls(news):
             for number, call in enumerate(calls.get("tool_calls", [])):
                 call["index"] = number
@@ -64,6 +66,10 @@ class ChatWire:
     def _event(self, body: Json) -> bytes:
         chunk = {**self._head, "object": "chat.completion.chunk", **body}
         return f"data: {json.dumps(chunk)}\n\n".encode("ascii")
+
+
+def _thought(reply: Reply) -> Json:
+    return {"reasoning_content": reply.thought} if reply.thought else {}
 
 
 def _usage(reply: Reply) -> Json:

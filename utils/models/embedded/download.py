@@ -12,8 +12,10 @@ from filelock import FileLock
 from tqdm import tqdm
 
 from utils.models.embedded.catalogue import CHAT, EMBEDDING, EmbeddedModel
-from utils.models.embedded.convert import convert_bert, convert_llama
-from utils.models.embedded.engine import require_llama_cpp
+from utils.models.embedded.convert import convert_bert, convert_smollm3
+from utils.models.embedded.engine import load_engine, require_llama_cpp
+from utils.models.embedded.prompt import EXAMPLES
+from utils.models.exchange import Listener
 from utils.settings import CourseError, get_settings
 
 with warnings.catch_warnings():  # in a notebook it asks for widgets, which our text bar never uses
@@ -23,15 +25,19 @@ with warnings.catch_warnings():  # in a notebook it asks for widgets, which our 
     from huggingface_hub.file_download import http_get
     from huggingface_hub.utils import build_hf_headers
 
-WEIGHTS = "model.safetensors"
-_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", WEIGHTS)
-_CONVERTERS = {"llama": convert_llama, "bert": convert_bert}
+_FILES = {
+    "smollm3": ("config.json", "tokenizer.json", "chat_template.jinja"),
+    "bert": ("config.json", "tokenizer.json"),
+}
+_CONVERTERS = {"smollm3": convert_smollm3, "bert": convert_bert}
 
 
 def download_models() -> None:
     """Fetch the embedded models. If this is interrupted, run it again and it carries on."""
     for model in (CHAT, EMBEDDING):
-        ensure_on_disk(model)
+        path = ensure_on_disk(model)
+        if model is CHAT:
+            _read_examples(path)
         print(f"{model.name} is ready.")
 
 
@@ -42,12 +48,15 @@ def ensure_on_disk(model: EmbeddedModel) -> Path:
     folder = model.path.with_suffix(".download")
     with _lock(model.path):
         if not model.on_disk():
+            if damage := model.damage():
+                print(f"{damage} It will be replaced.")
             _require_space(folder, model)
             print(f"Downloading {model.name} ({model.download_gb} GB).", flush=True)
-            for name in _FILES:
+            for name in (*_FILES[model.architecture], *model.weights):
                 _fetch(model.repository, name, folder / name, model.revision)
-            _verify(folder / WEIGHTS, model.weights_sha256)
-            print("Converting it for llama.cpp, which takes up to a minute.", flush=True)
+            for name, sha256 in model.weights.items():
+                _verify(folder / name, sha256)
+            print("Converting it for llama.cpp, which takes a minute or two.", flush=True)
             _CONVERTERS[model.architecture](folder, folder / "model.gguf", model.quantisation)
             (folder / "model.gguf").replace(model.path)
             shutil.rmtree(folder, ignore_errors=True)
@@ -68,6 +77,14 @@ def find_gguf(source: str) -> Path:
     with _lock(target):
         _fetch("/".join(path.parts[:2]), "/".join(path.parts[2:]), target)
     return target
+
+
+def _read_examples(path: Path) -> None:
+    """Now, and not in front of the learner's first question. The result is kept on disk."""
+    print("Checking that it runs. The first time, this takes a minute or two.", flush=True)
+    engine = load_engine(path)
+    with engine.lock:
+        engine.resume(EXAMPLES, Listener())
 
 
 def _lock(target: Path) -> FileLock:

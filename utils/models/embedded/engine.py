@@ -1,5 +1,6 @@
 """llama.cpp inside this process: quiet, private, and quick to stop."""
 
+import hashlib
 import json
 import os
 import secrets
@@ -13,7 +14,7 @@ import httpx2
 import psutil
 
 from utils.models.embedded.catalogue import CONTEXT_TOKENS
-from utils.models.exchange import Cancelled, Json, Refused
+from utils.models.exchange import Cancelled, Json, Listener, Refused, Reply
 from utils.settings import CourseError
 
 EMBEDDING_TOKENS = 512
@@ -37,7 +38,9 @@ class Engine:
     def __init__(self, path: Path, embedding: bool = False) -> None:
         llama = require_llama_cpp()
         self.lock = threading.Lock()
-        self._key = secrets.token_hex()
+        self._path, self._key = path, secrets.token_hex()
+        self._version = llama.__version__
+        self._opening, self._opening_tokens = "", 0  # what the model's memory now begins with
         params = llama.CommonParams()
         params.model.path = str(path)
         params.verbosity = -1
@@ -49,16 +52,16 @@ class Engine:
         params.ui = False
         params.cache_ram_mib = 0
         params.embedding = embedding
+        params.n_parallel = 1
         if embedding:
-            params.n_parallel = 1
             params.n_ctx = params.n_batch = params.n_ubatch = EMBEDDING_TOKENS
         else:
             params.n_ctx = CONTEXT_TOKENS
             params.n_batch = params.n_ubatch = 64  # an interrupt is noticed between batches
-            # The adapter's four prompts each keep a cache, in one shared memory.
-            params.n_parallel = 4
-            params.kv_unified = True
-            params.cache_idle_slots = False
+            params.no_extra_bufts = True  # or each notebook repacks the weights into its own memory
+            params.cache_type_k = llama.ggml_type.GGML_TYPE_Q8_0  # a quarter less memory
+            params.flash_attn_type = llama.llama_flash_attn_type(0)  # off: slower on a processor
+            params.slot_save_path = f"{path.parent}{os.sep}"
         try:
             self._server = llama.Server(params)
         except RuntimeError as error:
@@ -67,13 +70,63 @@ class Engine:
                 "model, or there is too little free memory."
             ) from None
 
-    def stream(self, body: Json, on_chunk: Callable[[Json], None], stop: threading.Event) -> None:
-        """Run a completion, or a chat completion, until it ends or `stop` is set."""
+    def resume(self, opening: str, listener: Listener) -> int:
+        """Have `opening` read, from a file if any process has read it. Counts its tokens."""
+        if opening == self._opening:
+            return self._opening_tokens
+        digest = hashlib.sha256(f"{self._version}{opening}".encode()).hexdigest()
+        saved = self._path.with_suffix(f".{digest[:12]}.state")
+        restored = self._post("/slots/0?action=restore", {"filename": saved.name})
+        tokens = restored.json().get("n_restored")
+        if not tokens:  # there is none yet, or it is damaged
+            body = {"prompt": opening, "n_predict": 1, "id_slot": 0}
+            tokens = self.complete(
+                body, listener.without_text(), "its examples, once"
+            ).prompt_tokens
+            draft = saved.with_suffix(f".{os.getpid()}.partial")
+            if self._post("/slots/0?action=save", {"filename": draft.name}).is_success:
+                draft.replace(saved)
+        self._opening, self._opening_tokens = opening, tokens
+        return tokens
+
+    def complete(self, body: Json, listener: Listener, what: str = "the request") -> Reply:
+        """Continue `body["prompt"]`. Space before the first word is left out."""
+        reply = Reply(content="")
+
+        def collect(chunk: Json) -> None:
+            if usage := chunk.get("usage"):
+                reply.prompt_tokens = usage["prompt_tokens"]
+                reply.completion_tokens = usage["completion_tokens"]
+            for choice in chunk["choices"]:
+                reply.finish_reason = choice["finish_reason"] or reply.finish_reason
+                if text := choice["text"] if reply.content else choice["text"].lstrip():
+                    reply.content = f"{reply.content}{text}"
+                    listener.on_text(text)
+
+        self.stream(body, collect, listener, what)
+        total = reply.prompt_tokens + reply.completion_tokens
+        if reply.finish_reason == "length" and total >= CONTEXT_TOKENS:
+            raise self._too_long(total + 1)
+        return reply
+
+    def stream(
+        self,
+        body: Json,
+        on_chunk: Callable[[Json], None],
+        listener: Listener,
+        what: str = "the request",
+    ) -> None:
+        """Run a completion, or a chat completion, until it ends or the listener gives up."""
         errors: list[Json] = []
+        stop = listener.stop
+        if not body.get("prompt", "").startswith(self._opening):
+            self._opening, self._opening_tokens = "", 0
 
         def receive(chunks: Json | list[Json]) -> bool:
             for chunk in chunks if isinstance(chunks, list) else [chunks]:
                 if chunk and "choices" in chunk:
+                    reading = "prompt_progress" in chunk
+                    listener.on_activity(f"reading {what}" if reading else "writing")
                     on_chunk(chunk)
                 elif chunk:
                     errors.append(chunk.get("error", chunk))
@@ -87,7 +140,7 @@ class Engine:
         if stop.is_set():
             raise Cancelled
         if errors:
-            raise _refusal(errors[0])
+            raise self._refusal(errors[0])
 
     def embed(self, text: str) -> list[float]:
         result = self._server.handle_embeddings({"input": text})
@@ -100,15 +153,33 @@ class Engine:
 
     def render(self, body: Json) -> str:
         """The prompt that the model's own chat template makes of a request."""
-        response = httpx2.post(
-            f"{self._server.listening_address}/apply-template",
+        response = self._post("/apply-template", body)
+        if response.is_error:
+            raise self._refusal(response.json()["error"])
+        return response.json()["prompt"]
+
+    def _post(self, route: str, body: Json) -> httpx2.Response:
+        return httpx2.post(
+            self._server.listening_address + route,
             json=body,
             headers={"Authorization": f"Bearer {self._key}"},
+            timeout=None,
             trust_env=False,
         )
-        if response.is_error:
-            raise _refusal(response.json()["error"])
-        return response.json()["prompt"]
+
+    def _refusal(self, error: Json) -> Refused:
+        if error.get("type") == "exceed_context_size_error":
+            return self._too_long(error["n_prompt_tokens"])
+        return Refused(f"llama.cpp refused the request: {error.get('message', json.dumps(error))}")
+
+    def _too_long(self, needed: int) -> Refused:
+        return Refused(
+            f"This conversation and its tools need at least {needed - self._opening_tokens} "
+            "tokens, and the local model's maximum context length is "
+            f"{CONTEXT_TOKENS - self._opening_tokens}. Start a new conversation, bind fewer "
+            "tools, or make their results shorter.",
+            code="context_length_exceeded",
+        )
 
 
 _engines: dict[Path, Engine] = {}
@@ -120,21 +191,6 @@ def load_engine(path: Path, embedding: bool = False) -> Engine:
         if path not in _engines:
             _engines[path] = Engine(path, embedding)
         return _engines[path]
-
-
-def too_long(needed: object) -> Refused:
-    return Refused(
-        f"This conversation and its tools need {needed} tokens, and the local model's maximum "
-        f"context length is {CONTEXT_TOKENS}. Start a new conversation, bind fewer tools, or "
-        "make their results shorter.",
-        code="context_length_exceeded",
-    )
-
-
-def _refusal(error: Json) -> Refused:
-    if error.get("type") == "exceed_context_size_error":
-        return too_long(error.get("n_prompt_tokens", "more"))
-    return Refused(f"llama.cpp refused the request: {error.get('message', json.dumps(error))}")
 
 
 def _threads() -> int:
