@@ -17,6 +17,7 @@ from langchain_core.outputs import ChatGenerationChunk
 
 from utils import ScriptedModel, create_app
 from utils.app.shop import make_refund_tool
+from utils.models.answering import Answerer
 
 APPROVE, REJECT = {"type": "approve"}, {"type": "reject"}
 
@@ -57,6 +58,12 @@ class EchoModel(ScriptedModel):
 
 def _args(line):
     return dict(zip(("order_id", "amount"), map(int, line.split()[1:]), strict=True))
+
+
+def answer_with(engine, monkeypatch):
+    """Put a function in the embedded model's place, behind the real client of `get_model()`."""
+    answerer = Answerer("stand-in", engine)
+    monkeypatch.setattr("utils.models.transport.choose_answerer", lambda *_: answerer)
 
 
 def refund_app(database, model=None, tools=(), middleware=(), **options):

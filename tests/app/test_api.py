@@ -12,10 +12,21 @@ from langchain_core.tools import tool
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.types import interrupt
 
-from tests.app.support import APPROVE, REJECT, Chat, errors_of, events_of, refund_app, refunds
+from tests.app.support import (
+    APPROVE,
+    REJECT,
+    Chat,
+    answer_with,
+    errors_of,
+    events_of,
+    refund_app,
+    refunds,
+)
 from tests.stand_ins import OpenAIStandIn
 from utils import ScriptedModel, create_app, get_model
+from utils.app.failures import TOO_LONG
 from utils.app.inputs import NO_RESULT
+from utils.models.exchange import Refused
 from utils.models.providers import provider_chat
 from utils.settings import CourseError
 
@@ -239,13 +250,45 @@ def test_a_failed_answer_can_be_retried(connect, database):
     assert chat.retry().status_code == 409
 
 
+@pytest.mark.parametrize(("mode", "words"), [("auto", "toolcourse download"), ("recorded", "auto")])
 def test_a_missing_model_is_explained_in_words_for_the_page(
-    connect, database, monkeypatch, tmp_path
+    connect, database, monkeypatch, tmp_path, mode, words
 ):
-    monkeypatch.setenv("COURSE_MODEL", "auto")
+    monkeypatch.setenv("COURSE_MODEL", mode)
     monkeypatch.setenv("COURSE_HOME", str(tmp_path / "no models here"))
     (error,) = errors_of(Chat(connect(refund_app(database, get_model()))).say("Unicycles?"))
-    assert "toolcourse download" in error and "Try again" in error and "cell" not in error
+    assert words in error and "start the server again" in error
+    assert "cell" not in error and "lesson" not in error
+
+
+def test_a_thread_that_outgrows_the_model_says_so(connect, database, monkeypatch):
+    def refuse(listener):
+        raise Refused("It needs 9000 tokens.", code="context_length_exceeded")
+
+    answer_with(refuse, monkeypatch)
+    (error,) = errors_of(Chat(connect(refund_app(database, get_model()))).say("hi"))
+    assert error == TOO_LONG
+
+
+@pytest.mark.parametrize(
+    ("decision", "told"),
+    [
+        (
+            {"type": "edit", "args": {"order_id": 1003, "amount": 20_000}},
+            ["A reviewer changed", '"amount": 20000', "Refunded 20,000 won"],
+        ),
+        (REJECT, ["rejected", "nothing was done"]),
+    ],
+)
+def test_the_shops_model_is_told_what_really_ran(connect, database, monkeypatch, decision, told):
+    call = {"name": "refund_order", "args": {"order_id": 1003, "amount": 50_000}}
+    model = ScriptedModel(turns=[call, "Done."])
+    monkeypatch.setattr("utils.app.shop.get_model", lambda: model)
+    chat = Chat(connect(create_app(database=database)))
+    chat.say("Refund 50,000 won for order 1003.")
+    chat.decide(decision)
+    result = model.requests[-1][-1].text
+    assert all(words in result for words in told) and "50" not in result
 
 
 def test_a_reason_with_half_an_emoji_is_kept(connect, database):

@@ -8,9 +8,10 @@ from importlib.util import find_spec
 import pytest
 from fastapi.responses import PlainTextResponse
 
-from tests.app.support import refund_app, refunds, serving
-from utils import ScriptedModel, create_app
+from tests.app.support import answer_with, refund_app, refunds, serving
+from utils import ScriptedModel, create_app, get_model
 from utils.app.shop import EXAMPLES
+from utils.models.exchange import Reply
 from utils.settings import CourseError
 
 pytestmark = pytest.mark.browser
@@ -126,7 +127,9 @@ def test_one_call_is_edited_and_another_rejected(page, expect, database):
             ["Approved with edits. The model had asked for amount=500.", "Rejected."]
         )
         expect(page.locator(".rejected")).to_contain_text("nothing was done")
-        expect(page.locator(".failed")).to_have_count(0)
+        expect(page.locator(".step .label")).to_have_text(
+            ["Tool call", "Decision", "Tool result", "Tool call", "Decision", "Model is told"]
+        )
         page.reload()
     assert refunds(database) == [(1002, 250)]
 
@@ -173,6 +176,22 @@ def test_stop_ends_an_answer_whose_time_is_shown(page, expect, model):
     send(page, "two")
     expect(page.locator("#messages > *")).to_have_text(["one", "two", "Heard: two"])
     expect(button(page, "Stop")).to_be_hidden()
+
+
+def test_a_models_thought_is_not_shown_as_its_answer(tab, expect, database, monkeypatch):
+    call = {"name": "refund_order", "arguments": '{"order_id": 1002, "amount": 500}'}
+    replies = [Reply(tool_calls=[call], thought="I ponder."), Reply("Paid.", thought="I ponder.")]
+    answer_with(lambda listener: replies.pop(0), monkeypatch)
+    with serving(refund_app(database, get_model())) as url:
+        tab.goto(url)
+        send(tab, "Refund me.")
+        button(tab, "Approve").click()
+        for _ in ("as it happens", "after a reload"):
+            expect(tab.locator("#messages .assistant")).to_contain_text(["Paid."])
+            expect(tab.locator("main")).not_to_contain_text("ponder")
+            expect(tab.locator("#error")).to_be_hidden()
+            tab.reload()
+    assert refunds(database) == [(1002, 500)]
 
 
 def test_the_keyboard_alone_decides_calls_and_deletes_a_thread(page, expect, database):

@@ -1,17 +1,20 @@
 """Stop frees the thread and the model, at whatever moment it comes."""
 
 import asyncio
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import aiosqlite
 import pytest
 from langchain.agents.middleware import wrap_tool_call
 from langchain_core.messages import convert_to_openai_messages
-from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
+from langchain_core.tools import tool
 
-from tests.app.support import APPROVE, Chat, errors_of, refund_app, refunds, wait_until
-from utils import get_model
+from tests.app.support import APPROVE, Chat, answer_with, errors_of, refund_app, refunds, wait_until
+from utils import ScriptedModel, get_model
+from utils.app.inputs import NO_RESULT
 from utils.app.runs import Run
-from utils.models.answering import Answerer
+from utils.app.saver import Saver
 from utils.models.exchange import Cancelled
 from utils.models.rules import check_request
 
@@ -31,10 +34,12 @@ def test_a_stopped_thread_takes_a_retry_or_a_message_and_others_go_on(client, mo
     chat, other, model.held = Chat(client), Chat(client), True
     with ThreadPoolExecutor(1) as pool:
         pool.submit(other.say, "other")
-        thread = stopped(chat, lambda: chat.say("one"), lambda: len(model.requests) == 2)
-        running = other.read()
-        again = stopped(chat, chat.retry, lambda: len(model.requests) == 3)
-        model.held = False
+        try:
+            thread = stopped(chat, lambda: chat.say("one"), lambda: len(model.requests) == 2)
+            running = other.read()
+            again = stopped(chat, chat.retry, lambda: len(model.requests) == 3)
+        finally:
+            model.held = False
     for each in (thread, again):
         assert (each["status"], each["stopped"], each["failure"]) == ("unfinished", True, None)
     assert running["status"] == "running" and running["seconds"] is not None
@@ -54,8 +59,7 @@ def test_stop_reaches_the_engine_through_the_real_client(connect, database, monk
         listener.stop.wait(120)
         raise Cancelled
 
-    answerer = Answerer("stand-in", stand_in_engine)
-    monkeypatch.setattr("utils.models.transport.choose_answerer", lambda *_: answerer)
+    answer_with(stand_in_engine, monkeypatch)
     heard, emit = [], Run.emit
     monkeypatch.setattr(Run, "emit", lambda r, kind, **f: (heard.append(kind), emit(r, kind, **f)))
     chat = Chat(connect(refund_app(database, get_model())))
@@ -86,6 +90,24 @@ def test_a_refund_stopped_after_paying_is_not_paid_again(connect, database):
     assert refunds(database) == [(1002, 500)]
 
 
+def test_stop_does_not_wait_for_a_tool_that_cannot_be_cancelled(connect, database):
+    began, release = threading.Event(), threading.Event()
+
+    @tool
+    def slow() -> str:
+        """Blocks its thread."""
+        began.set()
+        return "released" if release.wait(60) else "never released"
+
+    model = ScriptedModel(turns=[{"name": "slow"}, "Hello."])
+    chat = Chat(connect(refund_app(database, model, tools=[slow])))
+    thread = stopped(chat, lambda: chat.say("go"), began.is_set)
+    release.set()
+    assert thread["stopped"] and thread["seconds"] < 60
+    chat.say("hi")
+    assert chat.texts() == ["go", "", NO_RESULT, "hi", "Hello."]
+
+
 def test_the_earliest_stop_loses_neither_a_message_nor_a_decision(client, model, monkeypatch):
     deciding, asking = Chat(client), Chat(client)
     deciding.say("refund 1002 500")
@@ -99,10 +121,31 @@ def test_the_earliest_stop_loses_neither_a_message_nor_a_decision(client, model,
     assert deciding.read()["stopped"] and deciding.read()["status"] == "unfinished"
 
 
+def test_a_stop_during_a_write_loses_nothing_and_leaves_no_lock(client, model, monkeypatch):
+    commit, committing = aiosqlite.Connection.commit, []
+
+    async def slow_commit(db):
+        if db.in_transaction:
+            committing.append(True)
+            await asyncio.sleep(0.2)
+        await commit(db)
+
+    chat, model.held = Chat(client), True
+    with monkeypatch.context() as patch:
+        patch.setattr("utils.app.storage.WAIT_SECONDS", 5)
+        patch.setattr(aiosqlite.Connection, "commit", slow_commit)
+        assert stopped(chat, lambda: chat.say("one"), lambda: committing)["stopped"]
+        asked = len(model.requests)
+        assert stopped(chat, chat.retry, lambda: len(model.requests) > asked)["stopped"]
+    model.held = False
+    chat.say("two")
+    assert chat.texts() == ["one", "two", "Heard: two"]
+
+
 def test_a_stop_between_a_step_and_its_checkpoint_leaves_a_valid_history(
     client, model, monkeypatch
 ):
-    put, hung = AsyncSqliteSaver.aput, []
+    put, hung = Saver.aput, []
 
     async def hang_on_the_models_reply(self, config, checkpoint, *rest):
         if len(checkpoint["channel_values"].get("messages", [])) == 2 and not hung:
@@ -110,7 +153,7 @@ def test_a_stop_between_a_step_and_its_checkpoint_leaves_a_valid_history(
             await asyncio.Event().wait()
         return await put(self, config, checkpoint, *rest)
 
-    monkeypatch.setattr(AsyncSqliteSaver, "aput", hang_on_the_models_reply)
+    monkeypatch.setattr(Saver, "aput", hang_on_the_models_reply)
     chat = Chat(client)
     stopped(chat, lambda: chat.say("refund 1002 500"), lambda: hung)
     assert errors_of(chat.say("never mind")) == []

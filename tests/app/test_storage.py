@@ -114,12 +114,18 @@ def test_a_database_of_the_first_release_opens_whole_and_goes_on(tmp_path, conne
     listed = client.get("/api/threads").json()["threads"]
     assert [thread["id"] for thread in listed if thread["waiting"]] == [waiting.id]
     assert [m["rejected"] for m in decided.read()["messages"][2:4]] == [True, False]
+    edit = {"type": "edit", "args": {"order_id": 1002, "amount": 70}}
+    assert decided.decisions() == [{"type": "reject", "args": None}, edit]
+    assert waiting.decisions() == [None]
 
     for response in (plain.say("again"), waiting.decide(APPROVE), failed.retry()):
         assert errors_of(response) == []
     assert plain.texts() == ["안녕", "안녕하세요.", "Goodbye", "Bye.", "again", "Heard: again"]
     assert failed.texts() == ["Are you there?", "Heard: Are you there?"]
     assert refunds(database) == [(1002, 70), (1003, 500)]
+    decided.say("thanks")  # which drops the checkpoints that held the decisions
+    decided.client = connect(refund_app(database))
+    assert decided.decisions()[1] == edit
 
 
 def nested_app(database):

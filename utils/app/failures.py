@@ -5,6 +5,7 @@ import os
 import re
 import traceback
 
+from langchain_core.exceptions import ContextOverflowError
 from langgraph.errors import GraphRecursionError
 
 from utils.models.exchange import ModelMissing
@@ -15,11 +16,16 @@ UNKNOWN_PAUSE = (
     "HumanInTheLoopMiddleware, in its default interrupt_mode."
 )
 MODEL_MISSING = (
-    "No recording answers this, and the embedded model is not on this computer yet.\n"
+    "No recording answers this, and the embedded model is not downloaded yet, or is damaged.\n"
     "To fetch it, run `toolcourse download` in a terminal (outside JupyterLab, `python start.py "
     "download`), then press Try again. To use a provider, set COURSE_MODEL in .env and start the "
     "server again."
 )
+NOT_RECORDED = (
+    "No recording answers this, and COURSE_MODEL is 'recorded'. To ask new questions, set it to "
+    "'auto' and start the server again."
+)
+TOO_LONG = "This thread is too long for the model to read. Start a new thread."
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 _MAX_CHARACTERS = 300
 
@@ -28,10 +34,16 @@ logger = logging.getLogger("toolcourse.app")
 
 def report(error: BaseException) -> str:
     """Log what the developer needs, and return what the page should say."""
-    if isinstance(error, ModelMissing):  # its own message is for a notebook
+    # These two have messages of their own, which are written for a lesson's reader.
+    if isinstance(error, ModelMissing):
         return MODEL_MISSING
+    if isinstance(error, CourseError) and str(error).startswith("No recording matches"):
+        return NOT_RECORDED
     if isinstance(error, CourseError):
         return _without_keys(str(error))
+    code = getattr(error, "code", None)  # LangChain goes by the words, and misses OpenAI's code
+    if isinstance(error, ContextOverflowError) or code == "context_length_exceeded":
+        return TOO_LONG
     if isinstance(error, GraphRecursionError):
         return "The agent reached its limit of steps without an answer. Try a simpler question."
     logger.error("A run failed.\n%s", _without_keys("".join(traceback.format_exception(error))))

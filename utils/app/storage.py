@@ -14,8 +14,9 @@ from uuid import uuid4
 
 import aiosqlite
 from langgraph.checkpoint.sqlite import SqliteSaver
-from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
+from utils.app.saver import Saver
+from utils.app.upgrade import past_decisions
 from utils.settings import CourseError
 
 FORMAT_VERSION = 1
@@ -37,6 +38,7 @@ CREATE TABLE IF NOT EXISTS decisions (
 );
 CREATE TABLE IF NOT EXISTS endings (thread_id TEXT PRIMARY KEY, ending TEXT NOT NULL);
 """
+_NOTE_DECISION = "INSERT OR REPLACE INTO decisions VALUES (?, ?, ?)"
 _NO_ENDING = {"failure": None, "stopped": False, "seconds": None}
 # Checkpoint ids sort by time. The namespace of the served graph is empty.
 _LATEST = "SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = {} AND checkpoint_ns = ''"
@@ -76,12 +78,19 @@ class Storage:
             )
         # Done now, because first requests that arrive together would race to make these tables.
         SqliteSaver(db).setup()
-        db.executescript(_NOTES)
+        if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'decisions'").fetchall():
+            past = [(thread, call, json.dumps(each)) for thread, call, each in past_decisions(db)]
+            db.executescript(f"BEGIN; {_NOTES}")  # so that the table never exists without them
+            db.executemany(_NOTE_DECISION, past)
 
     @asynccontextmanager
-    async def checkpointer(self) -> AsyncIterator[AsyncSqliteSaver]:
+    async def checkpointer(self) -> AsyncIterator[Saver]:
         async with aiosqlite.connect(self.path, timeout=WAIT_SECONDS) as db:
-            yield AsyncSqliteSaver(db)
+            saver = Saver(db)
+            try:
+                yield saver
+            finally:
+                await saver.finish()
 
     def add_thread(self) -> str:
         thread_id = uuid4().hex
@@ -128,7 +137,7 @@ class Storage:
             )
             db.execute("DELETE FROM endings WHERE thread_id = ?", (thread_id,))
             db.executemany(
-                "INSERT OR REPLACE INTO decisions VALUES (?, ?, ?)",
+                _NOTE_DECISION,
                 [(thread_id, call, json.dumps(decision)) for call, decision in decisions.items()],
             )
 

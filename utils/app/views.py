@@ -75,7 +75,7 @@ def view_approval(state: StateSnapshot) -> Json | None:
 
 
 def waiting_calls(state: StateSnapshot) -> list[str]:
-    """The key of each call in the approval, which itself has only their names and arguments."""
+    """The key of each call in the approval."""
     approval = view_approval(state)
     if approval is None:
         return []
@@ -83,8 +83,13 @@ def waiting_calls(state: StateSnapshot) -> list[str]:
         asking = any(pause.id == approval["id"] for pause in task.interrupts)
         if asking and isinstance(task.state, StateSnapshot):  # an agent inside a graph
             return waiting_calls(task.state)
-    replies = [m for m in messages_in(state.values) if isinstance(m, AIMessage)]
-    wanted = [(call["name"], call["args"]) for call in approval["tool_calls"]]
+    return call_keys(messages_in(state.values), approval["tool_calls"])
+
+
+def call_keys(messages: list[BaseMessage], calls: list[Json]) -> list[str]:
+    """Find an approval's calls in the last reply. It has only their names and arguments."""
+    replies = [m for m in messages if isinstance(m, AIMessage)]
+    wanted = [(call["name"], call["args"]) for call in calls]
     keys = []
     for call in replies[-1].tool_calls if replies else []:
         if wanted and wanted[0] == (call["name"], call["args"]):

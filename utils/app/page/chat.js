@@ -4,7 +4,7 @@
 import { eventsOf, json, request } from "./api.js";
 import { drawApproval, undecidedCard } from "./approval.js";
 import { $, button, make, recall, remember, update } from "./dom.js";
-import { drawMessage } from "./messages.js";
+import { drawMessages } from "./messages.js";
 
 const blank = () => ({ id: "", status: "idle", messages: [], approval: null });
 const UNREACHABLE = "The server cannot be reached. Start it again, then try once more.";
@@ -107,7 +107,7 @@ function following(change) {
 
 function draw() {
   const { messages, status } = thread;
-  update($("messages"), messages.flatMap(drawMessage));
+  update($("messages"), drawMessages(messages));
   $("draft").replaceChildren();
   $("welcome").hidden = messages.length > 0 || status === "loading" || working(thread);
   $("working").hidden = !working(thread);

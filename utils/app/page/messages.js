@@ -1,4 +1,4 @@
-// Draw a message: what was said, called, decided and returned.
+// Draw a conversation: what was said, called, decided and returned.
 
 import { make } from "./dom.js";
 
@@ -8,17 +8,34 @@ const step = (kind, label, content) =>
   make("div", { className: `step ${kind}` }, make("span", { className: "label" }, label), content);
 const written = (args) => args.map(([key, value]) => `${key}=${JSON.stringify(value)}`).join(", ");
 
-export function drawMessage(message) {
-  if (message.role === "user") return [make("p", { className: "user" }, message.text)];
-  if (message.role === "tool") {
-    const text = make("samp", {}, message.text);
-    if (message.rejected) return [step("rejected", "Model is told", text)];
-    return [message.failed ? step("failed", "Tool error", text) : step("result", "Tool result", text)];
+// Each result stands under its own call, whatever order the results came in.
+export function drawMessages(messages) {
+  const groups = [];
+  let unanswered = [];
+  for (const message of messages) {
+    if (message.role === "tool") {
+      const at = unanswered.findIndex(({ id }) => id === message.call_id);
+      if (at < 0) groups.push([drawResult(message)]);
+      else unanswered.splice(at, 1)[0].nodes.push(drawResult(message));
+    } else {
+      unanswered = (message.tool_calls ?? []).map((call) => ({ id: call.id, nodes: drawCall(call) }));
+      groups.push(drawWords(message), ...unanswered.map(({ nodes }) => nodes));
+    }
   }
-  const calls = message.tool_calls.flatMap(drawCall);
-  if (!message.text && calls.length) return calls;
-  const text = message.text || "(The model gave an empty answer.)";
-  return [make("p", { className: "assistant" }, text, make("small", {}, message.model)), ...calls];
+  return groups.flat();
+}
+
+function drawWords({ role, text, tool_calls, model }) {
+  if (role === "user") return [make("p", { className: "user" }, text)];
+  if (!text && tool_calls.length) return [];
+  const words = text || "(The model gave an empty answer.)";
+  return [make("p", { className: "assistant" }, words, make("small", {}, model))];
+}
+
+function drawResult({ text, rejected, failed }) {
+  const content = make("samp", {}, text);
+  if (rejected) return step("rejected", "Model is told", content);
+  return failed ? step("failed", "Tool error", content) : step("result", "Tool result", content);
 }
 
 function drawCall({ name, args, decision }) {
