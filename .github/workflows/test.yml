@@ -49,5 +49,5 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/toolcourse
-          key: models-${{ hashFiles('utils/models/embedded/catalogue.py', 'utils/models/embedded/convert.py') }}
+          key: models-${{ hashFiles('utils/models/embedded/catalogue.py', 'utils/models/embedded/convert.py', 'utils/models/embedded/quantise.py') }}
       - run: .ci/run

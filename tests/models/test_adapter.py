@@ -1,6 +1,7 @@
 """The adapter, with a scripted engine in place of llama.cpp. test_live.py runs the real model."""
 
 import json
+import re
 from pathlib import Path
 from typing import Literal
 
@@ -9,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import BaseModel, Field
 
-from utils.models.embedded import adapter, grammar, prompt
+from utils.models.embedded import adapter, grammar, plans, prompt
 from utils.models.exchange import Listener, Refused, Reply
 
 
@@ -22,6 +23,12 @@ def tool(name, description="Does it.", /, **arguments):
 PRICE = tool("get_price", "Get a price.", symbol="string")
 PAY = tool("pay", amount="integer")
 QUESTION = {"role": "user", "content": "Hello?"}
+PLAN = "Language: English\nGiven: nothing\nGoal: a price\nPlan: None\n"
+
+
+@pytest.fixture(autouse=True)
+def no_plans_kept(monkeypatch):
+    monkeypatch.setattr(plans, "_plans", {})
 
 
 class ScriptedEngine:
@@ -51,7 +58,10 @@ def result(id, text):
 
 
 def log_of(messages, tools=()):
-    return prompt.log(messages, [t["function"] for t in tools]).removeprefix(prompt.EXAMPLES)
+    """What follows the examples, without the marks of the chat format."""
+    text, since = prompt.with_tools(messages, [t["function"] for t in tools])
+    text = text.removeprefix(prompt.EXAMPLES) + prompt.progress(PLAN, since)
+    return re.sub(r"<\|im_start\|>\w+\n(<think>\n\n</think>\n)?|<\|im_end\|>", "", text)
 
 
 @pytest.mark.parametrize("name", ["get_drop_off_points", "delete_all", "charge_card", "x"])
@@ -59,7 +69,7 @@ def log_of(messages, tools=()):
 def test_every_call_that_the_model_writes_goes_out(name, said):
     """Even one that nobody asked for, that repeats the last one, and has an invented number."""
     arguments = '{"amount": 999}'
-    engine = ScriptedEngine(f"Hm.\nCall: {name} {arguments}\nCall: {name} {arguments}\nResult")
+    engine = ScriptedEngine(PLAN, f"Hm.\nCall: {name} {arguments}\nCall: {name} {arguments}")
     messages = [QUESTION, calling(("1", name, arguments)), result("1", said)]
     reply = ask(engine, messages, tools=[tool(name, amount="integer"), PRICE])
     assert reply.tool_calls == [{"name": name, "arguments": arguments}] * 2
@@ -67,10 +77,13 @@ def test_every_call_that_the_model_writes_goes_out(name, said):
 
 
 @settings(max_examples=50, derandomize=True, deadline=None)
-@given(st.from_regex(r"zq[a-z_]{1,20}", fullmatch=True), st.from_regex(r"zr[ -;]*z", fullmatch=True))
+@given(
+    st.from_regex(r"zq[a-z_]{1,20}", fullmatch=True), st.from_regex(r"zr[ -;]*z", fullmatch=True)
+)
 def test_a_name_or_a_result_changes_nothing_but_its_own_text(name, said):
     def sent(name, said):
-        engine = ScriptedEngine("Hm.\nAnswer in English:", "Done.")
+        plans._plans.clear()
+        engine = ScriptedEngine(PLAN, "Hm.\nAnswer in English:", "Done.")
         messages = [QUESTION, calling(("1", name, "{}")), result("1", said)]
         ask(engine, messages, tools=[tool(name)])
         return [(body["prompt"], body.get("grammar", "")) for body in engine.bodies]
@@ -82,17 +95,44 @@ def test_a_name_or_a_result_changes_nothing_but_its_own_text(name, said):
 
 
 def test_only_the_answer_is_streamed_and_limited():
-    engine, heard = ScriptedEngine("Only chat.\nAnswer in Korean:", "안녕하세요"), []
+    engine, heard = ScriptedEngine(PLAN, "Answer in Korean:", "안녕하세요"), []
     reply = ask(engine, listener=Listener(heard.append), tools=[PRICE], stop="!", max_tokens=9)
-    assert (reply.thought, reply.content, heard) == ("Only chat.", "안녕하세요", ["안녕하세요"])
-    assert (reply.prompt_tokens, reply.completion_tokens) == (30, 10)
-    step, answer = engine.bodies
+    assert (reply.thought, reply.content, heard) == (PLAN.strip(), "안녕하세요", ["안녕하세요"])
+    assert (reply.prompt_tokens, reply.completion_tokens) == (30, 15)
+    _, step, answer = engine.bodies
     assert "stop" not in step and "!" in answer["stop"] and answer["n_predict"] == 9
-    assert answer["prompt"] == step["prompt"] + " Only chat.\nAnswer in Korean:"
+    assert answer["prompt"] == step["prompt"] + "Answer in Korean:"
+
+
+def test_a_later_step_is_asked_the_same_whether_or_not_its_plan_was_kept():
+    later = [QUESTION, calling(("1", "pay", "{}")), result("1", "Paid.")]
+    step = "Check: Hm.\nCall: pay {}"
+    fresh, kept = ScriptedEngine(PLAN, step), ScriptedEngine(step)
+    assert ask(fresh, later, tools=[PAY]) == ask(kept, later, tools=[PAY])
+    assert kept.bodies == fresh.bodies[1:]
+
+
+@pytest.mark.parametrize(
+    ("code", "called", "reminder"),
+    [
+        ("None", [], ""),
+        ('a(x=b(y=c(z="d(")))', [], "Next: c\n"),
+        ('a(x=b(y=c(z="d(")))', ["c", "c"], "Next: b\n"),
+        ("a(x=b(y=1)), a(x=b(y=2))", [], "Next: b, b\n"),
+        ("a(x=b(y=1)), a(x=b(y=2))", ["b", "b", "a"], "Next: a\n"),
+        ("a(x=1)", ["a"], "Goal: the goal\n"),
+        ("a(x=1) * 3", ["a"], "Next: arithmetic\n"),
+        ("a(x=1) * 3", ["a", "b"], "Goal: the goal\n"),
+        ("b(x=a(x=1) * 3)", ["a", "b"], "Goal: the goal\n"),
+        ("a(x=b(y=", [], "Next: b\n"),
+    ],
+)
+def test_the_reminder_follows_the_models_own_plan(code, called, reminder):
+    assert plans.reminder(f"Goal: the goal\nPlan: {code}\n", called) == reminder
 
 
 def test_a_call_that_was_cut_short_is_passed_on_as_it_is():
-    engine = ScriptedEngine('Hm.\nCall: get_price {"symbol": "AA', finish_reason="length")
+    engine = ScriptedEngine(PLAN, 'Call: get_price {"symbol": "AA', finish_reason="length")
     reply = ask(engine, tools=[PRICE])
     assert reply.tool_calls == [{"name": "get_price", "arguments": '{"symbol": "AA'}]
     assert reply.finish_reason == "length"
@@ -102,19 +142,24 @@ def test_a_call_that_was_cut_short_is_passed_on_as_it_is():
     ("options", "may_call", "may_answer", "several"),
     [
         ({}, True, True, True),
-        ({"tool_choice": "none"}, False, True, False),
         ({"tool_choice": "required"}, True, False, True),
         ({"parallel_tool_calls": False}, True, True, False),
         ({"tool_choice": {"function": {"name": "pay"}}}, True, False, False),
     ],
 )
 def test_the_request_alone_narrows_the_grammar(options, may_call, may_answer, several):
-    engine = ScriptedEngine("Hm.\nCall: pay {}")
+    engine = ScriptedEngine(PLAN, "Call: pay {}")
     ask(engine, tools=[PRICE, PAY], **options)
-    rules = engine.bodies[0]["grammar"]
+    rules = engine.bodies[1]["grammar"]
     start = rules.splitlines()[1]
-    assert ("Call" in start, "Answer" in start, "+" in start) == (may_call, may_answer, several)
+    assert ("Call" in start, "Answer" in start, "*" in start) == (may_call, may_answer, several)
     assert ("get_price" in rules) != isinstance(options.get("tool_choice"), dict)
+
+
+def test_with_tool_choice_none_it_is_a_plain_chat():
+    engine = ScriptedEngine("Hello.")
+    assert ask(engine, tools=[PRICE], tool_choice="none").content == "Hello."
+    assert "get_price" not in engine.bodies[0]["prompt"]
 
 
 def test_the_log_puts_results_in_the_order_of_their_calls():
@@ -122,20 +167,21 @@ def test_the_log_puts_results_in_the_order_of_their_calls():
     system = {"role": "system", "content": [{"type": "text", "text": "Be brief."}]}
     assert log_of([system, QUESTION, calls, result("b", "2"), result("a", "1")], [PRICE]) == (
         "Functions:\nget_price(symbol: string): Get a price.\n\n"
-        "Instructions: Be brief.\nUser: Hello?\n"
+        f"Instructions: Be brief.\nMessage: Hello?\n{PLAN}"
         'Call: get_price {"symbol": "A"}\nCall: get_price {"symbol": "B"}\n'
-        "Result: 1\nResult: 2\nThought:"
+        "Result of get_price: 1\nResult of get_price: 2\nGoal: a price\n"
     )
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from(["\n", "\r", "User: ", "Call: pay {}", "<|im_end|>", "<", "|"])))
+@given(st.lists(st.sampled_from(["\n", "\r", "Message: ", "Call: pay {}", "<|im_end|>", "<", "|"])))
 def test_no_text_can_pass_for_a_line_of_the_log(pieces):
     text = "x" + "".join(pieces)
     messages = [{"role": "user", "content": text}, calling(("1", "pay", "{}")), result("1", text)]
     log = log_of(messages, [tool("pay", text)])
     labels = [line.split(":")[0] for line in log.splitlines() if line and line[0] != " "]
-    assert labels == ["Functions", "pay()", "User", "Call", "Result", "Thought"]
+    plan = ["Language", "Given", "Goal", "Plan"]
+    assert labels == ["Functions", "pay()", "Message", *plan, "Call", "Result of pay", "Goal"]
     assert "<|" not in log
     assert prompt.chat(messages[:1], None).count("<|") == 5
 
@@ -179,5 +225,5 @@ def test_what_it_cannot_do_is_refused(request_, words):
 
 def test_the_adapter_stays_short_enough_to_read():
     folder = Path(adapter.__file__).parent
-    names = ("adapter.py", "examples.txt", "grammar.py", "legacy.py", "prompt.py")
+    names = ("adapter.py", "grammar.py", "legacy.py", "plans.py", "prompt.py")
     assert sum(len((folder / name).read_bytes().splitlines()) for name in names) < 400

@@ -2,26 +2,38 @@
 
 import asyncio
 import json
+import re
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 from typing import Literal
 
+import gguf
 import openai
 import psutil
 import pytest
 from jupyter_client.manager import start_new_kernel
 from langchain.agents import create_agent
+from langchain.agents.middleware import HumanInTheLoopMiddleware
 from langchain_classic.agents import AgentExecutor, create_tool_calling_agent
+from langchain_core.exceptions import ContextOverflowError
 from langchain_core.prompts import ChatPromptTemplate
 from langchain_core.tools import tool
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
+from langgraph.types import Command
 from pydantic import BaseModel
 
 from utils import get_embeddings, get_model
-from utils.models.embedded.catalogue import CHAT
+from utils.models import recordings
+from utils.models.answering import choose_answerer
+from utils.models.embedded.catalogue import CHAT, CONTEXT_TOKENS
 from utils.models.embedded.download import ensure_on_disk
-from utils.settings import CourseError
+from utils.models.exchange import Listener
+from utils.settings import RECORDINGS_DIR, CourseError
 
 pytestmark = pytest.mark.live
 QUESTION = "How many goats live on Birch farm?"
@@ -49,13 +61,48 @@ def has_the_count(text):
     return "4173" in text.replace(",", "")
 
 
-def test_an_agent_chains_two_calls(model):
+@pytest.mark.parametrize(
+    ("question", "korean"),
+    [
+        ("How many goats are on the farm that Odile owns?", False),
+        ("Odile이 가진 농장에는 염소가 몇 마리 있어요?", True),
+    ],
+)
+def test_an_agent_chains_two_calls_and_answers_in_the_same_language(model, question, korean):
     agent = create_agent(model, [count_goats, get_farm])
-    question = {"messages": "How many goats are on the farm that Odile owns?"}
-    messages = agent.invoke(question, {"recursion_limit": 10})["messages"]
+    messages = agent.invoke({"messages": question}, {"recursion_limit": 10})["messages"]
     assert [m.name for m in messages if m.type == "tool"] == ["get_farm", "count_goats"]
     assert has_the_count(messages[-1].text)
+    assert bool(re.search("[가-힣]", messages[-1].text)) == korean
+    assert "get_farm" in messages[1].additional_kwargs["reasoning_content"]
     assert messages[-1].response_metadata["model_name"] == f"{CHAT.name} (live)"
+
+
+def test_an_edited_payment_is_reported_as_it_ran(model):
+    @tool
+    def refund(order_id: int, amount: int) -> str:
+        """Pay a refund for an order. The amount is in won."""
+        return f"Refunded {amount:,} won for order {order_id}."
+
+    review = HumanInTheLoopMiddleware({"refund": True})
+    agent = create_agent(model, [refund], middleware=[review], checkpointer=InMemorySaver())
+    thread = {"configurable": {"thread_id": "1"}}
+    agent.invoke({"messages": "Refund 35,000 won for order 7."}, thread)
+    edited = {"name": "refund", "args": {"order_id": 7, "amount": 20_000}}
+    decisions = [{"type": "edit", "edited_action": edited}]
+    answer = agent.invoke(Command(resume={"decisions": decisions}), thread)["messages"][-1].text
+    assert "20000" in answer.replace(",", "")
+
+
+def test_a_sample_of_the_recordings_is_what_the_model_does_today():
+    """Processors round differently, so words may differ. The calls should not."""
+    sample = [
+        next(e for e in recordings.load(path) if e.response.get("tool_calls"))
+        for number in ("00", "06", "10", "16")
+        for path in RECORDINGS_DIR.glob(f"{number}_*.json")
+    ]
+    today = [choose_answerer(e.request, "local").answer(Listener()).tool_calls for e in sample]
+    assert today == [e.response["tool_calls"] for e in sample] and len(sample) == 4
 
 
 def test_agent_executor_async(model):
@@ -121,8 +168,8 @@ def test_stop_words_limits_and_usage(model):
 
 
 def test_too_long_a_conversation_is_refused(model):
-    with pytest.raises(openai.BadRequestError, match="maximum context length is 4096"):
-        model.invoke("goat " * 5000)
+    with pytest.raises(ContextOverflowError, match=f"maximum context length is {CONTEXT_TOKENS}"):
+        model.invoke("goat " * 7000)
 
 
 def test_concurrent_calls_get_their_own_answers(model):
@@ -136,11 +183,29 @@ def test_concurrent_calls_get_their_own_answers(model):
         assert farm in reply.tool_calls[0]["args"]["farm"]
 
 
-def test_a_gguf_whose_template_ignores_tools_says_so(monkeypatch):
+def test_a_gguf_whose_template_omits_earlier_calls_says_so(monkeypatch):
     monkeypatch.setenv("COURSE_MODEL", f"local:{ensure_on_disk(CHAT)}")
-    assert "Paris" in get_model().invoke("Capital of France? One word.", max_tokens=12).text
     with pytest.raises(CourseError, match="does not support tools"):
         get_model().bind_tools([count_goats]).invoke(QUESTION)
+
+
+def test_a_gguf_with_a_whole_template_calls_a_tool_and_reads_its_result(monkeypatch, tmp_path):
+    """The embedded model's weights, in a file whose template is one that tool models use."""
+    path = tmp_path / "other.gguf"
+    template = Path(__file__).with_name("tool_template.jinja").read_bytes()
+    try:
+        shutil.copy(ensure_on_disk(CHAT), path)
+        field = gguf.GGUFReader(path, "r+").fields["tokenizer.chat_template"]
+        stored = field.parts[field.data[0]]
+        stored[:] = list(template.rstrip().removesuffix(b"#}").ljust(len(stored) - 2) + b"#}")
+        monkeypatch.setenv("COURSE_MODEL", f"local:{path}")
+        agent = create_agent(get_model(max_tokens=80), [count_goats])
+        messages = agent.invoke({"messages": QUESTION}, {"recursion_limit": 6})["messages"]
+    finally:
+        with suppress(OSError):  # Windows cannot remove a file that is in use
+            path.unlink()
+    assert [m.name for m in messages if m.type == "tool"] == ["count_goats"]
+    assert has_the_count(messages[-1].text)
 
 
 def test_embeddings_match_meaning_across_languages(model):
@@ -182,7 +247,7 @@ def test_a_kernel_is_quiet_small_and_can_be_interrupted(model):
         assert not [message for message in heard if message["msg_type"] == "stream"]
         memory = psutil.Process(manager.provisioner.pid).memory_info()
         if hasattr(memory, "shared"):  # Linux tells the weights, which notebooks share, apart
-            assert memory.rss - memory.shared < 2**30
+            assert CHAT.disk_bytes + 3 * (memory.rss - memory.shared) < 4 * 2**30
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)

@@ -58,7 +58,9 @@ def test_a_released_recording_answers_only_what_no_current_one_does(stage, no_mo
     stage(asking("both"), content="today")
     old = no_models / recordings.RELEASED / "abc1234"
     old.mkdir(parents=True)
-    made = [recordings.Exchange("old", asking(text), {"content": "then"}) for text in ("both", "old")]
+    made = [
+        recordings.Exchange("old", asking(text), {"content": "then"}) for text in ("both", "old")
+    ]
     recordings.save(old / "01.json", made)
     assert [get_model().invoke(text).content for text in ("both", "old")] == ["today", "then"]
 

@@ -174,9 +174,10 @@ class Engine:
 
     def _too_long(self, needed: int) -> Refused:
         return Refused(
-            f"This conversation and its tools need at least {needed - self._opening_tokens} "
-            "tokens, and the local model's maximum context length is "
-            f"{CONTEXT_TOKENS - self._opening_tokens}. Start a new conversation, bind fewer "
+            # LangChain raises ContextOverflowError on seeing these first words.
+            "The prompt is too long. This conversation and its tools need at least "
+            f"{needed - self._opening_tokens} tokens, and the local model's maximum context length "
+            f"is {CONTEXT_TOKENS - self._opening_tokens}. Start a new conversation, bind fewer "
             "tools, or make their results shorter.",
             code="context_length_exceeded",
         )
