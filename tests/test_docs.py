@@ -25,7 +25,8 @@ def anchors(path):
     headings = re.findall(r"(?m)^#+ (.*)", prose(path))
     if path.suffix == ".md":
         headings = [re.sub(r"[^\w -]", "", heading.lower()) for heading in headings]
-    return {heading.replace("`", "").replace(" ", "-") for heading in headings}
+    written = re.findall(r'<a id="([^"]+)">', prose(path))
+    return {heading.replace("`", "").replace(" ", "-") for heading in headings} | set(written)
 
 
 @pytest.mark.parametrize("page", PAGES + LESSONS, ids=lambda page: page.name)
