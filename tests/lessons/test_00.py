@@ -3,6 +3,7 @@ import re
 import nbformat
 
 from tests.lessons.saved import output_of
+from utils.models.embedded.catalogue import CHAT, EMBEDDING
 from utils.settings import SOLUTIONS_DIR
 
 PRODUCT = str(4827 * 35916)
@@ -13,16 +14,32 @@ def answer(output):
 
 
 def test_the_model_alone_gives_a_wrong_number():
-    said = answer(output_of("00", "reply = model.invoke(question)"))
+    said = answer(output_of("00", "reply = model.invoke(question"))
     assert re.search(r"\d{7,}", said)
     assert PRODUCT not in said
+    assert len(said) < 100  # one confident sentence, and no working
 
 
 def test_with_the_tool_it_is_right():
     output = output_of("00", "agent = create_agent(model, tools=[multiply])")
     assert "multiply(a=4827, b=35916)" in output
     assert PRODUCT in answer(output)
-    assert output.endswith("(recorded)")
+    assert output.endswith(f"{CHAT.name} (recorded)")
+
+
+def test_a_thought_comes_before_the_call_and_another_after_the_result():
+    output = output_of("00", "agent = create_agent(model, tools=[multiply])")
+    rows = re.findall(r"(?m)^(\w+(?: \w+)?)  ", output)
+    assert rows[1:-1] == ["Thought", "Tool call", "Tool result", "Thought", "Answer"]
+    assert re.findall(r"(Given|Goal|Plan|Check):", output) == ["Given", "Goal", "Plan", "Check"]
+
+
+def test_the_name_and_sizes_are_those_of_the_embedded_models():
+    text = (SOLUTIONS_DIR / "00_start_here.ipynb").read_text(encoding="utf-8")
+    assert f"**The embedded model** is {CHAT.name}," in text
+    assert f"{CHAT.download_gb + EMBEDDING.download_gb:.1f} GB to download" in text
+    assert f"over {int(CHAT.disk_gb + EMBEDDING.disk_gb)} GB on disk" in text
+    assert f"about {CHAT.download_gb + CHAT.disk_gb:.0f} GB free" in text
 
 
 def test_the_agent_picks_the_stock_tool():
