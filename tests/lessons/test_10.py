@@ -1,18 +1,62 @@
 """What lesson 10's prose says about its recorded answers, and the cell that it cannot call."""
 
+import pytest
 from langchain.agents import create_agent
+from langchain_core.messages import AIMessage, HumanMessage
 
 from tests.lessons.saved import code_cells, output_of
 from tests.stand_ins import AnthropicStandIn, using_tools
 from utils.tools import calculator, search_products
 
 
-def test_the_run_has_actions_and_observations_but_no_written_reasoning():
-    lines = output_of("10", '"Observation:"').strip().splitlines()
-    reasoning = [line for line in lines if line.startswith("Reasoning:")]
-    assert reasoning and all("(none written down)" in line for line in reasoning)
-    assert "Observation: 1535000" in lines
-    assert lines[-1].startswith("Finish:") and "1535000" in lines[-1].replace(",", "")
+def test_the_run_reasons_before_each_action_and_before_the_finish():
+    rounds = output_of("10", '"Observation:"').strip().split("\n\n")
+    assert [[line.split(":")[0] for line in each.splitlines()] for each in rounds] == [
+        ["Reasoning", "Action", "Action", "Observation", "Observation"],
+        ["Reasoning", "Action", "Observation"],
+        ["Reasoning", "Finish"],
+    ]
+    plan, sum_, finish = (each.replace(",", "").splitlines() for each in rounds)
+    assert "Plan: search_products(" in plan[0] and " + " in plan[0] and "35000" not in plan[0]
+    assert "1500000 + 35000" in sum_[0] and "1500000 + 35000" in sum_[1]
+    assert sum_[2] == "Observation: 1535000"
+    assert "meets the goal" in finish[0] and "1535000" in finish[1]
+
+
+@pytest.mark.parametrize(
+    ("reply", "thought"),
+    [
+        (AIMessage("Hi.", additional_kwargs={"reasoning_content": "Greet."}), "Greet."),
+        (
+            AIMessage(
+                [{"type": "thinking", "thinking": "Greet."}, {"type": "text", "text": "Hi."}],
+                response_metadata={"model_provider": "anthropic"},
+            ),
+            "Greet.",
+        ),
+        (
+            AIMessage(
+                [{"type": "reasoning", "summary": [{"type": "summary_text", "text": "Greet."}]}],
+                response_metadata={"model_provider": "openai"},
+            ),
+            "Greet.",
+        ),
+        (AIMessage("Hi."), "(none was sent)"),
+    ],
+    ids=["embedded", "anthropic", "openai", "none"],
+)
+def test_a_thought_is_read_wherever_the_provider_puts_it(reply, thought, capsys):
+    (cell,) = [cell for cell in code_cells("10") if "def thought_of" in cell.source]
+    exec(cell.source, {"result": {"messages": [HumanMessage("Hello."), reply]}})
+    assert capsys.readouterr().out.strip() == thought
+
+
+def test_reworded_the_calculator_is_called_too_soon_and_the_thought_passes_over_it():
+    before, after = output_of("10", "reworded =").split("Tool error")
+    assert before.index("Tool call 3    calculator(") < before.index("Tool result")
+    assert "Tool call" not in after and "That meets the goal" in after
+    answer = after.split("Answer")[-1]
+    assert "1,535,000" in answer and "calculator" not in answer
 
 
 def test_the_system_prompt_supplies_a_fact():

@@ -38,9 +38,10 @@ def test_the_supervisor_routes_each_question_to_its_specialist():
     assert "120,000" in shop.split("Answer")[-1]
 
 
-def test_a_vaguer_question_is_misrouted_and_gets_a_made_up_price():
+def test_a_vaguer_question_still_reaches_the_shop():
     output = output_of("13", "my_question = ")
-    assert "ask_market(" in output and "$" in output and "120,000" not in output
+    assert "ask_shop(" in output and "ask_market(" not in output
+    assert "120,000" in output.split("Answer")[-1]
 
 
 def test_after_a_hand_off_the_specialist_answers():
