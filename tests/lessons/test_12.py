@@ -9,8 +9,12 @@ def answer(code):
     return output_of("12", code).split("Answer")[-1].splitlines()[0]
 
 
-def test_without_memory_the_number_is_made_up():
-    assert "1002" not in answer("forgetful = ") and any(map(str.isdigit, answer("forgetful = ")))
+def test_without_memory_the_model_cannot_say_and_pleads_privacy():
+    assert "privacy" in answer("forgetful = ") and not any(map(str.isdigit, answer("forgetful = ")))
+
+
+def test_the_model_invents_a_response_from_the_system():
+    assert "response from the system" in answer("import InMemorySaver")
 
 
 @pytest.mark.parametrize("code", ["import InMemorySaver", "subprocess.run"])
@@ -21,13 +25,21 @@ def test_a_thread_remembers_even_in_another_process(code):
 def test_a_claimed_name_reveals_nothing():
     output = output_of("12", "claim = ")
     assert "look_up_order(order_id=1001)" in output and "laptop" not in output
+    assert "try again with a different account" in output and output.count("Tool call") == 1
 
 
 def test_the_model_reports_what_the_reviewer_decided():
     assert "Payments: []" in output_of("12", "create_agent(model, [refund_order]")
-    assert "35,000" in answer('decide(cashier, thread, {"type": "approve"})')
+    approved = 'decide(cashier, thread, {"type": "approve"})'
+    assert "has been processed" in answer(approved)
+    assert "Payments: [(1002, 35000)]" in output_of("12", approved)
     assert "30,000" in answer('"amount": 30_000') and "35,000" not in answer('"amount": 30_000')
-    assert "rejected" in answer('thread, {"type": "reject"}')
+    assert "rejected. Nothing was paid" in answer('thread, {"type": "reject"}')
+
+
+def test_an_unexplained_edit_is_taken_for_money_still_owed():
+    assert "Payments: [(1002, 30000)]" in output_of("12", '"amount": 30_000')
+    assert "5,000 won remains to be refunded" in answer('"amount": 30_000')
 
 
 def test_a_crash_pays_twice_without_a_key_and_once_with_one():
