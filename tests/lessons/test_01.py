@@ -11,9 +11,17 @@ def test_the_discount_and_the_misread_percentage():
 
 
 def test_vague_words_mislead_the_model_and_clear_ones_do_not():
-    assert choices("show_choices(vague_tools)") != ["lookup_a", "lookup_b"]
+    assert choices("show_choices(vague_tools)") == ["lookup_a", "no tool"]
     assert choices("show_choices(clear_tools)") == ["get_price", "count_stock"]
 
 
+def test_with_vague_words_it_understands_the_question_and_still_declines():
+    thought, answer = output_of("01", "bind_tools(vague_tools)").split("\nAnswer")
+    assert "stock" in thought.partition("Goal:")[2] and thought.endswith("Plan: None")
+    assert "can't check the stock" in answer
+
+
 def test_the_closing_question_gets_the_right_call():
-    assert "calculate_discount(price=120000, percent=15" in output_of("01", "my_question =")
+    output = output_of("01", "my_question =")
+    assert "Tool call  calculate_discount(price=120000, percent=15)" in output
+    assert output.startswith("Thought") and "Tool result" not in output
