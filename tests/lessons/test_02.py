@@ -9,7 +9,7 @@ def test_coercion_is_as_the_prose_says():
 
 def test_the_model_turns_a_country_into_its_code():
     output = output_of("02", "in the United States")
-    assert 'country="US"' in output
+    assert 'Tool call  convert_temperature(celsius=35, country="US")' in output
     assert "Result: 95 degrees Fahrenheit" in output
 
 
