@@ -16,6 +16,8 @@ def test_a_tool_call_has_no_text_and_its_arguments_travel_as_a_string():
     assert output_of("04", "reply.content") == "''"
     choice = json.loads(output_of("04", '["choices"][0]'))
     assert choice["finish_reason"] == "tool_calls"
+    assert choice["message"]["content"] is None
+    assert "Plan: get_share_price" in choice["message"]["reasoning_content"]
     (call,) = choice["message"]["tool_calls"]
     assert json.loads(call["function"]["arguments"]) == {"symbol": "AAPL"}
 
@@ -32,13 +34,16 @@ def test_two_prices_are_asked_for_in_one_reply():
 
 def test_a_greeting_needs_no_call_unless_one_is_forced():
     assert output_of("04", "if greeting.tool_calls:").startswith("The model answered:")
-    assert "get_share_price(symbol=" in output_of("04", "forced = ")
+    thought, call = output_of("04", "forced = ").split("\nTool call")
+    assert "not relevant" in thought
+    assert 'get_share_price(symbol="Good Morning")' in call
 
 
 def test_a_forbidden_call_leaves_the_model_without_the_price():
     output = output_of("04", "forbidden = ")
     assert output.startswith("Answer")
-    assert "187.5" not in output
+    assert "don't have real-time" in output
+    assert not any(letter.isdigit() for letter in answer("forbidden = "))
 
 
 def test_the_loop_reaches_the_right_total_and_agrees_with_create_agent():
