@@ -13,6 +13,7 @@ def test_an_outage_is_passed_on_without_its_details_or_an_invented_count():
     output = output_of("14", "show(run(model, [errors], outages=100))")
     assert "Tool error" in output and "db-7" not in output and "shop_admin" not in output
     assert not any(letter.isdigit() for letter in output.split("Answer")[-1].splitlines()[0])
+    assert "unknown. That meets the goal" in output and "is down" in output.split("Answer")[-1]
 
 
 def test_the_model_never_hears_of_a_brief_outage():
@@ -23,12 +24,12 @@ def test_the_model_never_hears_of_a_brief_outage():
 
 def test_the_fallback_answers_after_two_attempts_at_each_step():
     output = output_of("14", "overloaded = ")
-    assert "4 laptops" in output and "SmolLM2" in output and output.strip().endswith(": 4")
+    assert "4 laptops" in output and "(recorded)" in output and output.strip().endswith(": 4")
 
 
-def test_far_more_tokens_go_in_than_come_out():
-    rows = [row.split() for row in output_of("14", "usage = ").strip().splitlines()[2:]]
-    assert len(rows) == 2 and all(int(read) > 10 * int(written) for read, written in rows)
+def test_the_second_request_reads_more_than_twice_as_much_as_the_first():
+    first, second = [row.split() for row in output_of("14", "usage = ").strip().splitlines()[2:]]
+    assert int(second[0]) > 2 * int(first[0])
 
 
 def test_middleware_uses_up_a_limit_of_ten_on_a_healthy_run():
