@@ -32,8 +32,9 @@ def test_the_sizes_quoted_for_tavily_hold():
     assert round(int(tavily[2]) / 4, -2) == 1600
 
 
-def test_the_model_searches_and_embroiders_the_page():
+def test_the_model_searches_and_keeps_to_the_page():
     output = output_of("11", "assistant = build_graph")
     assert "search_web(" in output and "get_exchange_rate(" not in output
     page, answer = output.split("Answer")
-    assert "takes 3 days" in page and "3-5 business days" in answer
+    for fact in ("takes 3 days", "24,000 won"):
+        assert fact in page and fact in answer
