@@ -174,6 +174,7 @@ def test_the_loopback_server_answers_programs_and_not_web_pages(stage):
 
 
 def test_the_lessons_recordings_are_current_and_agree():
+    pytest.importorskip("xllamacpp", reason="the stamp names the engine, which has no build here")
     answers = {}
     for path in RECORDINGS_DIR.glob("*.json"):
         assert recordings.is_current(path), f"{path.name}: run toolcourse record"
