@@ -40,11 +40,5 @@ def test_every_local_link_leads_somewhere(page):
         assert page.suffix == ".md" or target in LESSONS, link
 
 
-@pytest.mark.parametrize("name", ["README.md", "README.ko.md"])
-def test_the_readme_lists_every_lesson(name):
-    linked = re.findall(r"\]\(notebooks/(.+?)\)", prose(ROOT / name))
-    assert linked == [lesson.name for lesson in LESSONS]
-
-
 def test_the_instructors_usage_table_is_that_of_the_recordings():
     assert usage_table() in prose(ROOT / "docs" / "instructors.md")

@@ -7,6 +7,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from utils.authoring.blanking import blank_source
+from utils.authoring.contents import link_lesson
 from utils.authoring.kernel_guard import add_guard
 from utils.authoring.lessons import Lesson, find_lessons
 from utils.authoring.notebook_files import code_cells, digest, read_notebook, tidy, write_notebook
@@ -20,7 +21,7 @@ def build_lesson(lesson: Lesson) -> None:
     """Run the solution and its blank copy on the recordings, and save both if both succeed."""
     as_read = lesson.solution.read_bytes()
     solution = read_notebook(lesson.solution)
-    add_guard(solution)
+    _complete(solution, lesson)
     blank = _blank_of(solution, lesson)
     _refuse_to_discard_edits(lesson, blank)
 
@@ -48,7 +49,7 @@ def out_of_step(lesson: Lesson) -> list[str]:
         for notebook, path in ((solution, lesson.solution), (blank, lesson.blank))
         if any(cell.execution_count is None for cell in code_cells(notebook))
     ]
-    add_guard(solution)
+    _complete(solution, lesson)
     if digest(blank) != digest(_blank_of(solution, lesson)):
         problems.append(f"{_short(lesson.blank)} is out of step with its solution. {advice}")
     return problems
@@ -63,6 +64,12 @@ def strays(root: Path = ROOT) -> list[str]:
         for path in sorted(generated)
         if path.stem not in stems
     ]
+
+
+def _complete(solution: NotebookNode, lesson: Lesson) -> None:
+    """Add the parts that an author does not write."""
+    add_guard(solution)
+    link_lesson(solution, lesson.stem, root=lesson.root)
 
 
 def _blank_of(solution: NotebookNode, lesson: Lesson) -> NotebookNode:

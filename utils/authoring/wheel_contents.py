@@ -7,8 +7,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # By pattern, so that an author's stray files are not shipped.
 CARRIED = (
-    *("notebooks/*.ipynb", "solutions/*.ipynb", "data/**/[!.]*", ".env.example"),
-    *("README*.md", "LICENSE", "docs/**/[!.]*"),
+    *("notebooks/*.ipynb", "solutions/*.ipynb", "solutions/*.toml", "data/**/[!.]*"),
+    *(".env.example", "README*.md", "LICENSE", "docs/**/[!.]*"),
 )
 
 

@@ -3,7 +3,9 @@
 import argparse
 import sys
 
+from utils.atomic import write_whole
 from utils.authoring.building import build_lesson, out_of_step, strays
+from utils.authoring.contents import stale_readmes
 from utils.authoring.lessons import Lesson, find_lessons
 from utils.authoring.lint import problems_in
 from utils.settings import CourseError
@@ -22,6 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     problems = strays() if args.check and not args.lessons else []
+    for path, renewed in stale_readmes():
+        if args.check:
+            problems.append(f"The lesson list in {path.name} is stale. Run: toolcourse build 00")
+        else:
+            write_whole(path, renewed.encode())
     for lesson in find_lessons(args.lessons):
         try:
             if args.check:
