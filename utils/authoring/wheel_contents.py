@@ -1,4 +1,4 @@
-"""A hatchling hook that puts the lessons, data and manual inside a wheel, as utils/course/."""
+"""A hatchling hook that puts the lessons, data, manual and starter in a wheel's utils/course/."""
 
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,9 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 CARRIED = (
     *("notebooks/*.ipynb", "solutions/*.ipynb", "solutions/*.toml", "data/**/[!.]*"),
     *(".env.example", "README*.md", "LICENSE", "docs/**/[!.]*"),
+    *("starter/README.md", "starter/pyproject.toml", "starter/.env.example", "starter/.gitignore"),
+    *("starter/.github/workflows/*.yml", "starter/helpdesk/*.py", "starter/helpdesk/*.sql"),
+    *("starter/tests/*.py", "starter/evals/*.jsonl"),
 )
 
 

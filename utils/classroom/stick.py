@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from utils.atomic import replacing
+from utils.classroom.starter import STARTER_DIR, starter_files
 from utils.models.embedded.catalogue import CHAT, EMBEDDING
 from utils.settings import ROOT, CourseError
 
@@ -27,6 +28,8 @@ def copy_course(stick: Path) -> None:
             inside = path.relative_to(ROOT)
             if not any(part.startswith((".", "__pycache__")) for part in inside.parts[1:]):
                 _copy(path, stick / inside)
+    for path in starter_files():
+        _copy(path, stick / "starter" / path.relative_to(STARTER_DIR))
 
 
 def pack_models(stick: Path) -> None:

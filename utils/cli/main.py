@@ -13,6 +13,7 @@ COMMANDS = {
     "download": "fetch the embedded models ahead of time",
     "grade": "run notebooks and show which exercises pass",
     "serve": "start the chat app of lesson 18",
+    "new": "write a starter project of your own",
     "eval": "score the chosen model on a file of tool-calling cases",
     "test": "run the unit tests and every notebook",
     "build": "run solutions/ and generate notebooks/ from it",

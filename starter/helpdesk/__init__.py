@@ -1,0 +1,1 @@
+"""An agent that looks up support tickets, and closes them once a person approves."""

@@ -1,0 +1,63 @@
+"""A chat in the terminal. All its state is in the thread, so it can be stopped at any moment."""
+
+import sys
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.types import Command
+
+from helpdesk.agent import Agent
+
+
+def chat(agent: Agent, thread_id: str) -> None:
+    """Talk until the input ends."""
+    thread: RunnableConfig = {"configurable": {"thread_id": thread_id}}
+    try:
+        # A new message would leave an earlier call with no result, so finish that turn first.
+        if (state := agent.get_state(thread)).tasks:
+            say("Carrying on from last time.")
+            run_turn(agent, review(agent, thread) if state.interrupts else None, thread)
+        while True:
+            if text := ask("you> "):
+                run_turn(agent, {"messages": [("user", text)]}, thread)
+    except EOFError:
+        print()
+
+
+def run_turn(agent: Agent, step: Any, thread: RunnableConfig) -> None:
+    while True:
+        result = agent.invoke(step, thread, durability="sync")  # each step is saved before the next
+        if not result.get("__interrupt__"):
+            say(f"agent> {result['messages'][-1].text}")
+            return
+        step = review(agent, thread)
+
+
+def review(agent: Agent, thread: RunnableConfig) -> Command[Any]:
+    """One decision for each waiting call. None takes effect until all have been made."""
+    answers = {
+        pause.id: {"decisions": [decide(call) for call in pause.value["action_requests"]]}
+        for pause in agent.get_state(thread).interrupts
+    }
+    return Command(resume=answers)
+
+
+def decide(call: dict[str, Any]) -> dict[str, str]:
+    say(f"The agent wants to run {call['name']} {call['args']}")
+    while (answer := ask("Approve? [y/n] ").lower()) not in ("y", "yes", "n", "no"):
+        say("Type y or n.")
+    if answer in ("y", "yes"):
+        return {"type": "approve"}
+    return {"type": "reject", "message": "Nothing was changed. Do not try again."}
+
+
+def ask(prompt: str) -> str:
+    text = input(prompt).strip()
+    if not sys.stdin.isatty():  # nobody typed it, so it is not on the screen yet
+        say(text)
+    return text
+
+
+def say(text: str) -> None:
+    """A model or a ticket could hold control codes, which would redraw the terminal."""
+    print("".join(c if c.isprintable() or c in "\n\t" else " " for c in text))
