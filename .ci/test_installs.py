@@ -9,10 +9,12 @@ import shutil
 import socket
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
 from tests.lab_process import running_lab
+from utils.classroom.starter import STARTER_DIR, starter_files
 from utils.models.embedded.catalogue import CHAT, EMBEDDING
 from utils.settings import NOTEBOOKS_DIR, ROOT
 
@@ -88,12 +90,35 @@ def test_an_installed_course_opens_runs_and_keeps_work(source, pins, tmp_path):
         for name in ("README.md", "docs/app.md", f"solutions/solution_{FIRST}", "app/server.py"):
             assert lab.get(f"api/contents/.course/{name}")["content"]
     run_first_lesson(scripts / "python", folder)
+    run(scripts / "toolcourse", "new", "project", cwd=tmp_path)
+    for path in starter_files():
+        assert (tmp_path / "project" / path.relative_to(STARTER_DIR)).is_file()
 
     (folder / FIRST).write_text("my work", encoding="utf-8")
     (folder / LESSONS[-1]).unlink()
     with running_lab(lab_command, tmp_path, cwd=tmp_path):
         assert (folder / FIRST).read_text(encoding="utf-8") == "my work"
         assert (folder / LESSONS[-1]).is_file()
+
+
+def test_a_new_project_passes_its_own_checks_without_the_course(pins, tmp_path):
+    project, scripts = tmp_path / "내 프로젝트", tmp_path / "env" / "bin"
+    run(sys.executable, ROOT / "start.py", "new", project.name, cwd=tmp_path)
+    run("uv", "venv", "--python", sys.executable, scripts.parent)
+    # At the course's versions, which uv's cache already holds.
+    tools = [f"{name}=={version(name)}" for name in ("mypy", "ruff")]
+    install = ["uv", "pip", "install", "--python", scripts / "python", "--constraints", pins]
+    run(*install, "--editable", ".[dev]", *tools, cwd=project)
+
+    assert "toolcourse" not in run("uv", "pip", "freeze", "--python", scripts / "python")
+    assert "chat" in run(scripts / "helpdesk", "--help", cwd=tmp_path)
+    for name, *arguments in (
+        ["pytest"],
+        ["ruff", "check"],
+        ["ruff", "format", "--check"],
+        ["mypy"],
+    ):
+        run(scripts / name, *arguments, cwd=project)
 
 
 def test_a_stick_installs_and_runs_with_no_network(tmp_path):
@@ -120,6 +145,7 @@ def test_a_stick_installs_and_runs_with_no_network(tmp_path):
         assert "usage" in run(sys.executable, laptop / "start.py", "--help", **offline)
         for name in ("toolcourse", "pytest"):
             assert "usage" in run(laptop / ".venv" / "bin" / name, "--help", cwd=laptop)
+        run(sys.executable, laptop / "start.py", "new", tmp_path / "project", **offline)
         python = laptop / ".venv" / "bin" / "python"
         run_first_lesson(python, laptop / "my-notebooks", **offline)
         embed = "import utils; print(len(utils.get_embeddings().embed_query('on a stick')))"

@@ -22,8 +22,12 @@ class Case(BaseModel, extra="forbid"):
 
 
 def load_cases(path: Path) -> list[Case]:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+    except UnicodeDecodeError:
+        raise SetupError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
     cases = []
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1):
+    for number, line in enumerate(lines, start=1):
         try:
             if line.strip():
                 cases.append(Case.model_validate_json(line))

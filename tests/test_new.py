@@ -1,0 +1,216 @@
+"""`toolcourse new`, and the command line of what it writes. The starter has its own tests too."""
+
+import ast
+import io
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from utils import ScriptedModel
+from utils.authoring.wheel_contents import CARRIED
+from utils.classroom import starter
+from utils.classroom.starter import STARTER_DIR, starter_files
+from utils.cli.main import main
+from utils.settings import ROOT
+
+CLOSE = {"name": "close_ticket", "args": {"ticket_id": 101, "resolution": "교환했습니다"}}
+
+
+def contents(folder):
+    files = filter(Path.is_file, folder.rglob("*"))
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+def whole_starter():
+    return {path.relative_to(STARTER_DIR): path.read_bytes() for path in starter_files()}
+
+
+@pytest.mark.parametrize(
+    ("name", "place"),
+    [
+        ("내 프로젝트", "here/내 프로젝트"),
+        ("a/b [1]/it's 100%", "here/a/b [1]/it's 100%"),
+        (".", "here"),
+        ("missing/../../beside", "beside"),
+        ("~/desk", "home/desk"),
+    ],
+)
+def test_any_name_gets_the_whole_starter(name, place, tmp_path, monkeypatch, capsys):
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    assert main(["new", name]) == 0
+    assert contents(tmp_path / place) == whole_starter()
+    assert str((tmp_path / place).resolve()) in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [(".", "not empty"), (".notes", "is a file"), (".notes/in", "is a file")]
+)
+def test_a_used_place_is_refused(name, words, tmp_path, capsys):
+    (tmp_path / ".notes").write_bytes(b"mine")
+    assert main(["new", str(tmp_path / name)]) == 1
+    assert words in capsys.readouterr().err
+    assert contents(tmp_path) == {Path(".notes"): b"mine"}
+
+
+@pytest.mark.parametrize("fault", [OSError("The disk is full"), KeyboardInterrupt()])
+@pytest.mark.parametrize("name", [".", "new/project"])
+def test_a_failed_copy_leaves_nothing(name, fault, tmp_path, monkeypatch):
+    def fail_late(path):
+        if path.name == "test_tools.py":
+            raise fault
+        return b"text"
+
+    monkeypatch.setattr(Path, "read_bytes", fail_late)
+    assert main(["new", str(tmp_path / name)]) != 0
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_what_an_author_left_in_the_starter_is_not_handed_on(tmp_path, monkeypatch):
+    expected, used = whole_starter(), tmp_path / "used"
+    starter.write_starter(used)
+    for name in (".env", "data/threads.sqlite", "helpdesk/__pycache__/x.pyc", ".venv/lib/x.py"):
+        (used / name).parent.mkdir(parents=True, exist_ok=True)
+        (used / name).touch()
+    monkeypatch.setattr(starter, "STARTER_DIR", used)
+    starter.write_starter(tmp_path / "fresh")
+    assert contents(tmp_path / "fresh") == expected
+
+
+def test_a_wheel_carries_every_file():
+    assert set(starter_files()) <= {path for pattern in CARRIED for path in ROOT.glob(pattern)}
+
+
+def test_the_starter_imports_only_what_it_declares():
+    declared = (STARTER_DIR / "pyproject.toml").read_text(encoding="utf-8").replace("-", "_")
+    imported = set()
+    for path in [path for path in starter_files() if path.suffix == ".py"]:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = [node.module] if hasattr(node, "module") else [n.name for n in node.names]
+                imported |= {name.partition(".")[0] for name in names}
+    outside = imported - sys.stdlib_module_names - {"helpdesk", "tests"}
+    assert outside and [name for name in outside if f"{name}>=" not in declared] == []
+
+
+@pytest.fixture
+def project(tmp_path):
+    folder = tmp_path / "내 프로젝트 #1"
+    starter.write_starter(folder)
+    return folder
+
+
+@pytest.fixture
+def helpdesk(project, monkeypatch, capsys):
+    """Run the new project's command in this process. With `turns`, the model is scripted."""
+    monkeypatch.syspath_prepend(project)
+    command = import_module("helpdesk.__main__")
+
+    def run(*arguments, env="", typed="", turns=None):
+        (project / ".env").write_bytes(env.encode("utf-8-sig") if isinstance(env, str) else env)
+        with monkeypatch.context() as patch:
+            ours = ("MODEL", "DATABASE", "OPENAI", "ANTHROPIC")
+            kept = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+            patch.setattr(os, "environ", kept)
+            patch.setattr(sys, "stdin", io.StringIO(typed))
+            if turns:
+                model = ScriptedModel(turns=turns, repeat=True)
+                patch.setattr(command.settings, "load_model", lambda: model)
+            code = command.main(list(arguments))
+        return code, "".join(capsys.readouterr())
+
+    yield run
+    for name in [name for name in sys.modules if name.partition(".")[0] == "helpdesk"]:
+        del sys.modules[name]
+
+
+@pytest.fixture
+def real(project, helpdesk):
+    return import_module("helpdesk.database").create_sample(project / "진짜.sqlite")
+
+
+def resolution_in(database):
+    with closing(sqlite3.connect(database)) as connection:
+        return connection.execute("SELECT resolution FROM tickets WHERE id = 101").fetchone()[0]
+
+
+@pytest.mark.parametrize(
+    ("env", "words"),
+    [
+        ("", ".env.example"),
+        ("MODEL=openai:any", "OPENAI_API_KEY"),
+        ("MODEL=openai:any\nOPENAI_API_KEY=", "OPENAI_API_KEY"),
+        ("MODEL=groq:any", "pip install langchain-groq"),
+        ("MODEL=nobody:any", "Check MODEL"),
+        ("MODEL=openai:any".encode("utf-16"), "UTF-8"),
+        ("MODEL=openai:any\nOPENAI_API_KEY=none\nDATABASE=gone.sqlite", "no such file"),
+    ],
+)
+def test_a_bad_setting_is_named(env, words, helpdesk):
+    code, output = helpdesk("chat", env=env)
+    assert code == 2 and words in output
+
+
+def test_a_pause_belongs_to_its_database(helpdesk, real):
+    env = f"DATABASE={real.name}"
+    assert "wants to run" in helpdesk("chat", typed="Close it.", turns=[CLOSE])[1]
+    assert "wants to run" not in helpdesk("chat", env=env, typed="y", turns=["Hello."])[1]
+    assert resolution_in(real) is None
+    helpdesk("chat", env=env, typed="Close it.\ny", turns=[CLOSE, "Done."])
+    assert resolution_in(real) == "교환했습니다"
+
+
+def test_leaving_between_two_decisions_applies_neither(helpdesk, project):
+    helpdesk("chat", typed="Close them.\ny", turns=[[CLOSE, CLOSE]])
+    assert resolution_in(project / "data" / "sample.sqlite") is None
+    assert helpdesk("chat", typed="n\nn", turns=["Left open."])[1].count("wants to run") == 2
+
+
+def test_a_failed_request_is_tried_again_at_the_next_start(helpdesk):
+    code, output = helpdesk("chat", typed="Hello", turns=[ConnectionError("No route")])
+    assert code == 2 and "No route" in output
+    assert "agent> Back." in helpdesk("chat", turns=["Back."])[1]
+
+
+def test_a_reply_cannot_redraw_the_terminal(helpdesk):
+    output = helpdesk("chat", typed="Hello", turns=["\x1b[2J안녕\r"])[1]
+    assert "안녕" in output and "\x1b" not in output and "\r" not in output
+
+
+def test_the_evaluation_leaves_real_data_alone(helpdesk, real, project):
+    before = real.read_bytes()
+    code, output = helpdesk("eval", env=f"DATABASE={real.name}", turns=[CLOSE])
+    assert code == 1 and "0 of 6 passed" in output
+    assert real.read_bytes() == before and not (project / "data").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [(b"\n", "no cases"), (b'\n{"question": "?"}', "line 2"), ("한".encode("cp949"), "UTF-8")],
+)
+def test_a_bad_file_of_cases_is_named(text, words, helpdesk, tmp_path):
+    (tmp_path / "cases.jsonl").write_bytes(text)
+    code, output = helpdesk("eval", str(tmp_path / "cases.jsonl"), turns=["Hello."])
+    assert code == 2 and words in output
+
+
+@pytest.mark.slow
+def test_hangul_passes_through_pipes_with_a_legacy_encoding(project):
+    program = """
+from helpdesk import __main__, settings
+from tests.scripted import ScriptedModel
+settings.load_model = lambda: ScriptedModel(turns=["\\ub124"])
+__main__.main(["chat"])
+"""
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252", "DATABASE": ""}
+    options = {"cwd": project, "env": environment, "capture_output": True, "encoding": "utf-8"}
+    output = subprocess.run([sys.executable, "-c", program], input="안녕\n", **options).stdout
+    assert "you> 안녕\nagent> 네" in output
