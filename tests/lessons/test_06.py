@@ -16,12 +16,19 @@ def test_apple_becomes_its_symbol():
     steps, answer = output_of("06", "What is Apple's share price?").split("\nAnswer")
     assert "AAPL" in steps and "Apple Inc.: 430.47" in steps
     assert "430.47" in answer
+    assert "currently" in answer and "2013" in steps and "2013" not in answer
 
 
 def test_two_prices_are_fetched_and_reported():
     steps, answer = output_of("06", "share prices of IBM and Microsoft").split("\nAnswer")
-    assert steps.count("get_stock_price(") == 2
-    assert "202.91" in answer and "27.95" in answer
+    calls = re.findall(r'^Tool call \d +get_stock_price\(symbol="(\w+)"', steps, re.MULTILINE)
+    assert calls == ["IBM", "MSFT"]
+    assert re.search(r"IBM.*202\.91.*Microsoft.*27\.95", answer) and "2013" not in answer
+
+
+def test_the_finished_tools_price_is_reported():
+    steps, answer = output_of("06", "share price of GOOG").split("\nAnswer")
+    assert "806.19 USD, +4.99 (+0.62%)" in steps and "806.19" in answer
 
 
 def test_both_failures_look_alike_until_exceptions_are_on():
