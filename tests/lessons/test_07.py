@@ -12,13 +12,12 @@ def test_the_untidy_file_gives_the_same_totals():
 
 
 def test_the_model_reports_the_revenue_from_the_tool():
-    trace = output_of("07", "messages = ask(")
-    assert "sales_report" in trace
-    assert "5450000" in trace.split("Top product: 노트북.")[-1].replace(",", "")
+    steps, answer = output_of("07", "messages = ask(").split("\nAnswer")
+    assert "Tool result  Revenue: 5,450,000 won" in steps and "5,450,000 won" in answer
     assert "Image" in output_of("07", "display(Image(")
 
 
 def test_the_model_uses_the_calculator():
-    trace = output_of("07", "show(ask(")
-    assert "calculator" in trace
-    assert trace.replace(",", "").count("65400000") == 2  # in the result, then in the answer
+    steps, answer = output_of("07", "show(ask(").split("\nAnswer")
+    assert "Tool call    calculator(" in steps and f"Tool result  {5450000 * 12}" in steps
+    assert "65,400,000" in answer
