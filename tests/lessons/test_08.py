@@ -1,6 +1,7 @@
 from ast import literal_eval
 
 from tests.lessons.saved import output_of
+from utils import DATA_DIR
 
 
 def test_cutting_by_size_loses_what_cutting_by_heading_keeps():
@@ -9,6 +10,17 @@ def test_cutting_by_size_loses_what_cutting_by_heading_keeps():
     assert "cannot" not in items and "Destination" not in by_size[-1]
     section = output_of("08", "by_heading.split_text(excerpt)").split("\n\n")[0]
     assert "cannot be refunded" in section and "gift cards" in section
+
+
+def test_each_section_is_one_passage():
+    policy = (DATA_DIR / "shop_policy.md").read_text(encoding="utf-8")
+    assert int(output_of("08", "chunk_size=300")) == policy.count("\n## ") == 2 * 15
+
+
+def test_like_meanings_are_closer_than_the_rain():
+    lines = output_of("08", "It is raining.").splitlines()
+    _, reworded, korean, rain = (float(line.split()[0]) for line in lines)
+    assert min(reworded, korean) > 0.6 and abs(rain) < 0.1
 
 
 def test_a_rare_word_weighs_more():
@@ -27,7 +39,9 @@ def test_the_finished_tool_keeps_a_list_with_its_lead_in():
 def test_each_step_improves_the_search():
     steps = ["report(by_meaning, plain_store)", "report(by_meaning, store)", "report(hybrid_search"]
     plain, headed, hybrid = (int(output_of("08", step).split()[0]) for step in steps)
-    assert plain < headed < hybrid == 6
+    assert (plain, headed, hybrid) == (4, 5, 6)
+    assert "택배비는 누가 내나요? -> 환불 신청 방법" in output_of("08", steps[0])
+    assert "money back? ->" in output_of("08", steps[1])
     misses = output_of("08", "report(hybrid_search")
     assert "voucher" in misses and "money back" not in misses
 
@@ -50,5 +64,6 @@ def test_the_retriever_gives_the_korean_deadline_first():
 
 def test_the_model_answers_from_the_policy():
     before, _, answer = output_of("08", "show(ask(").partition("\nAnswer")
-    assert "search_policy" in before and "within 7 days" in before
-    assert "7 days" in answer
+    assert 'search_policy(query="How many days do I have to ask for a refund?")' in before
+    for fact in ("within 7 days", "your order number", "3 business days"):
+        assert fact in before and fact in answer
