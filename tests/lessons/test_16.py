@@ -9,5 +9,7 @@ def test_a_tool_error_arrives_whole_and_a_bug_is_masked():
 
 
 def test_the_agent_answers_from_the_server():
-    assert "4 laptops" in output_of("16", "agent = create_agent(model, [tools").split("Answer")[-1]
-    assert "120,000" in output_of("16", "my_question = ").split("Answer")[-1]
+    steps, answer = output_of("16", "agent = create_agent(model, [tools").split("\nAnswer")
+    assert "Tool result  laptop: 4 units" in steps and "4 laptops" in answer
+    steps, answer = output_of("16", "my_question = ").split("\nAnswer")
+    assert "Tool result  keyboard: 120,000 won" in steps and "120,000 won" in answer
