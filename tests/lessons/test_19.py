@@ -74,4 +74,5 @@ def test_a_trace_holds_the_conversation_and_the_older_setting_wins():
 
 
 def test_a_well_formed_conversation_is_answered():
-    assert re.search("105,?000", output_of("19", "invoke([question, reply, result])"))
+    output = output_of("19", "invoke([question, reply, result])")
+    assert re.search("105,?000", output) and "SmolLM3-3B (recorded)" in output
