@@ -24,17 +24,24 @@ def printed(cell):
 
 
 def test_the_index_links_to_every_entry():
-    headings = re.findall(r'^### <a id="([\w-]+)"></a>(\d+)\. (.+)$', PROSE, re.MULTILINE)
-    rows = re.findall(r"^\| (\d+) \| \[(.+)\]\(#([\w-]+)\)", CELLS[0].source, re.MULTILINE)
+    headings = re.findall(r'^### <a id="([\w=-]+)"></a>(\d+)\. (.+)$', PROSE, re.MULTILINE)
+    rows = re.findall(r"^\| (\d+) \| \[(.+)\]\(#([\w=-]+)\)", CELLS[0].source, re.MULTILINE)
     assert rows == [(number, title, anchor) for anchor, number, title in headings]
     assert [int(number) for number, _, _ in rows] == list(range(1, len(rows) + 1))
     assert len(rows) == len(re.findall(r"^### (?!Exercise)", PROSE, re.MULTILINE)) - 1  # the table
 
 
 def test_every_link_within_the_page_has_one_target():
-    targets = re.findall(r'<a id="([\w-]+)">', PROSE)
+    targets = re.findall(r'<a id="([\w=-]+)">', PROSE)
     targets += [title.replace(" ", "-") for title in re.findall(r"^## (.+)", PROSE, re.MULTILINE)]
     assert all(targets.count(link) == 1 for link in re.findall(r"\]\(#(.+?)\)", PROSE))
+
+
+def test_each_anchor_names_its_own_cell():
+    """JupyterLab draws a long page bit by bit. It drops a click on a plain anchor that is not
+    drawn yet, but waits for the cell that `#cell-id=` names. Other viewers need the anchor."""
+    anchors = [(name, cell) for cell in CELLS for name in re.findall('<a id="(.+?)">', cell.source)]
+    assert anchors and all(name == f"cell-id={cell.id}" for name, cell in anchors)
 
 
 @pytest.mark.parametrize("message", ENTRIES)
