@@ -103,7 +103,7 @@ def test_an_installed_course_opens_runs_and_keeps_work(source, pins, tmp_path):
 
 def test_a_new_project_passes_its_own_checks_without_the_course(pins, tmp_path):
     project, scripts = tmp_path / "내 프로젝트", tmp_path / "env" / "bin"
-    run(sys.executable, ROOT / "start.py", "new", project.name, cwd=tmp_path)
+    run(sys.executable, "-m", "utils.cli", "new", project.name, cwd=tmp_path)
     run("uv", "venv", "--python", sys.executable, scripts.parent)
     # At the course's versions, which uv's cache already holds.
     tools = [f"{name}=={version(name)}" for name in ("mypy", "ruff")]
@@ -145,7 +145,8 @@ def test_a_stick_installs_and_runs_with_no_network(tmp_path):
         assert "usage" in run(sys.executable, laptop / "start.py", "--help", **offline)
         for name in ("toolcourse", "pytest"):
             assert "usage" in run(laptop / ".venv" / "bin" / name, "--help", cwd=laptop)
-        run(sys.executable, laptop / "start.py", "new", tmp_path / "project", **offline)
+        run(sys.executable, laptop / "start.py", "new", "project", cwd=tmp_path, **offline)
+        assert (tmp_path / "project" / ".env.example").is_file()
         python = laptop / ".venv" / "bin" / "python"
         run_first_lesson(python, laptop / "my-notebooks", **offline)
         embed = "import utils; print(len(utils.get_embeddings().embed_query('on a stick')))"
