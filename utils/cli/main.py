@@ -17,13 +17,14 @@ COMMANDS = {
     "test": "run the unit tests and every notebook",
     "build": "run solutions/ and generate notebooks/ from it",
     "record": "record the embedded model's answers to the lessons",
+    "site": "build the lessons and manual as a static site",
 }
 _MODULES = {"eval": "evaluate"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = list(sys.argv[1:] if argv is None else argv)
-    _never_fail_to_print()
+    never_fail_to_print()
     parser = argparse.ArgumentParser(
         prog="toolcourse", description="A Jupyter course on giving language models tools."
     )
@@ -51,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
 
 
-def _never_fail_to_print() -> None:
+def never_fail_to_print() -> None:
     """Redirected output on Windows has a legacy encoding, which may lack a name's letters."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)

@@ -4,6 +4,9 @@ from typing import Any
 
 from utils.exercises.probes import require
 from utils.exercises.registry import NotAttempted, exercise
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 @exercise(
@@ -15,15 +18,22 @@ from utils.exercises.registry import NotAttempted, exercise
     ],
 )
 def warm_up(order_total: Any) -> None:
-    require(callable(order_total), "order_total should be a function, defined with def.")
+    require(callable(order_total), tr("order_total should be a function, defined with def."))
     results = {
         case: order_total(*case) for case in [(35_000, 3), (120_000, 1), (500, 0), (990, 12)]
     }
     if all(got == price + quantity for (price, quantity), got in results.items()):
-        raise NotAttempted("order_total(35000, 3) gave 35003: it still adds the two numbers.")
+        raise NotAttempted(tr("order_total(35000, 3) gave 35003: it still adds the two numbers."))
     for (price, quantity), got in results.items():
-        advice = "Is there a return?" if got is None else "Each item costs the full price."
+        advice = tr("Is there a return?") if got is None else tr("Each item costs the full price.")
         require(
             got == price * quantity,
-            f"order_total({price}, {quantity}) gave {got!r}, not {price * quantity}. {advice}",
+            tr(
+                "order_total({price}, {quantity}) gave {got!r}, not {number}. {advice}",
+                price=price,
+                quantity=quantity,
+                got=got,
+                number=price * quantity,
+                advice=advice,
+            ),
         )

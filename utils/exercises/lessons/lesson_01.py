@@ -10,6 +10,9 @@ from langchain_core.tools import BaseTool
 
 from utils.exercises.probes import require, require_tool
 from utils.exercises.registry import NotAttempted, exercise
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 @exercise(
@@ -29,14 +32,26 @@ def silent_tool(add_vat: Any) -> None:
     if printed_the_answers and all(got is None for got in results.values()):
         with patch("builtins.print", return_value="printed"):
             returns_print = tool.invoke({"price": 1}) == "printed"
-        require(not returns_print, "print shows a value and gives None. Return the number itself.")
-        raise NotAttempted("add_vat prints the right number, and gives None. Return the number.")
+        require(
+            not returns_print, tr("print shows a value and gives None. Return the number itself.")
+        )
+        raise NotAttempted(
+            tr("add_vat prints the right number, and gives None. Return the number.")
+        )
     for price, got in results.items():
-        require(got is not None, f"For a price of {price} the tool gave None. Is there a return?")
+        require(
+            got is not None,
+            tr("For a price of {price} the tool gave None. Is there a return?", price=price),
+        )
         require(
             got == expected[price],
-            f"For a price of {price} the tool gave {got!r}, not the number {expected[price]}. "
-            "Return the price plus 10%, rounded to a whole won.",
+            tr(
+                "For a price of {price} the tool gave {got!r}, not the number {expected}. Return "
+                "the price plus 10%, rounded to a whole won.",
+                price=price,
+                got=got,
+                expected=expected[price],
+            ),
         )
 
 
@@ -53,13 +68,16 @@ def grams_or_kilograms(shipping_fee: Any) -> None:
     tool = require_tool(shipping_fee, "weight", "express")
     untouched = not any(field.keys() & {"type", "description"} for field in tool.args.values())
     if untouched and "Args:" not in tool.description:
-        raise NotAttempted("weight and express have neither type hints nor descriptions yet.")
+        raise NotAttempted(tr("weight and express have neither type hints nor descriptions yet."))
     _require_argument(tool, "weight", "number", "float")
     _require_argument(tool, "express", "boolean", "bool")
     words = tool.args["weight"]["description"]
     require(
         re.search(r"kilo|kg|킬로", words, re.IGNORECASE),
-        f"weight is described as {words!r}, which does not give the unit. Say kilograms.",
+        tr(
+            "weight is described as {words!r}, which does not give the unit. Say kilograms.",
+            words=words,
+        ),
     )
     for weight, express, fee in [
         (2.5, False, 5_500),
@@ -70,8 +88,14 @@ def grams_or_kilograms(shipping_fee: Any) -> None:
         got = tool.invoke({"weight": weight, "express": express})
         require(
             got == fee,
-            f"For weight={weight} and express={express} the tool gave {got!r}, not {fee}. "
-            "Keep the formula as it was.",
+            tr(
+                "For weight={weight} and express={express} the tool gave {got!r}, not {fee}. Keep "
+                "the formula as it was.",
+                weight=weight,
+                express=express,
+                got=got,
+                fee=fee,
+            ),
         )
 
 
@@ -88,18 +112,25 @@ def tool_from_nothing(instalment_tool: Any) -> None:
     tool = require_tool(instalment_tool, "price", "months")
     require(
         tool.name == "calculate_instalment",
-        f'The model would see the name {tool.name!r}. Use @tool("calculate_instalment").',
+        tr(
+            'The model would see the name {name!r}. Use @tool("calculate_instalment").',
+            name=tool.name,
+        ),
     )
     require(
         len(tool.description.split()) >= 4,
-        f"The description is {tool.description!r}. Say in a sentence what the tool gives back.",
+        tr(
+            "The description is {description!r}. Say in a sentence what the tool gives back.",
+            description=tool.description,
+        ),
     )
     require(
-        len(tool.args) == 2, f"The tool takes {', '.join(tool.args)}. Keep to price and months."
+        len(tool.args) == 2,
+        tr("The tool takes {args}. Keep to price and months.", args=", ".join(tool.args)),
     )
     _require_argument(tool, "price", "integer", "int")
     _require_argument(tool, "months", "integer", "int")
-    require(tool.args["months"].get("default") == 3, "months needs a default value of 3.")
+    require(tool.args["months"].get("default") == 3, tr("months needs a default value of 3."))
     for arguments, payment in [
         ({"price": 100_000}, 33_333),
         ({"price": 1_500_000, "months": 12}, 125_000),
@@ -109,8 +140,13 @@ def tool_from_nothing(instalment_tool: Any) -> None:
         got = tool.invoke(arguments)
         require(
             got == payment,
-            f"For {arguments} the tool gave {got!r}, not {payment}. "
-            "Return a whole number, rounded down.",
+            tr(
+                "For {arguments} the tool gave {got!r}, not {payment}. Return a whole number, "
+                "rounded down.",
+                arguments=arguments,
+                got=got,
+                payment=payment,
+            ),
         )
 
 
@@ -120,12 +156,23 @@ def _require_argument(tool: BaseTool, name: str, json_type: str, hint: str) -> N
     types = {option.get("type") for option in field.get("anyOf", [field])}
     require(
         json_type in types and types <= {json_type, "integer" if hint == "float" else json_type},
-        f"The schema gives {name} the type {field.get('type', 'any')}, not {json_type}. "
-        f"Its type hint should be {hint}.",
+        tr(
+            "The schema gives {name} the type {type}, not {json_type}. Its type hint should be "
+            "{hint}.",
+            name=name,
+            type=field.get("type", "any"),
+            json_type=json_type,
+            hint=hint,
+        ),
     )
     advice = (
-        "Your Args: section is only read with @tool(parse_docstring=True)."
+        tr("Your Args: section is only read with @tool(parse_docstring=True).")
         if "Args:" in tool.description
-        else f'Write {name}: Annotated[{hint}, "..."], or use an Args: section.'
+        else tr(
+            'Write {name}: Annotated[{hint}, "..."], or use an Args: section.', name=name, hint=hint
+        )
     )
-    require(field.get("description", "").strip(), f"{name} has no description. {advice}")
+    require(
+        field.get("description", "").strip(),
+        tr("{name} has no description. {advice}", name=name, advice=advice),
+    )

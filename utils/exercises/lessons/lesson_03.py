@@ -7,6 +7,9 @@ from langchain_core.tools import BaseTool, ToolException
 
 from utils.exercises.probes import is_refused, require, require_tool
 from utils.exercises.registry import NotAttempted, Wrong, exercise
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 @exercise(
@@ -22,23 +25,35 @@ def nobody_is_checking(PointsTool: Any) -> None:
     if tool.args_schema is None:
         require(
             set(PointsTool.model_fields) == set(BaseTool.model_fields),
-            "The class has a new field, but args_schema is still not set. Check its spelling.",
+            tr("The class has a new field, but args_schema is still not set. Check its spelling."),
         )
-        require(_price_reaches_run_unchecked(tool), "Leave _run as it was, and set args_schema.")
-        raise NotAttempted("args_schema is still not set, so nothing checks the price.")
+        require(
+            _price_reaches_run_unchecked(tool), tr("Leave _run as it was, and set args_schema.")
+        )
+        raise NotAttempted(tr("args_schema is still not set, so nothing checks the price."))
     require_tool(tool, "price")
     for price, allowed in [(-500, False), (-1, False), (0, True)]:
         require(
             is_refused(tool, {"price": price}) != allowed,
-            f"A price of {price} was {'refused' if allowed else 'accepted'}. "
-            "Use PointsInput, with its lower limit of 0, as the schema.",
+            tr(
+                "A price of {price} was {value}. Use PointsInput, with its lower limit of 0, as "
+                "the schema.",
+                price=price,
+                value=tr("refused") if allowed else tr("accepted"),
+            ),
         )
     cases: list[tuple[int | str, int]] = [(35_000, 350), ("35000", 350), (199, 1)]
     for given, points in cases:
         got = tool.invoke({"price": given})
         require(
             got == points,
-            f"For a price of {given!r} the tool gave {got!r}, not {points}. Leave _run as it was.",
+            tr(
+                "For a price of {given!r} the tool gave {got!r}, not {points}. Leave _run as it "
+                "was.",
+                given=given,
+                got=got,
+                points=points,
+            ),
         )
 
 
@@ -70,14 +85,22 @@ def dividing_by_zero(SafeCalculatorTool: Any) -> None:
         got = tool.invoke(arguments)
         require(
             got == expected,
-            f"For {arguments} the tool gave {got!r}, not {expected}. "
-            "Only dividing by 0 is an error, and every other sum works as before.",
+            tr(
+                "For {arguments} the tool gave {got!r}, not {expected}. Only dividing by 0 is an "
+                "error, and every other sum works as before.",
+                arguments=arguments,
+                got=got,
+                expected=expected,
+            ),
         )
     for a in (7, 0):
         message = _handled_error(
-            tool, {"a": a, "operation": "divide", "b": 0}, f"Dividing {a} by 0"
+            tool, {"a": a, "operation": "divide", "b": 0}, tr("Dividing {a} by 0", a=a)
         )
-        require("zero" in message.lower(), f'The message is {message!r}. It needs the word "zero".')
+        require(
+            "zero" in message.lower(),
+            tr('The message is {message!r}. It needs the word "zero".', message=message),
+        )
 
 
 @exercise(
@@ -94,46 +117,68 @@ def coupon_that_runs_out(CouponTool: Any) -> None:
     for name in ("amount", "uses_left"):
         require(
             name in CouponTool.model_fields,
-            f"The class needs a field: {name}: int. Declare it beside name, and write no __init__.",
+            tr(
+                "The class needs a field: {name}: int. Declare it beside name, and write no "
+                "__init__.",
+                name=name,
+            ),
         )
     for amount, prices in [(5_000, [35_000, 3_000]), (700, [1_000, 700, 1, 120_000])]:
         made = f"CouponTool(amount={amount}, uses_left={len(prices)})"
         tool = require_tool(CouponTool(amount=amount, uses_left=len(prices)), "price")
         require(
             list(tool.args) == ["price"],
-            f"The model could set {', '.join(tool.args)}. Only price belongs in the schema.",
+            tr(
+                "The model could set {args}. Only price belongs in the schema.",
+                args=", ".join(tool.args),
+            ),
         )
-        require(tool.args_schema, "The class has no args_schema, so nothing checks the price.")
+        require(tool.args_schema, tr("The class has no args_schema, so nothing checks the price."))
         require(
             tool.name.strip() and tool.description.strip(),
-            "The tool's name or description is empty, so a model cannot tell what it is for.",
+            tr("The tool's name or description is empty, so a model cannot tell what it is for."),
         )
         for bad in (0, -500, 10.5):
             require(
                 is_refused(tool, {"price": bad}),
-                f"A price of {bad} was accepted. It must be a whole number above 0.",
+                tr("A price of {bad} was accepted. It must be a whole number above 0.", bad=bad),
             )
         for used, price in enumerate(prices, start=1):
             require(
                 not is_refused(CouponTool(amount=amount, uses_left=1), {"price": price}),
-                f"A price of {price} was refused. Any whole number above 0 is allowed.",
+                tr(
+                    "A price of {price} was refused. Any whole number above 0 is allowed.",
+                    price=price,
+                ),
             )
             got, expected = tool.invoke({"price": price}), max(price - amount, 0)
             require(
                 got == expected,
-                f"Use {used} of {made}, on a price of {price}, gave {got!r} and not {expected}. "
-                "While a use is left, take off self.amount, but never go below 0.",
+                tr(
+                    "Use {used} of {made}, on a price of {price}, gave {got!r} and not "
+                    "{expected}. While a use is left, take off self.amount, but never go below 0.",
+                    used=used,
+                    made=made,
+                    price=price,
+                    got=got,
+                    expected=expected,
+                ),
             )
-            _require_uses(tool, len(prices) - used, f"After use {used} of {made}")
-        _handled_error(tool, {"price": 35_000}, "Using a coupon with no uses left")
-        _require_uses(tool, 0, "After a refusal")
+            _require_uses(
+                tool, len(prices) - used, tr("After use {used} of {made}", used=used, made=made)
+            )
+        _handled_error(tool, {"price": 35_000}, tr("Using a coupon with no uses left"))
+        _require_uses(tool, 0, tr("After a refusal"))
 
 
 def _require_class(answer: Any) -> None:
     require(
         isinstance(answer, type) and issubclass(answer, BaseTool),
-        f"Expected a class that inherits from BaseTool, but got a {type(answer).__name__}. "
-        "Define it with class, and do not assign an instance to the same name.",
+        tr(
+            "Expected a class that inherits from BaseTool, but got a {kind}. Define it with "
+            "class, and do not assign an instance to the same name.",
+            kind=type(answer).__name__,
+        ),
     )
 
 
@@ -154,8 +199,13 @@ def _price_reaches_run_unchecked(tool: BaseTool) -> bool:
 def _require_uses(tool: Any, expected: int, when: str) -> None:
     require(
         tool.uses_left == expected,
-        f"{when}, uses_left is {tool.uses_left} and not {expected}. "
-        "Take one from self.uses_left each time the coupon is applied, and only then.",
+        tr(
+            "{when}, uses_left is {uses_left} and not {expected}. Take one from self.uses_left "
+            "each time the coupon is applied, and only then.",
+            when=when,
+            uses_left=tool.uses_left,
+            expected=expected,
+        ),
     )
 
 
@@ -166,13 +216,23 @@ def _handled_error(tool: BaseTool, arguments: dict[str, Any], what: str) -> str:
         result: ToolMessage = tool.invoke(call)
     except ToolException:
         raise Wrong(
-            f"{what} raises ToolException, which is right, but invoke lets it escape. "
-            "Set handle_tool_error: bool = True in the class."
+            tr(
+                "{what} raises ToolException, which is right, but invoke lets it escape. Set "
+                "handle_tool_error: bool = True in the class.",
+                what=what,
+            )
         ) from None
     require(
         result.status == "error",
-        f"{what} gave {result.content!r} as if it had worked. Raise a ToolException, "
-        "so that the result is marked as an error.",
+        tr(
+            "{what} gave {content!r} as if it had worked. Raise a ToolException, so that the "
+            "result is marked as an error.",
+            what=what,
+            content=result.content,
+        ),
     )
-    require(result.text.strip(), f"{what} gave an empty message. Tell the model what went wrong.")
+    require(
+        result.text.strip(),
+        tr("{what} gave an empty message. Tell the model what went wrong.", what=what),
+    )
     return str(result.text)

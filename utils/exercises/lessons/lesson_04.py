@@ -17,6 +17,9 @@ from utils.exercises.agent_probes import (
 )
 from utils.exercises.probes import require
 from utils.exercises.registry import NotAttempted, Wrong, exercise
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 _ASIDE = "Let me look that up."
 
@@ -60,7 +63,7 @@ def return_to_sender(answer_call: Any) -> None:
         message = _call_with_copies(answer_call, call, some_tool)
         if isinstance(message, ToolMessage) and message.tool_call_id == call["name"]:
             raise NotAttempted(
-                f"For {call} the tool_call_id is the tool's name, not the call's id."
+                tr("For {call} the tool_call_id is the tool's name, not the call's id.", call=call)
             )
         _require_result(message, call, result)
 
@@ -82,8 +85,8 @@ def when_the_model_gets_it_wrong(run_safely: Any) -> None:
         (_call("shout", "call_c3", words="error"), "ERROR"),
     ]:
         _require_result(_call_with_copies(run_safely, call, tools), call, result)
-    list_them = "List the names of the tools that exist, so that the model can pick one."
-    pass_it_on = "Pass on str(error), so that the model can see what to change."
+    list_them = tr("List the names of the tools that exist, so that the model can pick one.")
+    pass_it_on = tr("Pass on str(error), so that the model can see what to change.")
     for call, offered, words, advice in [
         (
             _call("triple", "call_d4", number=2),
@@ -99,12 +102,21 @@ def when_the_model_gets_it_wrong(run_safely: Any) -> None:
         try:
             message = _call_with_copies(run_safely, call, offered)
         except ValidationError:
-            raise Wrong(f"For {call} the ValidationError escaped. Catch it with except.") from None
+            raise Wrong(
+                tr("For {call} the ValidationError escaped. Catch it with except.", call=call)
+            ) from None
         _require_answers(message, call)
-        require(message.status == "error", f'The message for {call} needs status="error".')
+        require(
+            message.status == "error", tr('The message for {call} needs status="error".', call=call)
+        )
         require(
             all(word in message.text for word in words),
-            f"The message for {call} says {brief(message.content)}. {advice}",
+            tr(
+                "The message for {call} says {content}. {advice}",
+                call=call,
+                content=brief(message.content),
+                advice=advice,
+            ),
         )
 
 
@@ -120,42 +132,74 @@ def when_the_model_gets_it_wrong(run_safely: Any) -> None:
 def always_end_with_an_answer(answer_within: Any) -> None:
     doubling = {"name": "double", "args": {"number": 21}}
     for kind, calls, rounds, story in [
-        (WatchedModel, [], 2, "answered at once"),
-        (WatchedModel, [[stock_call(), doubling]], 3, "made two calls in one reply, then answered"),
-        (WatchedModel, [[stock_call(), stock_call("pad")]], 2, "called one tool twice in a reply"),
-        (WatchedModel, [[stock_call()], [doubling]], 2, "made a call in both rounds"),
-        (WatchedModel, [[doubling]], 1, "made a call in the only round"),
-        (WatchedModel, [[doubling]] * 7, 7, "made a call in every round"),
-        (_TalkativeModel, [[doubling]], 3, f"said {_ASIDE!r} and made a call in the same reply"),
+        (WatchedModel, [], 2, tr("answered at once")),
+        (
+            WatchedModel,
+            [[stock_call(), doubling]],
+            3,
+            tr("made two calls in one reply, then answered"),
+        ),
+        (
+            WatchedModel,
+            [[stock_call(), stock_call("pad")]],
+            2,
+            tr("called one tool twice in a reply"),
+        ),
+        (WatchedModel, [[stock_call()], [doubling]], 2, tr("made a call in both rounds")),
+        (WatchedModel, [[doubling]], 1, tr("made a call in the only round")),
+        (WatchedModel, [[doubling]] * 7, 7, tr("made a call in every round")),
+        (
+            _TalkativeModel,
+            [[doubling]],
+            3,
+            tr("said {aside!r} and made a call in the same reply", aside=_ASIDE),
+        ),
     ]:
-        when = f"With rounds={rounds}, the model {story}"
+        when = tr("With rounds={rounds}, the model {story}", rounds=rounds, story=story)
         question, answer = f"How many are in box {rounds}?", f"Box {rounds} has seven."
         model = kind(turns=[*calls, answer, *["That was one too many."] * 5])
         got = answer_within(model, [count_stock, double], question, rounds)
-        require_tools_offered(model, "Use bind_tools, and keep what it returns.")
+        require_tools_offered(model, tr("Use bind_tools, and keep what it returns."))
         require(
             got != _ASIDE,
-            f"{when}. You returned those words, and the call was never answered. "
-            "A reply can have both text and calls, so test reply.tool_calls, not the text.",
+            tr(
+                "{when}. You returned those words, and the call was never answered. A reply can "
+                "have both text and calls, so test reply.tool_calls, not the text.",
+                when=when,
+            ),
         )
         for earlier, request in enumerate(model.requests[: len(calls) + 1]):
             _require_conversation(request, question, earlier, when)
         require(
             len(model.requests) == len(calls) + 1,
-            f"{when}. That takes {len(calls) + 1} request(s), and you sent {len(model.requests)}. "
-            "Stop at the first reply with no calls, or ask once more after the last round.",
+            tr(
+                "{when}. That takes {number} request(s), and you sent {count}. Stop at the first "
+                "reply with no calls, or ask once more after the last round.",
+                when=when,
+                number=len(calls) + 1,
+                count=len(model.requests),
+            ),
         )
         for number, options in enumerate(model.options, start=1):
-            _require_options(options, number > rounds, f"{when}. Request {number}")
+            _require_options(
+                options, number > rounds, tr("{when}. Request {number}", when=when, number=number)
+            )
         require(
-            got == answer, f"{when}. You returned {brief(got)}. Return the text of the last reply."
+            got == answer,
+            tr(
+                "{when}. You returned {got}. Return the text of the last reply.",
+                when=when,
+                got=brief(got),
+            ),
         )
     silent = WatchedModel(turns=["", *["That was one too many."] * 5])
     answer_within(silent, [double], "Hello?", 3)
     require(
         len(silent.requests) == 1,
-        "The model replied with no text and no calls, and you asked again. "
-        "It is having no calls that ends the loop, so test reply.tool_calls, not the text.",
+        tr(
+            "The model replied with no text and no calls, and you asked again. It is having no "
+            "calls that ends the loop, so test reply.tool_calls, not the text."
+        ),
     )
 
 
@@ -171,32 +215,60 @@ def always_end_with_an_answer(answer_within: Any) -> None:
 )
 def be_the_server(would_accept: Any) -> None:
     for outline, accepted, reason in [
-        ("user", True, "With no calls, nothing needs a result."),
-        ("system user answer user", True, "With no calls, nothing needs a result."),
-        ("user calls(a) result(a)", True, "The call has its result."),
-        ("user calls(a,b) result(a) result(b) answer", True, "Both calls have their results."),
-        ("user calls(a,b,c) result(c) result(a) result(b)", True, "Results may be in any order."),
-        ("user calls(a) result(a) calls(b) result(b)", True, "Each reply has its results."),
-        ("user calls(a)", False, "The messages end while call a has no result."),
-        ("user calls(a,b) result(a)", False, "Call b has no result."),
-        ("user calls(a,b) result(b)", False, "Call a has no result."),
-        ("user calls(a) result(b)", False, "The result's id is not the call's."),
-        ("result(a) answer user", False, "The call that the result answers has been trimmed away."),
-        ("user result(a)", False, "No call asked for that result."),
-        ("user calls(a) result(a) result(b)", False, "No call asked for result b."),
-        ("user calls(a) result(a) result(a)", False, "A call has one result, not two."),
-        ("user calls(a,b) result(a) result(a)", False, "Call b has no result, and a has two."),
-        ("user result(a) calls(a)", False, "A result comes after its call."),
-        ("user calls(a) user result(a)", False, "Nothing may stand between a call and its result."),
-        ("user calls(a) answer result(a)", False, "Nothing may stand before the call's result."),
-        ("user calls(a) system result(a)", False, "Nothing may stand before the call's result."),
-        ("user calls(a) calls(b) result(b)", False, "The first reply's call has no result."),
-        ("user calls(a) calls(b) result(a) result(b)", False, "Result a must come before call b."),
-        ("user calls(a) result(a) calls(b)", False, "The second reply's call has no result."),
+        ("user", True, tr("With no calls, nothing needs a result.")),
+        ("system user answer user", True, tr("With no calls, nothing needs a result.")),
+        ("user calls(a) result(a)", True, tr("The call has its result.")),
+        ("user calls(a,b) result(a) result(b) answer", True, tr("Both calls have their results.")),
+        (
+            "user calls(a,b,c) result(c) result(a) result(b)",
+            True,
+            tr("Results may be in any order."),
+        ),
+        ("user calls(a) result(a) calls(b) result(b)", True, tr("Each reply has its results.")),
+        ("user calls(a)", False, tr("The messages end while call a has no result.")),
+        ("user calls(a,b) result(a)", False, tr("Call b has no result.")),
+        ("user calls(a,b) result(b)", False, tr("Call a has no result.")),
+        ("user calls(a) result(b)", False, tr("The result's id is not the call's.")),
+        (
+            "result(a) answer user",
+            False,
+            tr("The call that the result answers has been trimmed away."),
+        ),
+        ("user result(a)", False, tr("No call asked for that result.")),
+        ("user calls(a) result(a) result(b)", False, tr("No call asked for result b.")),
+        ("user calls(a) result(a) result(a)", False, tr("A call has one result, not two.")),
+        ("user calls(a,b) result(a) result(a)", False, tr("Call b has no result, and a has two.")),
+        ("user result(a) calls(a)", False, tr("A result comes after its call.")),
+        (
+            "user calls(a) user result(a)",
+            False,
+            tr("Nothing may stand between a call and its result."),
+        ),
+        (
+            "user calls(a) answer result(a)",
+            False,
+            tr("Nothing may stand before the call's result."),
+        ),
+        (
+            "user calls(a) system result(a)",
+            False,
+            tr("Nothing may stand before the call's result."),
+        ),
+        ("user calls(a) calls(b) result(b)", False, tr("The first reply's call has no result.")),
+        (
+            "user calls(a) calls(b) result(a) result(b)",
+            False,
+            tr("Result a must come before call b."),
+        ),
+        ("user calls(a) result(a) calls(b)", False, tr("The second reply's call has no result.")),
     ]:
         got = _call_with_copies(would_accept, [_message(word) for word in outline.split()])
-        given = f"For the messages [{outline.replace(' ', ', ')}] you returned {brief(got)}"
-        require(isinstance(got, bool), f"{given}. Return True or False.")
+        given = tr(
+            "For the messages [{outline}] you returned {got}",
+            outline=outline.replace(" ", ", "),
+            got=brief(got),
+        )
+        require(isinstance(got, bool), tr("{given}. Return True or False.", given=given))
         require(got == accepted, f"{given}. {reason}")
 
 
@@ -216,8 +288,12 @@ def _call_with_copies(function: Any, *arguments: Any) -> Any:
     for before, after in zip(arguments, copies, strict=True):
         require(
             before == after,
-            f"Your function changed the {type(before).__name__} that it was given, to "
-            f"{brief(after)}. The caller still needs it, so read it without changing it.",
+            tr(
+                "Your function changed the {kind} that it was given, to {after}. The caller still "
+                "needs it, so read it without changing it.",
+                kind=type(before).__name__,
+                after=brief(after),
+            ),
         )
     return result
 
@@ -229,11 +305,19 @@ def _call(name: str, call_id: str, **arguments: Any) -> dict[str, Any]:
 def _require_answers(message: Any, call: dict[str, Any]) -> None:
     require(
         isinstance(message, ToolMessage),
-        f"For {call} you returned {brief(message)}, which is not a ToolMessage.",
+        tr(
+            "For {call} you returned {message}, which is not a ToolMessage.",
+            call=call,
+            message=brief(message),
+        ),
     )
     require(
         message.tool_call_id == call["id"],
-        f"For {call} the tool_call_id is {message.tool_call_id!r}. Take it from the call's id.",
+        tr(
+            "For {call} the tool_call_id is {tool_call_id!r}. Take it from the call's id.",
+            call=call,
+            tool_call_id=message.tool_call_id,
+        ),
     )
 
 
@@ -242,17 +326,28 @@ def _require_result(message: Any, call: dict[str, Any], result: str) -> None:
     _require_one_wrapping(message)
     require(
         message.content == result,
-        f"For {call} the message holds {brief(message.content)}, not the tool's result {result!r}. "
-        "Run the tool that the call names, on the call's args.",
+        tr(
+            "For {call} the message holds {content}, not the tool's result {result!r}. Run the "
+            "tool that the call names, on the call's args.",
+            call=call,
+            content=brief(message.content),
+            result=result,
+        ),
     )
-    require(message.status == "success", f"{call} is a good call, so do not mark it as an error.")
+    require(
+        message.status == "success",
+        tr("{call} is a good call, so do not mark it as an error.", call=call),
+    )
 
 
 def _require_one_wrapping(message: ToolMessage) -> None:
     require(
         "tool_call_id=" not in message.text,
-        f"Your ToolMessage holds another one, written out as text: {brief(message.content)}. "
-        'invoke(call) gives a finished ToolMessage. Use it as it is, or wrap invoke(call["args"]).',
+        tr(
+            "Your ToolMessage holds another one, written out as text: {content}. invoke(call) "
+            'gives a finished ToolMessage. Use it as it is, or wrap invoke(call["args"]).',
+            content=brief(message.content),
+        ),
     )
 
 
@@ -260,13 +355,21 @@ def _require_options(options: dict[str, Any], is_extra: bool, where: str) -> Non
     choice = options.get("tool_choice") or "auto"
     require(
         choice in (("none", {"type": "none"}) if is_extra else ("auto",)),
-        f"{where} had tool_choice={choice!r}. Leave the choice to the model in each round, and "
-        'use tool_choice="none" for the request after the last round.',
+        tr(
+            "{where} had tool_choice={choice!r}. Leave the choice to the model in each round, and "
+            'use tool_choice="none" for the request after the last round.',
+            where=where,
+            choice=choice,
+        ),
     )
     require(
         len(options.get("tools") or []) == 2,
-        f"{where} offered {len(options.get('tools') or [])} tool(s), not the 2 that were passed "
-        "in. Give bind_tools the whole list: a server refuses tool_choice with no tools.",
+        tr(
+            "{where} offered {count} tool(s), not the 2 that were passed in. Give bind_tools the "
+            "whole list: a server refuses tool_choice with no tools.",
+            where=where,
+            count=len(options.get("tools") or []),
+        ),
     )
 
 
@@ -274,16 +377,24 @@ def _require_conversation(
     request: list[BaseMessage], question: str, earlier_replies: int, when: str
 ) -> None:
     """A request must hold the question, then each earlier reply with its results behind it."""
-    where = f"{when}. Request {earlier_replies + 1}"
+    where = tr("{when}. Request {number}", when=when, number=earlier_replies + 1)
     require(
         any(message.text == question for message in request),
-        f"{where} does not hold the question. Send the whole conversation every time.",
+        tr(
+            "{where} does not hold the question. Send the whole conversation every time.",
+            where=where,
+        ),
     )
     replies = [(at, each) for at, each in enumerate(request) if isinstance(each, AIMessage)]
     require(
         len(replies) == earlier_replies,
-        f"{where} holds {len(replies)} of the model's replies, not {earlier_replies}. "
-        "Add each reply to the list once, before its results.",
+        tr(
+            "{where} holds {count} of the model's replies, not {earlier_replies}. Add each reply "
+            "to the list once, before its results.",
+            where=where,
+            count=len(replies),
+            earlier_replies=earlier_replies,
+        ),
     )
     sent = [each for each in request if isinstance(each, ToolMessage)]
     for result in sent:
@@ -295,10 +406,16 @@ def _require_conversation(
             expected = "42" if call["name"] == "double" else count_stock.invoke(call["args"])
             require(
                 results.get(call["id"] or "") == expected,
-                f"{where} has no result for the call to {call['name']}. Straight after a reply, "
-                "add a ToolMessage for every one of its calls, with that call's id and result.",
+                tr(
+                    "{where} has no result for the call to {name}. Straight after a reply, add a "
+                    "ToolMessage for every one of its calls, with that call's id and result.",
+                    where=where,
+                    name=call["name"],
+                ),
             )
     require(
         len(sent) == sum(len(reply.tool_calls) for _, reply in replies),
-        f"{where} holds more results than calls. Add one ToolMessage for each call.",
+        tr(
+            "{where} holds more results than calls. Add one ToolMessage for each call.", where=where
+        ),
     )

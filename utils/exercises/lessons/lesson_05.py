@@ -12,6 +12,9 @@ from utils.exercises.probes import require, require_tool
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.services import service_fault, service_url
 from utils.services.faults import stand_ins_only
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 @exercise(
@@ -30,34 +33,59 @@ def rate_of_zero(read_rate: Callable[[str, str], Any]) -> None:
         rates = {
             pair: read_rate(*pair) for pair in [("USD", "KRW"), ("EUR", "JPY"), ("KRW", "USD")]
         }
-    require(send.called, "read_rate made no request. Keep the call to requests.get.")
+    require(send.called, tr("read_rate made no request. Keep the call to requests.get."))
     timeout = send.call_args.kwargs.get("timeout")
     unknown = _outcome(read_rate, "USD", "WON")
     if timeout is None and unknown == 0:
-        raise NotAttempted("The request has no time-out, and USD to WON still gives 0.")
+        raise NotAttempted(tr("The request has no time-out, and USD to WON still gives 0."))
 
     for pair, found in rates.items():
         url = f"{service_url('frankfurter')}/v2/rate/{'/'.join(pair)}"
         expected = requests.get(url, timeout=10).json()["rate"]
-        require(found == expected, f"read_rate{pair} gave {found!r}, not the number {expected}.")
+        require(
+            found == expected,
+            tr(
+                "read_rate{pair} gave {found!r}, not the number {expected}.",
+                pair=pair,
+                found=found,
+                expected=expected,
+            ),
+        )
     limits = timeout if isinstance(timeout, tuple) else (timeout,)
     require(
         all(limit is not None and limit <= 30 for limit in limits),
-        f"The request was sent with timeout={timeout}. Give it one of at most 30 seconds.",
+        tr(
+            "The request was sent with timeout={timeout}. Give it one of at most 30 seconds.",
+            timeout=timeout,
+        ),
     )
-    failures = [("For USD to WON", 422, unknown)]
-    for case, status in [("In an outage", 503), ("With no data", 404), ("When refused", 403)]:
+    failures = [(tr("For USD to WON"), 422, unknown)]
+    for case, status in [
+        (tr("In an outage"), 503),
+        (tr("With no data"), 404),
+        (tr("When refused"), 403),
+    ]:
         with service_fault("frankfurter", status, times=None):
             failures.append((case, status, _outcome(read_rate, "USD", "KRW")))
     for case, status, outcome in failures:
         require(
             isinstance(outcome, ToolException),
-            f"{case} the status is {status}, and read_rate gave {_name(outcome)}. "
-            "Raise a ToolException for every status but 200.",
+            tr(
+                "{case} the status is {status}, and read_rate gave {outcome}. Raise a "
+                "ToolException for every status but 200.",
+                case=case,
+                status=status,
+                outcome=_name(outcome),
+            ),
         )
         require(
             str(status) in str(outcome),
-            f"{case} your message is {str(outcome)!r}. Put the status code, {status}, in it.",
+            tr(
+                "{case} your message is {outcome!r}. Put the status code, {status}, in it.",
+                case=case,
+                outcome=str(outcome),
+                status=status,
+            ),
         )
 
 
@@ -66,7 +94,9 @@ def _outcome(function: Callable[..., Any], *arguments: Any) -> Any:
         result = function(*arguments)
     except (ToolException, requests.HTTPError, KeyError) as error:
         return error
-    require(not isinstance(result, Exception), "You returned the exception. Use raise, not return.")
+    require(
+        not isinstance(result, Exception), tr("You returned the exception. Use raise, not return.")
+    )
     return result
 
 
@@ -85,30 +115,38 @@ def _name(outcome: Any) -> str:
 )
 def listen_to_the_service(choose_pause: Callable[[int, dict[str, str], int], Any]) -> None:
     cases: list[tuple[int, dict[str, str], int, float | None, str]] = [
-        (429, {}, 1, 0.5, "With no header, wait 0.25 * 2**attempt."),
-        (503, {}, 3, 2, "Statuses of 500 and above are retried too, after 0.25 * 2**attempt."),
-        (500, {}, 2, 1, "500 itself is retried."),
-        (504, {"Server": "x"}, 4, 4, "Retry any status from 500 up. Only Retry-After counts."),
-        (599, {}, 1, 0.5, "Every status from 500 up is retried."),
-        (422, {}, 1, None, "A wrong request stays wrong, so do not retry it."),
-        (499, {}, 1, None, "Below 500, only 429 is retried."),
-        (200, {}, 1, None, "A success needs no retry."),
-        (404, {"Retry-After": "1"}, 1, None, "Look at the status before the header."),
-        (429, {"Retry-After": "3"}, 1, 3, "Use the header, turned from text into a number."),
-        (503, {"Retry-After": "5"}, 1, 5, "The header counts for a 503 too, and 5 is allowed."),
-        (429, {"Retry-After": "0"}, 2, 0, "A pause of 0 means: retry at once."),
-        (429, {"Retry-After": "60"}, 1, None, "Give up when the pause is over 5 seconds."),
-        (429, {"Retry-After": "6"}, 1, None, "Give up when the pause is over 5 seconds."),
-        (429, {"Retry-After": "10"}, 1, None, "Compare the header with 5 as a number."),
-        (503, {"Retry-After": "2"}, 6, 2, "With a header, the attempt makes no difference."),
-        (503, {}, 5, None, "The limit of 5 seconds holds for your own pause too."),
+        (429, {}, 1, 0.5, tr("With no header, wait 0.25 * 2**attempt.")),
+        (503, {}, 3, 2, tr("Statuses of 500 and above are retried too, after 0.25 * 2**attempt.")),
+        (500, {}, 2, 1, tr("500 itself is retried.")),
+        (504, {"Server": "x"}, 4, 4, tr("Retry any status from 500 up. Only Retry-After counts.")),
+        (599, {}, 1, 0.5, tr("Every status from 500 up is retried.")),
+        (422, {}, 1, None, tr("A wrong request stays wrong, so do not retry it.")),
+        (499, {}, 1, None, tr("Below 500, only 429 is retried.")),
+        (200, {}, 1, None, tr("A success needs no retry.")),
+        (404, {"Retry-After": "1"}, 1, None, tr("Look at the status before the header.")),
+        (429, {"Retry-After": "3"}, 1, 3, tr("Use the header, turned from text into a number.")),
+        (503, {"Retry-After": "5"}, 1, 5, tr("The header counts for a 503 too, and 5 is allowed.")),
+        (429, {"Retry-After": "0"}, 2, 0, tr("A pause of 0 means: retry at once.")),
+        (429, {"Retry-After": "60"}, 1, None, tr("Give up when the pause is over 5 seconds.")),
+        (429, {"Retry-After": "6"}, 1, None, tr("Give up when the pause is over 5 seconds.")),
+        (429, {"Retry-After": "10"}, 1, None, tr("Compare the header with 5 as a number.")),
+        (503, {"Retry-After": "2"}, 6, 2, tr("With a header, the attempt makes no difference.")),
+        (503, {}, 5, None, tr("The limit of 5 seconds holds for your own pause too.")),
     ]
     for status, headers, attempt, expected, advice in cases:
         found = choose_pause(status, dict(headers), attempt)
         require(
             found == expected,
-            f"choose_pause({status}, {headers}, {attempt}) gave {found!r}, "
-            f"not {expected}. {advice}",
+            tr(
+                "choose_pause({status}, {headers}, {attempt}) gave {found!r}, not {expected}. "
+                "{advice}",
+                status=status,
+                headers=headers,
+                attempt=attempt,
+                found=found,
+                expected=expected,
+                advice=advice,
+            ),
         )
 
 
@@ -126,30 +164,50 @@ def too_windy(get_wind: Any) -> None:
     tool = require_tool(get_wind, "city")
     for city, place, speed in [("busan", "Busan", 22), ("서울", "서울", 9), ("Tok", "Tokyo", 11)]:
         result = tool.invoke({"city": city})
-        said = f"For {city!r} the tool gave {str(result)[:150]!r}."
+        said = tr("For {city!r} the tool gave {result!r}.", city=city, result=str(result)[:150])
         require(
             isinstance(result, str) and len(result) < 150,
-            f"{said} Return a string of under 150 characters, not the whole reply.",
+            tr("{said} Return a string of under 150 characters, not the whole reply.", said=said),
         )
         require(
             re.search(rf"(?<![\d.:-]){speed}(\.0+)? ?km/h", result),
-            f"{said} It should say {speed} km/h. Ask for wind_speed_10m, and add the unit.",
+            tr(
+                "{said} It should say {speed} km/h. Ask for wind_speed_10m, and add the unit.",
+                said=said,
+                speed=speed,
+            ),
         )
-        require(place in result, f"{said} Name the place that was found: {place}.")
-        require("2026-11-23" in result, f"{said} Add the date, from the reply's time.")
-        require("sample" in result.lower(), f"{said} Add the source, which source() gives you.")
+        require(
+            place in result,
+            tr("{said} Name the place that was found: {place}.", said=said, place=place),
+        )
+        require(
+            "2026-11-23" in result, tr("{said} Add the date, from the reply's time.", said=said)
+        )
+        require(
+            "sample" in result.lower(),
+            tr("{said} Add the source, which source() gives you.", said=said),
+        )
     _require_message(tool, "Atlantis", "For 'Atlantis'")
     for service in ("forecast", "geocoding"):
         with service_fault(service, "bad_json", times=None):
-            _require_message(tool, "Busan", f"With the {service} service broken")
+            _require_message(
+                tool, "Busan", tr("With the {service} service broken", service=service)
+            )
 
 
 def _require_message(tool: BaseTool, city: str, case: str) -> None:
     try:
         result = tool.invoke({"city": city})
     except ToolException:
-        raise Wrong(f"{case} a ToolException got out. Set handle_tool_error to True.") from None
+        raise Wrong(
+            tr("{case} a ToolException got out. Set handle_tool_error to True.", case=case)
+        ) from None
     require(
         result and not re.search(r"\d ?km/h", str(result)),
-        f"{case} the tool gave {result!r}. Say what went wrong, and give no speed.",
+        tr(
+            "{case} the tool gave {result!r}. Say what went wrong, and give no speed.",
+            case=case,
+            result=result,
+        ),
     )

@@ -14,6 +14,9 @@ from utils.exercises.probes import require, require_tool, run_async
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.services.faults import stand_ins_only
 from utils.services.stand_in import sample_rows
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 def _days(*closes: float) -> pd.DataFrame:
@@ -35,7 +38,7 @@ def _is_near(found: Any, expected: float) -> bool:
 )
 def wrong_starting_line(percent_change: Callable[[pd.DataFrame], Any]) -> None:
     if _is_near(percent_change(_days(100, 120)), 50) and _is_near(percent_change(_days(120)), 50):
-        raise NotAttempted("The change is still measured from the last day's open.")
+        raise NotAttempted(tr("The change is still measured from the last day's open."))
     for closes, expected in [
         ((100, 120), 20),
         ((50, 200, 190), -5),
@@ -46,18 +49,23 @@ def wrong_starting_line(percent_change: Callable[[pd.DataFrame], Any]) -> None:
         found = percent_change(days)
         require(
             list(days.get("Close", [])) == list(closes),
-            "Your function changed the closes in the frame that it was given. Only read them.",
+            tr("Your function changed the closes in the frame that it was given. Only read them."),
         )
         require(
             _is_near(found, expected),
-            f"With closes of {list(closes)} you gave {found}, not {expected}. "
-            "Measure from the close in the row before the last, in per cent.",
+            tr(
+                "With closes of {closes} you gave {found}, not {expected}. Measure from the close "
+                "in the row before the last, in per cent.",
+                closes=list(closes),
+                found=found,
+                expected=expected,
+            ),
         )
     try:
         found = percent_change(_days(120))
     except IndexError:
-        raise Wrong("With only one row there is no previous close. Check len(days).") from None
-    require(found is None, f"With only one row you gave {found}. Return None.")
+        raise Wrong(tr("With only one row there is no previous close. Check len(days).")) from None
+    require(found is None, tr("With only one row you gave {found}. Return None.", found=found))
 
 
 @exercise(
@@ -74,35 +82,54 @@ def years_range(year_range: Any) -> None:
     tool = require_tool(year_range, "symbol")
     require(
         not isinstance(tool, StructuredTool),
-        "year_range was made from a function. Write a subclass of BaseTool, as StockPriceTool is.",
+        tr(
+            "year_range was made from a function. Write a subclass of BaseTool, as StockPriceTool "
+            "is."
+        ),
     )
     for symbol in ("AAPL", "IBM", "MSFT"):
         result, rows = tool.invoke({"symbol": symbol}), sample_rows(f"prices/{symbol}.csv")
-        said = f"For {symbol} the tool gave {str(result)[:200]!r}."
+        said = tr("For {symbol} the tool gave {result!r}.", symbol=symbol, result=str(result)[:200])
         require(
             isinstance(result, str) and len(result) < 200,
-            f"{said} Return a string of under 200 characters.",
+            tr("{said} Return a string of under 200 characters.", said=said),
         )
         low = f"{min(float(row['Low']) for row in rows):.2f}"
         high = f"{max(float(row['High']) for row in rows):.2f}"
         for column, expected in [("Low", low), ("High", high)]:
             require(
                 expected in re.findall(r"\d+\.\d+", result),
-                f"{said} The {column.lower()}est price was {expected}, to two decimal places. "
-                f'Use the {column} column, over the period "1y".',
+                tr(
+                    "{said} The {column}est price was {expected}, to two decimal places. Use the "
+                    '{column2} column, over the period "1y".',
+                    said=said,
+                    column=column.lower(),
+                    expected=expected,
+                    column2=column,
+                ),
             )
         swapped = (rf"\b(low|min)\D*{high}", rf"\b(high|max)\D*{low}")
         require(
             not all(re.search(pattern, result, re.IGNORECASE) for pattern in swapped),
-            f"{said} The words are the wrong way round: the low was {low} and the high {high}.",
+            tr(
+                "{said} The words are the wrong way round: the low was {low} and the high {high}.",
+                said=said,
+                low=low,
+                high=high,
+            ),
         )
     try:
         result = tool.invoke({"symbol": "NOSUCH"})
     except ToolException:
-        raise Wrong("For NOSUCH a ToolException got out. Set handle_tool_error to True.") from None
+        raise Wrong(
+            tr("For NOSUCH a ToolException got out. Set handle_tool_error to True.")
+        ) from None
     require(
         result and not re.search(r"\bnan\b|\b0\.00\b", str(result)),
-        f"For NOSUCH the tool gave {result!r}. An empty frame is an error: say so.",
+        tr(
+            "For NOSUCH the tool gave {result!r}. An empty frame is an error: say so.",
+            result=result,
+        ),
     )
 
 
@@ -116,12 +143,12 @@ def years_range(year_range: Any) -> None:
     ],
 )
 def watch_list(watch: Callable[..., Any]) -> None:
-    require(inspect.iscoroutinefunction(watch), "Define watch with async def.")
+    require(inspect.iscoroutinefunction(watch), tr("Define watch with async def."))
     asked: list[str] = []
     running = most = 0
 
     def blocking(symbol: str) -> str:
-        raise Wrong("invoke and batch block the event loop. Await ainvoke or abatch.")
+        raise Wrong(tr("invoke and batch block the event loop. Await ainvoke or abatch."))
 
     async def quote(symbol: str) -> str:
         nonlocal running, most
@@ -139,18 +166,42 @@ def watch_list(watch: Callable[..., Any]) -> None:
     given = list(symbols)
     found = run_async(watch(tool, given))
     require(
-        given == symbols, f"Your function changed the caller's list to {given}. Make a new one."
+        given == symbols,
+        tr("Your function changed the caller's list to {given}. Make a new one.", given=given),
     )
     expected = {symbol: f"price of {symbol}" for symbol in symbols}
-    require(found == expected, f"For {symbols} you gave {found!r}. Expected {expected}.")
-    require(asked.count("IBM") == 1, "IBM is listed twice, and was fetched twice. Drop repeats.")
-    require(most > 1, "The quotes were fetched one at a time. An await in a loop waits for each.")
+    require(
+        found == expected,
+        tr(
+            "For {symbols} you gave {found!r}. Expected {expected}.",
+            symbols=symbols,
+            found=found,
+            expected=expected,
+        ),
+    )
+    require(
+        asked.count("IBM") == 1, tr("IBM is listed twice, and was fetched twice. Drop repeats.")
+    )
+    require(
+        most > 1, tr("The quotes were fetched one at a time. An await in a loop waits for each.")
+    )
     require(
         most <= 3,
-        f"{most} quotes were fetched at once. Keep to 3: abatch takes "
-        '{"max_concurrency": 3}, in a dictionary, as its second argument.',
+        tr(
+            '{most} quotes were fetched at once. Keep to 3: abatch takes {{"max_concurrency": '
+            "3}}, in a dictionary, as its second argument.",
+            most=most,
+        ),
     )
     for few in (["SONY"], []):
         found = run_async(watch(tool, list(few)))
         expected = {symbol: f"price of {symbol}" for symbol in few}
-        require(found == expected, f"Next, for {few}, you gave {found!r}. Expected {expected}.")
+        require(
+            found == expected,
+            tr(
+                "Next, for {few}, you gave {found!r}. Expected {expected}.",
+                few=few,
+                found=found,
+                expected=expected,
+            ),
+        )

@@ -5,6 +5,9 @@ from typing import Any
 
 from utils.exercises.probes import is_refused, require, require_tool
 from utils.exercises.registry import NotAttempted, exercise
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 def _rows(*sales: tuple[str, int, int]) -> list[dict[str, Any]]:
@@ -27,22 +30,27 @@ def _price_range(price_range: Any) -> None:
         except ValueError:
             untouched = False
         if untouched:
-            raise NotAttempted("prices is still a string. Change its annotation to list[int].")
+            raise NotAttempted(tr("prices is still a string. Change its annotation to list[int]."))
     require(
         tool.args["prices"].get("type") == "array",
-        "The schema does not ask for a list. Change the annotation of prices to list[int].",
+        tr("The schema does not ask for a list. Change the annotation of prices to list[int]."),
     )
     for prices in ([1_500_000, 35_000], [120_000, 8_000, 650_000, 35_000], [9_000], [5, 7, 9, 9]):
         got, expected = tool.invoke({"prices": prices}), max(prices) - min(prices)
         require(
             got == expected,
-            f"For {prices} the tool returned {got!r}, not {expected}. "
-            "Take the lowest price from the highest, wherever they stand in the list.",
+            tr(
+                "For {prices} the tool returned {got!r}, not {expected}. Take the lowest price "
+                "from the highest, wherever they stand in the list.",
+                prices=prices,
+                got=got,
+                expected=expected,
+            ),
         )
     require(
         tool.args["prices"].get("items", {}).get("type") == "integer"
         and is_refused(tool, {"prices": ["1,500,000"]}),
-        "The schema does not say that the list holds whole numbers. Use list[int].",
+        tr("The schema does not say that the list holds whole numbers. Use list[int]."),
     )
 
 
@@ -57,24 +65,48 @@ def _price_range(price_range: Any) -> None:
 def _best_seller(best_seller: Any) -> None:
     tool = require_tool(best_seller, "raw_data")
     cases = [
-        ([("laptop", 3, 900), ("mouse", 10, 20)], "mouse", 10, "Count items, not revenue."),
-        ([("pad", 4, 5), ("bag", 6, 5), ("pad", 3, 5)], "pad", 7, "Add up a product's rows."),
-        ([("pad", 9, 5), ("bag", 6, 5), ("pad", -4, 5)], "bag", 6, "A return lowers the count."),
-        ([("bag", 5, 5), ("pad", 4, 5), ("pad", 2, 9), ("usb", 1, 5)], "pad", 6, "Add by product."),
-        ([("pad", 3, 5), ("bag", 4, 5), ("pad", 3, 5)], "pad", 6, "Identical rows both count."),
-        ([("pad", -2, 5)], "pad", -2, "The best total can be below 0, if there are only returns."),
+        ([("laptop", 3, 900), ("mouse", 10, 20)], "mouse", 10, tr("Count items, not revenue.")),
+        ([("pad", 4, 5), ("bag", 6, 5), ("pad", 3, 5)], "pad", 7, tr("Add up a product's rows.")),
+        (
+            [("pad", 9, 5), ("bag", 6, 5), ("pad", -4, 5)],
+            "bag",
+            6,
+            tr("A return lowers the count."),
+        ),
+        (
+            [("bag", 5, 5), ("pad", 4, 5), ("pad", 2, 9), ("usb", 1, 5)],
+            "pad",
+            6,
+            tr("Add by product."),
+        ),
+        ([("pad", 3, 5), ("bag", 4, 5), ("pad", 3, 5)], "pad", 6, tr("Identical rows both count.")),
+        (
+            [("pad", -2, 5)],
+            "pad",
+            -2,
+            tr("The best total can be below 0, if there are only returns."),
+        ),
     ]
     for sales, product, quantity, advice in cases:
         got = tool.invoke({"raw_data": _rows(*sales)})
         expected = {"product": product, "quantity": quantity}
         require(
             isinstance(got, dict) and set(got) == set(expected),
-            f'The tool returned {got!r}. Return a dict with the keys "product" and "quantity".',
+            tr(
+                'The tool returned {got!r}. Return a dict with the keys "product" and "quantity".',
+                got=got,
+            ),
         )
         require(
             got == expected,
-            f"For the (product, quantity, price) rows {sales} the tool returned {got}, "
-            f"not {expected}. {advice}",
+            tr(
+                "For the (product, quantity, price) rows {sales} the tool returned {got}, not "
+                "{expected}. {advice}",
+                sales=sales,
+                got=got,
+                expected=expected,
+                advice=advice,
+            ),
         )
 
 
@@ -91,12 +123,14 @@ def _large_sales(large_sales: Any) -> None:
     tool = require_tool(large_sales, "raw_data", "minimum")
     require(
         tool.response_format == "content_and_artifact",
-        "All that this tool returns would go to the model. "
-        'Give @tool the option response_format="content_and_artifact".',
+        tr(
+            "All that this tool returns would go to the model. Give @tool the option "
+            'response_format="content_and_artifact".'
+        ),
     )
     require(
         tool.args["minimum"].get("type") == "integer",
-        "The schema does not say that minimum is a whole number. Annotate it as int.",
+        tr("The schema does not say that minimum is a whole number. Annotate it as int."),
     )
     sales = [("mouse", 10, 30), ("cable", 2, 10), ("laptop", 1, 900), ("mouse", 8, 30)]
     sales.append(("screen", -1, 700))
@@ -104,15 +138,15 @@ def _large_sales(large_sales: Any) -> None:
         (
             500,
             ["laptop"],
-            "Keep the rows whose revenue reaches the minimum. A return's is below 0.",
+            tr("Keep the rows whose revenue reaches the minimum. A return's is below 0."),
         ),
         (
             200,
             ["mouse", "laptop", "mouse"],
-            "Revenue is quantity times price. Keep the rows' order.",
+            tr("Revenue is quantity times price. Keep the rows' order."),
         ),
-        (300, ["mouse", "laptop"], "A revenue equal to the minimum counts."),
-        (1000, [], "With no such rows, the artifact is an empty list."),
+        (300, ["mouse", "laptop"], tr("A revenue equal to the minimum counts.")),
+        (1000, [], tr("With no such rows, the artifact is an empty list.")),
     ]
     for minimum, expected, advice in cases:
         arguments = {"raw_data": _rows(*sales), "minimum": minimum}
@@ -122,11 +156,27 @@ def _large_sales(large_sales: Any) -> None:
         require(
             isinstance(message.artifact, list)
             and all(hasattr(sale, "product") for sale in message.artifact),
-            f"The artifact is {message.artifact!r}. Return the text first, then the list of Sales.",
+            tr(
+                "The artifact is {artifact!r}. Return the text first, then the list of Sales.",
+                artifact=message.artifact,
+            ),
         )
         got = [sale.product for sale in message.artifact]
-        given = f"For the (product, quantity, price) rows {sales} and a minimum of {minimum}"
-        require(got == expected, f"{given}, the artifact has {got}, not {expected}. {advice}")
+        given = tr(
+            "For the (product, quantity, price) rows {sales} and a minimum of {minimum}",
+            sales=sales,
+            minimum=minimum,
+        )
+        require(
+            got == expected,
+            tr(
+                "{given}, the artifact has {got}, not {expected}. {advice}",
+                given=given,
+                got=got,
+                expected=expected,
+                advice=advice,
+            ),
+        )
         text = str(message.content)
         digits = re.sub(r"\b(no|none)\b", "0", text.lower()) if not got else text
         numbers = {int(number) for number in re.findall(r"\d+", digits.replace(",", ""))}
@@ -134,5 +184,10 @@ def _large_sales(large_sales: Any) -> None:
             len(expected) in numbers
             and numbers <= {len(expected), minimum, len(sales)}
             and not any(name in text for name in got),
-            f"{given}, the model would read {text!r}. Tell it only the count, {len(expected)}.",
+            tr(
+                "{given}, the model would read {text!r}. Tell it only the count, {count}.",
+                given=given,
+                text=text,
+                count=len(expected),
+            ),
         )

@@ -8,6 +8,9 @@ from langchain_core.retrievers import BaseRetriever
 
 from utils.exercises.probes import require, require_tool
 from utils.exercises.registry import NotAttempted, Wrong, exercise
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 def _document(text: str) -> Document:
@@ -17,11 +20,14 @@ def _document(text: str) -> Document:
 def _texts(documents: Any) -> list[str]:
     require(
         isinstance(documents, list) and all(isinstance(item, Document) for item in documents),
-        f"Your function returned {documents!r}. Return a list of the documents alone.",
+        tr(
+            "Your function returned {documents!r}. Return a list of the documents alone.",
+            documents=documents,
+        ),
     )
     require(
         all(document.metadata for document in documents),
-        "The documents came back without their metadata. Return those that you were given.",
+        tr("The documents came back without their metadata. Return those that you were given."),
     )
     return [document.page_content for document in documents]
 
@@ -52,17 +58,28 @@ def _nearest(nearest: Any) -> None:
         index.add(np.eye(len(stored), dtype="float32"))
         documents = [_document(text) for text in stored]
         got = _texts(nearest(index, documents, np.array([question], dtype="float32"), k))
-        fault = f"With the documents {list(stored)} and k={k}, you returned {got}, "
-        fault += f"not {list(expected)}."
+        fault = tr(
+            "With the documents {stored} and k={k}, you returned {got}, ",
+            stored=list(stored),
+            k=k,
+            got=got,
+        )
+        fault += tr("not {expected}.", expected=list(expected))
         if got == list("BACCC"):
-            raise NotAttempted(f"{fault} FAISS fills the places that are left over with -1.")
+            raise NotAttempted(
+                tr("{fault} FAISS fills the places that are left over with -1.", fault=fault)
+            )
         require(
             got == list(expected),
-            f"{fault} Keep FAISS's order and every real position, 0 included, whatever its score.",
+            tr(
+                "{fault} Keep FAISS's order and every real position, 0 included, whatever its "
+                "score.",
+                fault=fault,
+            ),
         )
         require(
             documents == [_document(text) for text in stored],
-            "Your function changed the list of documents, so it no longer matches the index.",
+            tr("Your function changed the list of documents, so it no longer matches the index."),
         )
 
 
@@ -76,27 +93,43 @@ def _nearest(nearest: Any) -> None:
 )
 def _keep_relevant(keep_relevant: Any) -> None:
     cases = [
-        ({"A": 0.9, "B": 0.4}, 0.5, "A", "Drop what scores under the threshold passed in."),
-        ({"A": 0.4, "B": 0.9, "C": 0.6}, 0.3, "BCA", "Put the highest score first."),
-        ({"A": 0.5, "B": 0.6, "C": 0.7, "D": 0.8}, 0.3, "DCB", "Keep only the best three."),
-        ({"A": 0.49, "B": -0.9, "C": 1.2}, 0.5, "C", "Compare each score as it is, to the end."),
-        ({"A": 0.0, "B": 0.2, "C": -0.1}, 0.0, "BA", "Use the threshold passed in, even 0."),
-        ({"A": 0.5}, 0.5, "A", "A score equal to the threshold counts."),
-        ({"A": 0.1}, 0.5, "", "When nothing is relevant, return an empty list."),
-        ({}, 0.5, "", "With no results, return an empty list."),
+        ({"A": 0.9, "B": 0.4}, 0.5, "A", tr("Drop what scores under the threshold passed in.")),
+        ({"A": 0.4, "B": 0.9, "C": 0.6}, 0.3, "BCA", tr("Put the highest score first.")),
+        ({"A": 0.5, "B": 0.6, "C": 0.7, "D": 0.8}, 0.3, "DCB", tr("Keep only the best three.")),
+        (
+            {"A": 0.49, "B": -0.9, "C": 1.2},
+            0.5,
+            "C",
+            tr("Compare each score as it is, to the end."),
+        ),
+        ({"A": 0.0, "B": 0.2, "C": -0.1}, 0.0, "BA", tr("Use the threshold passed in, even 0.")),
+        ({"A": 0.5}, 0.5, "A", tr("A score equal to the threshold counts.")),
+        ({"A": 0.1}, 0.5, "", tr("When nothing is relevant, return an empty list.")),
+        ({}, 0.5, "", tr("With no results, return an empty list.")),
     ]
     for scores, threshold, expected, advice in cases:
         results = [(score, _document(text)) for text, score in scores.items()]
         got = _texts(keep_relevant(results, threshold))
         require(
             got == list(expected),
-            f"With the scores {scores} and a threshold of {threshold}, you returned {got}, "
-            f"not {list(expected)}. {advice}",
+            tr(
+                "With the scores {scores} and a threshold of {threshold}, you returned {got}, not "
+                "{expected}. {advice}",
+                scores=scores,
+                threshold=threshold,
+                got=got,
+                expected=list(expected),
+                advice=advice,
+            ),
         )
         require(
             len(results) == len(scores),
-            f"results held {len(scores)} pairs before your function ran, and {len(results)} "
-            "after it. That list is the caller's: build a new one.",
+            tr(
+                "results held {count} pairs before your function ran, and {count2} after it. That "
+                "list is the caller's: build a new one.",
+                count=len(scores),
+                count2=len(results),
+            ),
         )
     try:
         tied = _texts(keep_relevant([(0.5, _document("A")), (0.5, _document("B"))], 0.3))
@@ -104,8 +137,10 @@ def _keep_relevant(keep_relevant: Any) -> None:
         tied = []
     require(
         sorted(tied) == ["A", "B"],
-        "With two equal scores, both documents should come back. Sort by the score alone, "
-        "with key=, or Python goes on to compare the documents and fails.",
+        tr(
+            "With two equal scores, both documents should come back. Sort by the score alone, "
+            "with key=, or Python goes on to compare the documents and fails."
+        ),
     )
 
 
@@ -140,29 +175,42 @@ def _make_search_tool(make_search_tool: Any) -> None:
     tool = require_tool(make_search_tool(retriever), "query")
     require(
         list(tool.args) == ["query"],
-        f"The tool's arguments are {', '.join(tool.args)}. It should have only query.",
+        tr(
+            "The tool's arguments are {args}. It should have only query.", args=", ".join(tool.args)
+        ),
     )
     cases = [
-        ("barking", cited[1], "Search the retriever passed in, and cite the heading."),
+        ("barking", cited[1], tr("Search the retriever passed in, and cite the heading.")),
         (
             "Are dogs allowed?",
             "\n".join(cited),
-            "Pass the query on as it is, and give each document a line, in the retriever's order.",
+            tr(
+                "Pass the query on as it is, and give each document a line, in the retriever's "
+                "order."
+            ),
         ),
-        ("cats", "Nothing found.", "Say so in words when there are no documents."),
+        ("cats", "Nothing found.", tr("Say so in words when there are no documents.")),
     ]
     for query, expected, advice in cases:
         got = tool.invoke({"query": query})
         require(
             isinstance(got, str) and got.strip() == expected,
-            f"With a retriever of house rules and the query {query!r}, the tool returned {got!r}, "
-            f"not {expected!r}. {advice}",
+            tr(
+                "With a retriever of house rules and the query {query!r}, the tool returned "
+                "{got!r}, not {expected!r}. {advice}",
+                query=query,
+                got=got,
+                expected=expected,
+                advice=advice,
+            ),
         )
     with suppress(ConnectionError):
         require(
             tool.invoke({"query": "outage"}) != "Nothing found.",
-            "The retriever raised ConnectionError, and the tool returned 'Nothing found.' "
-            "The model would take that as a fact. Say it only when there are no documents.",
+            tr(
+                "The retriever raised ConnectionError, and the tool returned 'Nothing found.' The "
+                "model would take that as a fact. Say it only when there are no documents."
+            ),
         )
 
 
@@ -179,7 +227,7 @@ def _table_rows(table_rows: Any) -> None:
         (
             "| Plan | Fee |\n|---|---|\n| Day pass | 5 |",
             ["Plan: Day pass, Fee: 5"],
-            "The first two lines are not data. Strip the spaces round each name and cell.",
+            tr("The first two lines are not data. Strip the spaces round each name and cell."),
         ),
         (
             "| Room | Beds | View |\n| :-- | --: | --- |\n| C | 1 | sea |\n|A|0|-|\n| B | 2 | 2 |",
@@ -188,18 +236,29 @@ def _table_rows(table_rows: Any) -> None:
                 "Room: A, Beds: 0, View: -",
                 "Room: B, Beds: 2, View: 2",
             ],
-            "Keep every row and column in order, however they are spaced. The rule is line two.",
+            tr(
+                "Keep every row and column in order, however they are spaced. The rule is line two."
+            ),
         ),
         (
             "| Item | Size | Price |\n|---|---|---|\n| Cap |  | 1,500 |\n|| S | 9 |",
             ["Item: Cap, Price: 1,500", "Size: S, Price: 9"],
-            "Leave out an empty cell with its name, so that the next keeps its own column.",
+            tr("Leave out an empty cell with its name, so that the next keeps its own column."),
         ),
-        ("| Plan | Fee |\n|---|---|", [], "A table with no data has no rows."),
+        ("| Plan | Fee |\n|---|---|", [], tr("A table with no data has no rows.")),
     ]
     for table, expected, advice in cases:
         got = table_rows(table)
-        require(got == expected, f"For {table!r} you returned {got!r}, not {expected}. {advice}")
+        require(
+            got == expected,
+            tr(
+                "For {table!r} you returned {got!r}, not {expected}. {advice}",
+                table=table,
+                got=got,
+                expected=expected,
+                advice=advice,
+            ),
+        )
 
 
 @exercise(
@@ -212,24 +271,38 @@ def _table_rows(table_rows: Any) -> None:
 )
 def _fuse_ranks(fuse_ranks: Any) -> None:
     cases = [
-        (["CAB"], 60, "CAB", "One ranking keeps its order: the most points come first."),
-        (["AB", "CB", "C"], 60, "CBA", "Add up every list, and keep a heading that only one has."),
-        (["A", "BC", "BDEFC"], 60, "BCADEF", "Each place earns 1 / (k + rank)."),
-        (["ABC", "BC"], 60, "BCA", "Use the k passed in."),
-        (["ABC", "BC"], 0, "BAC", "Use the k passed in, and count ranks from 1."),
-        ([], 60, "", "With no rankings, return an empty list."),
+        (["CAB"], 60, "CAB", tr("One ranking keeps its order: the most points come first.")),
+        (
+            ["AB", "CB", "C"],
+            60,
+            "CBA",
+            tr("Add up every list, and keep a heading that only one has."),
+        ),
+        (["A", "BC", "BDEFC"], 60, "BCADEF", tr("Each place earns 1 / (k + rank).")),
+        (["ABC", "BC"], 60, "BCA", tr("Use the k passed in.")),
+        (["ABC", "BC"], 0, "BAC", tr("Use the k passed in, and count ranks from 1.")),
+        ([], 60, "", tr("With no rankings, return an empty list.")),
     ]
     for letters, k, expected, advice in cases:
         rankings = [list(ranking) for ranking in letters]
-        given = f"With the rankings {rankings} and k={k}"
+        given = tr("With the rankings {rankings} and k={k}", rankings=rankings, k=k)
         try:
             got = fuse_ranks(rankings, k)
         except ZeroDivisionError:
-            raise Wrong(f"{given}, your function divided by zero. Count ranks from 1.") from None
+            raise Wrong(
+                tr("{given}, your function divided by zero. Count ranks from 1.", given=given)
+            ) from None
         require(
-            got == list(expected), f"{given}, you returned {got!r}, not {list(expected)}. {advice}"
+            got == list(expected),
+            tr(
+                "{given}, you returned {got!r}, not {expected}. {advice}",
+                given=given,
+                got=got,
+                expected=list(expected),
+                advice=advice,
+            ),
         )
         require(
             rankings == [list(ranking) for ranking in letters],
-            "Your function changed the rankings, which are the caller's. Build a new list.",
+            tr("Your function changed the rankings, which are the caller's. Build a new list."),
         )

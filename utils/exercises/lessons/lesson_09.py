@@ -18,6 +18,9 @@ from utils.exercises.agent_probes import (
 from utils.exercises.probes import require
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.exercises.two_tools import both_tools, require_both_offered, shelf_call
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 @exercise(
@@ -31,12 +34,18 @@ from utils.exercises.two_tools import both_tools, require_both_offered, shelf_ca
 def mend_the_scratchpad(mended_prompt: Any) -> None:
     require(
         isinstance(mended_prompt, ChatPromptTemplate),
-        f"mended_prompt should be a ChatPromptTemplate, not a {type(mended_prompt).__name__}.",
+        tr(
+            "mended_prompt should be a ChatPromptTemplate, not a {kind}.",
+            kind=type(mended_prompt).__name__,
+        ),
     )
     require(
         set(mended_prompt.input_variables) <= {"input", "agent_scratchpad"},
-        f"The prompt's slots are {mended_prompt.input_variables}, not input and agent_scratchpad. "
-        "A MessagesPlaceholder takes its name without braces.",
+        tr(
+            "The prompt's slots are {input_variables}, not input and agent_scratchpad. A "
+            "MessagesPlaceholder takes its name without braces.",
+            input_variables=mended_prompt.input_variables,
+        ),
     )
     question = "Is the mouse in stock?"
     scratchpad = [
@@ -48,23 +57,35 @@ def mend_the_scratchpad(mended_prompt: Any) -> None:
     sent = mended_prompt.invoke({"input": question, "agent_scratchpad": scratchpad}).to_messages()
     kinds = [message.type for message in sent]
     if any("ToolMessage(" in message.text for message in sent):
-        raise NotAttempted("The scratchpad still reaches the model as text. Remove its text slot.")
+        raise NotAttempted(
+            tr("The scratchpad still reaches the model as text. Remove its text slot.")
+        )
     require(
         "tool" in kinds,
-        f"Given a tool call and its result, the prompt made {kinds}: the result is missing. "
-        "It needs a slot for messages named agent_scratchpad.",
+        tr(
+            "Given a tool call and its result, the prompt made {kinds}: the result is missing. It "
+            "needs a slot for messages named agent_scratchpad.",
+            kinds=kinds,
+        ),
     )
     require(
         any(message.type == "human" and question in message.text for message in sent),
-        'The question is missing. Keep ("human", "{input}").',
+        tr('The question is missing. Keep ("human", "{input}").'),
     )
     require(
         kinds.count("tool") == 2,
-        f"Given two calls and their results, the prompt made {kinds}. Each should be there once.",
+        tr(
+            "Given two calls and their results, the prompt made {kinds}. Each should be there "
+            "once.",
+            kinds=kinds,
+        ),
     )
     require(
         sent[-4:] == scratchpad,
-        f"The prompt made {kinds}. The calls and results must come last, after the question.",
+        tr(
+            "The prompt made {kinds}. The calls and results must come last, after the question.",
+            kinds=kinds,
+        ),
     )
 
 
@@ -88,25 +109,44 @@ def audit_a_run(results_of: Any) -> None:
     ]
     prices = ["35,000 won", "120,000 won", "35,000 won", "9,000 won"]
     for made, name, expected, advice in [
-        (calls[:2], "calculator", [70000], "Keep only the observations whose action.tool is that."),
-        (calls, "search_products", prices, "A tool can be called more than once: keep them all."),
-        (calls, "search", ["3 days"], "Compare the whole name."),
-        (calls, "calculator", [70000, 0], "Keep every observation, just as it is."),
-        (calls, "search_policy", [], "A tool that was never called has an empty list."),
-        ([], "calculator", [], "A run with no steps has an empty list."),
+        (
+            calls[:2],
+            "calculator",
+            [70000],
+            tr("Keep only the observations whose action.tool is that."),
+        ),
+        (
+            calls,
+            "search_products",
+            prices,
+            tr("A tool can be called more than once: keep them all."),
+        ),
+        (calls, "search", ["3 days"], tr("Compare the whole name.")),
+        (calls, "calculator", [70000, 0], tr("Keep every observation, just as it is.")),
+        (calls, "search_policy", [], tr("A tool that was never called has an empty list.")),
+        ([], "calculator", [], tr("A run with no steps has an empty list.")),
     ]:
         steps = [(AgentAction(tool, {}, ""), observation) for tool, observation in made]
         result = {"input": "Price my basket.", "output": "Done.", "intermediate_steps": steps[:]}
         got = results_of(result, name)
         require(
             got == expected,
-            f"For a run whose tools and observations were {made}, "
-            f"results_of(result, {name!r}) gave {brief(got)}, not {expected}. {advice}",
+            tr(
+                "For a run whose tools and observations were {made}, results_of(result, {name!r}) "
+                "gave {got}, not {expected}. {advice}",
+                made=made,
+                name=name,
+                got=brief(got),
+                expected=expected,
+                advice=advice,
+            ),
         )
         require(
             result.get("intermediate_steps") == steps,
-            "Your function changed the steps in result, so a second audit would be wrong. "
-            "Only read them.",
+            tr(
+                "Your function changed the steps in result, so a second audit would be wrong. "
+                "Only read them."
+            ),
         )
 
 
@@ -137,50 +177,77 @@ def keep_the_conversation(chat: Any) -> None:
     said: list[str] = []
     for number, (question, answer) in enumerate(exchanges, start=1):
         got = chat(executor, history, question)
-        require(model.requests, "The executor that was passed in was never invoked. Use that one.")
-        require(len(model.requests) == number, "Invoke the executor only once for each question.")
+        require(
+            model.requests, tr("The executor that was passed in was never invoked. Use that one.")
+        )
+        require(
+            len(model.requests) == number, tr("Invoke the executor only once for each question.")
+        )
         require(
             got == answer,
-            f'The agent said {answer!r} but chat returned {brief(got)}. Return its "output", '
-            "as text.",
+            tr(
+                'The agent said {answer!r} but chat returned {got}. Return its "output", as text.',
+                answer=answer,
+                got=brief(got),
+            ),
         )
         sent = texts(model.requests[-1])
         require(
             sent == [*said, question],
-            f"On question {number} the model was sent {brief(sent)}, and not the {len(said)} "
-            f'earlier messages and then {question!r}. Pass the whole history as "chat_history", '
-            "and add to it only after the executor has run.",
+            tr(
+                "On question {number} the model was sent {sent}, and not the {count} earlier "
+                'messages and then {question!r}. Pass the whole history as "chat_history", and '
+                "add to it only after the executor has run.",
+                number=number,
+                sent=brief(sent),
+                count=len(said),
+                question=question,
+            ),
         )
         said += [question, answer]
         _require_history(history, said)
     chat(executor, [], "Hello.")
     require(
         texts(model.requests[-1]) == ["Hello."],
-        f"With a new, empty history the model was sent {brief(texts(model.requests[-1]))}. "
-        "Send the list that was passed in, and keep no other.",
+        tr(
+            "With a new, empty history the model was sent {requests}. Send the list that was "
+            "passed in, and keep no other.",
+            requests=brief(texts(model.requests[-1])),
+        ),
     )
 
 
 def _require_history(history: list[Any], said: list[str]) -> None:
     require(
         len(history) == len(said),
-        f"After question {len(said) // 2}, history holds {len(history)} messages, not {len(said)}. "
-        "Add the question and the answer to the list that was passed in, and remove nothing. "
-        "history = history + ... makes a new list.",
+        tr(
+            "After question {number}, history holds {count} messages, not {count2}. Add the "
+            "question and the answer to the list that was passed in, and remove nothing. history "
+            "= history + ... makes a new list.",
+            number=len(said) // 2,
+            count=len(history),
+            count2=len(said),
+        ),
     )
     try:
         kept = convert_to_messages(history)
     except (ValueError, NotImplementedError):
         raise Wrong(
-            f'history holds {brief(history)}. A message looks like ("human", question).'
+            tr(
+                'history holds {history}. A message looks like ("human", question).',
+                history=brief(history),
+            )
         ) from None
     require(
         texts(kept) == said,
-        f"history holds {brief(texts(kept))}. Add the question, then the text of the answer.",
+        tr(
+            "history holds {kept}. Add the question, then the text of the answer.",
+            kept=brief(texts(kept)),
+        ),
     )
     require(
         [message.type for message in kept] == ["human", "ai"] * (len(said) // 2),
-        'The history has the wrong roles. A question is "human" and an answer is "ai".',
+        tr('The history has the wrong roles. A question is "human" and an answer is "ai".'),
     )
 
 
@@ -198,38 +265,50 @@ def build_an_assistant(make_assistant: Any) -> None:
     executor = make_assistant(model, both_tools(), "Answer as a stock clerk.")
     require(
         isinstance(executor, AgentExecutor),
-        f"make_assistant returned a {type(executor).__name__}. "
-        "The agent only decides: wrap it in an AgentExecutor.",
+        tr(
+            "make_assistant returned a {kind}. The agent only decides: wrap it in an "
+            "AgentExecutor.",
+            kind=type(executor).__name__,
+        ),
     )
     try:
         result = executor.invoke({"input": "How many mice?"})
     except KeyError as error:
         require(
             "missing variables {'chat_history'}" not in str(*error.args[:1]),
-            "It fails when there is no chat_history. Give that placeholder optional=True.",
+            tr("It fails when there is no chat_history. Give that placeholder optional=True."),
         )
         raise
-    require_both_offered(model, "Pass tools to create_tool_calling_agent.")
+    require_both_offered(model, tr("Pass tools to create_tool_calling_agent."))
     require(
         len(model.requests) > 1,
-        "The run stopped after one request, before the model could read the tools' results. "
-        "max_iterations counts requests to the model.",
+        tr(
+            "The run stopped after one request, before the model could read the tools' results. "
+            "max_iterations counts requests to the model."
+        ),
     )
     sent = model.requests[-1]
     require(
         {"mouse: 7 in stock", "mouse: shelf B"} <= set(texts(sent)),
-        "The tools' results never reached the model as messages. Give tools to the executor, "
-        'and end the prompt with MessagesPlaceholder("agent_scratchpad").',
+        tr(
+            "The tools' results never reached the model as messages. Give tools to the executor, "
+            'and end the prompt with MessagesPlaceholder("agent_scratchpad").'
+        ),
     )
     require(
         [message.type for message in sent[-4:]] == ["human", "ai", "tool", "tool"]
         and "How many mice?" in sent[-4].text,
-        f"Asked 'How many mice?', the model was sent {texts(sent)}. The prompt should end with "
-        '("human", "{input}") and then the scratchpad.',
+        tr(
+            "Asked 'How many mice?', the model was sent {sent}. The prompt should end with "
+            '("human", "{{input}}") and then the scratchpad.',
+            sent=texts(sent),
+        ),
     )
     require(
         "intermediate_steps" in result,
-        f"The result has only {list(result)}. Set return_intermediate_steps=True.",
+        tr(
+            "The result has only {result}. Set return_intermediate_steps=True.", result=list(result)
+        ),
     )
     executor.invoke(
         {"input": "Thanks.", "chat_history": [HumanMessage("Hi."), AIMessage("Hello.")]}
@@ -237,19 +316,29 @@ def build_an_assistant(make_assistant: Any) -> None:
     *earlier, latest = texts(model.requests[-1])
     require(
         earlier == ["Hi.", "Hello."] and "Thanks." in latest,
-        f"Given a chat_history, the model was sent {[*earlier, latest]}. "
-        "Add an optional chat_history slot before the question.",
+        tr(
+            "Given a chat_history, the model was sent {value}. Add an optional chat_history slot "
+            "before the question.",
+            value=[*earlier, latest],
+        ),
     )
     first = model.requests[-1][0]
     require(
         first.type == "system" and "Answer as a stock clerk." in first.text,
-        "With instructions='Answer as a stock clerk.', the model's first message was "
-        f"{first.type}: {first.text!r}. Start the prompt with instructions, as a system message.",
+        tr(
+            "With instructions='Answer as a stock clerk.', the model's first message was {type}: "
+            "{text!r}. Start the prompt with instructions, as a system message.",
+            type=first.type,
+            text=first.text,
+        ),
     )
     stuck = stuck_model()
     make_assistant(stuck, [count_stock], "Be brief.").invoke({"input": "How many mice?"})
     require(
         len(stuck.requests) <= 3,
-        f"A model that never stops was asked {len(stuck.requests)} times. "
-        "Set max_iterations, so that it is asked at most 3.",
+        tr(
+            "A model that never stops was asked {count} times. Set max_iterations, so that it is "
+            "asked at most 3.",
+            count=len(stuck.requests),
+        ),
     )

@@ -21,15 +21,22 @@ from utils.exercises.agent_probes import (
 from utils.exercises.probes import require
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.exercises.two_tools import ChattyModel, both_tools, require_both_offered, shelf_call
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 def _require_asked(model: WatchedModel, question: str) -> None:
-    require(model.requests, "The agent that was passed in was never run. Use that one.")
+    require(model.requests, tr("The agent that was passed in was never run. Use that one."))
     sent = [(each.type, str(each.text)) for each in model.requests[0] if each.type != "system"]
     require(
         len(sent) == 1 and sent[0][0] == "human" and question in sent[0][1],
-        f"Asked {question!r}, the model was sent {sent}. Send the question as a human message: "
-        'the agent ignores every key but "messages".',
+        tr(
+            "Asked {question!r}, the model was sent {sent}. Send the question as a human message: "
+            'the agent ignores every key but "messages".',
+            question=question,
+            sent=sent,
+        ),
     )
 
 
@@ -54,13 +61,17 @@ def ask_in_the_new_way(ask: Any) -> None:
             if error.args != ("output",):
                 raise
             raise NotAttempted(
-                'The result has no "output". The answer is the last of its "messages".'
+                tr('The result has no "output". The answer is the last of its "messages".')
             ) from None
         _require_asked(model, question)
         require(
             answer == turns[-1],
-            f"The agent's final answer was {turns[-1]!r}, but ask returned {brief(answer)}. "
-            "Return the text of the last message.",
+            tr(
+                "The agent's final answer was {turns!r}, but ask returned {answer}. Return the "
+                "text of the last message.",
+                turns=turns[-1],
+                answer=brief(answer),
+            ),
         )
 
 
@@ -87,8 +98,11 @@ def report_progress(tools_called: Any) -> None:
     names = tools_called(create_agent(model, tools), "What is in stock?")
     require(
         isinstance(names, Iterator),
-        f"tools_called returned a {type(names).__name__}, so nothing shows until the run is over. "
-        "Use yield for each name.",
+        tr(
+            "tools_called returned a {kind}, so nothing shows until the run is over. Use yield "
+            "for each name.",
+            kind=type(names).__name__,
+        ),
     )
     got, started_by_then = [], []
     for name in names:
@@ -97,16 +111,24 @@ def report_progress(tools_called: Any) -> None:
     _require_asked(model, "What is in stock?")
     require(
         got == ["find_shelf", "count_stock", "count_stock"],
-        "The model called find_shelf and count_stock in one reply and count_stock in the next, "
-        f"but you yielded {brief(got)}. Yield the name of every call in each reply.",
+        tr(
+            "The model called find_shelf and count_stock in one reply and count_stock in the "
+            "next, but you yielded {got}. Yield the name of every call in each reply.",
+            got=brief(got),
+        ),
     )
     require(
         started_by_then == [0, 0, 2],
-        "A name came only after its tool had run. Use stream, not invoke, and take the names "
-        "from the model's tool_calls, not from the tools' results.",
+        tr(
+            "A name came only after its tool had run. Use stream, not invoke, and take the names "
+            "from the model's tool_calls, not from the tools' results."
+        ),
     )
     quiet = list(tools_called(create_agent(WatchedModel(turns=["Hello."]), [count_stock]), "Hi."))
-    require(not quiet, f"With no tool call you yielded {brief(quiet)}. Yield nothing then.")
+    require(
+        not quiet,
+        tr("With no tool call you yielded {quiet}. Yield nothing then.", quiet=brief(quiet)),
+    )
 
 
 @exercise(
@@ -119,7 +141,7 @@ def report_progress(tools_called: Any) -> None:
     ],
 )
 def an_answer_for_a_program(availability: Any) -> None:
-    for product, in_stock in [("mouse", True), ("USB cable", False)]:
+    for product, in_stock in [("mouse", True), ("USB cable", False)]:  # not translated
         question = f"Is the {product} in stock?"
         reply = f'{{"product": "{product}", "in_stock": {str(in_stock).lower()}}}'
         model = WatchedModel(turns=[stock_call(product), reply])
@@ -129,25 +151,41 @@ def an_answer_for_a_program(availability: Any) -> None:
             # Without a schema the learner's code fails on a missing key, which hides the cause.
             require(
                 not model.options or "response_format" in model.options[0],
-                "The model was sent no schema for its answer. "
-                "Pass response_format=ProviderStrategy(YourClass) to create_agent.",
+                tr(
+                    "The model was sent no schema for its answer. Pass "
+                    "response_format=ProviderStrategy(YourClass) to create_agent."
+                ),
             )
-        require_both_offered(model, "Pass tools to create_agent.")
+        require_both_offered(model, tr("Pass tools to create_agent."))
         _require_asked(model, question)
         require(
             isinstance(got, BaseModel),
-            f'Expected your Pydantic object, but got {brief(got)}. Return "structured_response".',
+            tr(
+                'Expected your Pydantic object, but got {got}. Return "structured_response".',
+                got=brief(got),
+            ),
         )
         fields = got.model_dump()
         require(
             fields == {"product": product, "in_stock": in_stock} and fields["in_stock"] is in_stock,
-            f"The model answered {reply}, and you returned {brief(got)}. "
-            "The class needs exactly product: str and in_stock: bool.",
+            tr(
+                "The model answered {reply}, and you returned {got}. The class needs exactly "
+                "product: str and in_stock: bool.",
+                reply=reply,
+                got=brief(got),
+            ),
         )
     for name, value, kind in [("product", ["mouse"], "str"), ("in_stock", "perhaps", "bool")]:
         with suppress(ValidationError):
             type(got).model_validate({**fields, name: value})
-            raise Wrong(f"Your class accepts {name}={value!r}. Give that field the type {kind}.")
+            raise Wrong(
+                tr(
+                    "Your class accepts {name}={value!r}. Give that field the type {kind}.",
+                    name=name,
+                    value=value,
+                    kind=kind,
+                )
+            )
 
 
 @exercise(
@@ -164,41 +202,65 @@ def migrate_an_agent(answer: Any) -> None:
     history = [HumanMessage("Hi."), AIMessage("Hello."), HumanMessage("Open?"), AIMessage("Yes.")]
     earlier = texts(history)
     got = answer(model, both_tools(), history, "Any mice?")
-    require_both_offered(model, "Pass tools to create_agent.")
+    require_both_offered(model, tr("Pass tools to create_agent."))
     sent = model.requests[0]
     require(
         (sent[0].type, sent[0].text) == ("system", "Be brief."),
-        f"The model's first message was {sent[0].text!r}. Set system_prompt to 'Be brief.'",
+        tr(
+            "The model's first message was {text!r}. Set system_prompt to 'Be brief.'",
+            text=sent[0].text,
+        ),
     )
     require(
         texts(sent) == [*earlier, "Any mice?"],
-        f'The model was sent {texts(sent)}. "messages" should be the history, then the question.',
+        tr(
+            'The model was sent {sent}. "messages" should be the history, then the question.',
+            sent=texts(sent),
+        ),
     )
-    require(sent[-1].type == "human", f'The question was sent as "{sent[-1].type}", not "human".')
+    require(
+        sent[-1].type == "human",
+        tr('The question was sent as "{type}", not "human".', type=sent[-1].type),
+    )
     require(
         len(history) == len(earlier),
-        f"history held {len(earlier)} messages before the call and {len(history)} after it. "
-        "The old function left it alone: put the history and the question in a new list.",
+        tr(
+            "history held {count} messages before the call and {count2} after it. The old "
+            "function left it alone: put the history and the question in a new list.",
+            count=len(earlier),
+            count2=len(history),
+        ),
     )
     require(
         got == "We have 7, on shelf B.",
-        f"After two tool calls the model said 'We have 7, on shelf B.', but you returned "
-        f"{brief(got)}. Return the last message's text, and allow two steps for each iteration.",
+        tr(
+            "After two tool calls the model said 'We have 7, on shelf B.', but you returned "
+            "{got}. Return the last message's text, and allow two steps for each iteration.",
+            got=brief(got),
+        ),
     )
     stuck = stuck_model()
     try:
         got = answer(stuck, [count_stock], [], "Mice?")
     except GraphRecursionError:
-        raise Wrong("At the limit, GraphRecursionError escaped. Catch it.") from None
+        raise Wrong(tr("At the limit, GraphRecursionError escaped. Catch it.")) from None
     require(
         len(stuck.requests) == 3,
-        f"A model that never stops was asked {len(stuck.requests)} times, not 3. "
-        "Set recursion_limit: the model's turn is one step and the tools' turn is another.",
+        tr(
+            "A model that never stops was asked {count} times, not 3. Set recursion_limit: the "
+            "model's turn is one step and the tools' turn is another.",
+            count=len(stuck.requests),
+        ),
     )
-    require(got == "Stopped.", f"At the limit you returned {brief(got)}, not 'Stopped.'")
+    require(
+        got == "Stopped.", tr("At the limit you returned {got}, not 'Stopped.'", got=brief(got))
+    )
     with suppress(ConnectionError):
         got = answer(WatchedModel(turns=[ConnectionError("Offline.")]), both_tools(), [], "Mice?")
         raise Wrong(
-            f"The model raised ConnectionError, and you returned {brief(got)}. The old function "
-            "let its caller see such errors. Catch only GraphRecursionError."
+            tr(
+                "The model raised ConnectionError, and you returned {got}. The old function let "
+                "its caller see such errors. Catch only GraphRecursionError.",
+                got=brief(got),
+            )
         )

@@ -17,6 +17,9 @@ from utils.exercises.agent_probes import (
 from utils.exercises.probes import require
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.exercises.two_tools import ChattyModel, both_tools, require_both_offered, shelf_call
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 def _reply(*calls: dict[str, Any], text: str = "") -> AIMessage:
@@ -38,26 +41,36 @@ def a_state_that_forgets(ChatState: Any) -> None:
     builder.add_edge(START, "reply")
     graph = builder.compile()
     for key in ("messages", "topic"):
-        require(key in graph.channels, f"ChatState has no key called {key}. It needs both.")
+        require(
+            key in graph.channels, tr("ChatState has no key called {key}. It needs both.", key=key)
+        )
     state = graph.invoke({"messages": [("human", "Hi.")], "topic": "prices"})
     require(
         state["topic"] == "refunds",
-        f"A node changed topic from 'prices' to 'refunds', and it became {brief(state['topic'])}. "
-        "topic should be replaced, so it takes no reducer.",
+        tr(
+            "A node changed topic from 'prices' to 'refunds', and it became {topic}. topic should "
+            "be replaced, so it takes no reducer.",
+            topic=brief(state["topic"]),
+        ),
     )
     messages = state["messages"]
     if len(messages) == 1 and isinstance(messages[0], AIMessage):
         raise NotAttempted(
-            "The reply still replaces the question. The reducer goes in Annotated[...]."
+            tr("The reply still replaces the question. The reducer goes in Annotated[...].")
         )
     require(
         ("human", "Hi.") not in messages,
-        "The question was kept, but ('human', 'Hi.') stayed a tuple. "
-        "Use add_messages, which also turns it into a message.",
+        tr(
+            "The question was kept, but ('human', 'Hi.') stayed a tuple. Use add_messages, which "
+            "also turns it into a message."
+        ),
     )
     require(
         texts(messages) == ["Hi.", "Hello."],
-        f"After 'Hi.' and the reply 'Hello.', messages held {texts(messages)}. Use add_messages.",
+        tr(
+            "After 'Hi.' and the reply 'Hello.', messages held {messages}. Use add_messages.",
+            messages=texts(messages),
+        ),
     )
 
 
@@ -72,28 +85,42 @@ def a_state_that_forgets(ChatState: Any) -> None:
 )
 def a_reducer_of_your_own(update_basket: Any) -> None:
     cases: list[tuple[dict[str, int], dict[str, int], dict[str, int], str]] = [
-        ({"mouse": 2}, {"mouse": 3}, {"mouse": 5}, "Add the change to what was there."),
-        ({}, {"mouse": 1}, {"mouse": 1}, "A new product starts from zero."),
-        ({"pen": 1, "bag": 2}, {}, {"pen": 1, "bag": 2}, "What is not mentioned stays."),
+        ({"mouse": 2}, {"mouse": 3}, {"mouse": 5}, tr("Add the change to what was there.")),
+        ({}, {"mouse": 1}, {"mouse": 1}, tr("A new product starts from zero.")),
+        ({"pen": 1, "bag": 2}, {}, {"pen": 1, "bag": 2}, tr("What is not mentioned stays.")),
         (
             {"pen": 1, "cable": 5, "bag": 1},
             {"mouse": 1, "cable": -2, "bag": 1},
             {"pen": 1, "cable": 3, "bag": 2, "mouse": 1},
-            "Apply every part of the change, and keep the rest of the basket.",
+            tr("Apply every part of the change, and keep the rest of the basket."),
         ),
-        ({"pen": 1, "cable": 2}, {"cable": -2}, {"pen": 1}, "At zero, a product leaves."),
-        ({"cable": 2}, {"cable": -3}, {}, "Below zero, a product leaves too."),
-        ({"pen": 1}, {"cable": -1, "bag": 0}, {"pen": 1}, "That holds for a new product too."),
+        ({"pen": 1, "cable": 2}, {"cable": -2}, {"pen": 1}, tr("At zero, a product leaves.")),
+        ({"cable": 2}, {"cable": -3}, {}, tr("Below zero, a product leaves too.")),
+        ({"pen": 1}, {"cable": -1, "bag": 0}, {"pen": 1}, tr("That holds for a new product too.")),
     ]
     for basket, change, expected, advice in cases:
         arguments = dict(basket), dict(change)
         got = update_basket(*arguments)
         call = f"update_basket({basket}, {change})"
-        require(got == expected, f"{call} returned {brief(got)}, not {expected}. {advice}")
+        require(
+            got == expected,
+            tr(
+                "{call} returned {got}, not {expected}. {advice}",
+                call=call,
+                got=brief(got),
+                expected=expected,
+                advice=advice,
+            ),
+        )
         require(
             arguments == (basket, change),
-            f"After {call}, its arguments were {arguments[0]} and {arguments[1]}. "
-            "A second call with them would give another result. Work on a copy.",
+            tr(
+                "After {call}, its arguments were {arguments} and {arguments2}. A second call "
+                "with them would give another result. Work on a copy.",
+                call=call,
+                arguments=arguments[0],
+                arguments2=arguments[1],
+            ),
         )
 
 
@@ -110,15 +137,19 @@ def a_third_way_out(route_with_review: Any) -> None:
     earlier = [HumanMessage("Refund it."), _reply(refund), ToolMessage("ok", tool_call_id="call_1")]
     stock, policy = stock_call(), {"name": "refund_policy", "args": {"topic": "issue_refund"}}
     for reply, expected, advice in [
-        (_reply(text="Done."), END, "Look at the last message only, and use END."),
-        (_reply(stock), "tools", "Other calls go to the tools."),
-        (_reply(refund), "review", "Test for a refund first."),
-        (_reply(stock, refund), "review", "Look at every call, not only the first."),
-        (_reply(refund, stock), "review", "Look at every call, not only the last."),
-        (_reply(stock, refund, stock), "review", "Look at every call."),
-        (_reply(stock, policy), "tools", "Compare each call's whole name, and nothing else."),
-        (_reply(refund, text="One moment."), "review", "A reply may have text beside its calls."),
-        (_reply(text="I cannot use issue_refund."), END, "Go by the calls, not by the text."),
+        (_reply(text="Done."), END, tr("Look at the last message only, and use END.")),
+        (_reply(stock), "tools", tr("Other calls go to the tools.")),
+        (_reply(refund), "review", tr("Test for a refund first.")),
+        (_reply(stock, refund), "review", tr("Look at every call, not only the first.")),
+        (_reply(refund, stock), "review", tr("Look at every call, not only the last.")),
+        (_reply(stock, refund, stock), "review", tr("Look at every call.")),
+        (_reply(stock, policy), "tools", tr("Compare each call's whole name, and nothing else.")),
+        (
+            _reply(refund, text="One moment."),
+            "review",
+            tr("A reply may have text beside its calls."),
+        ),
+        (_reply(text="I cannot use issue_refund."), END, tr("Go by the calls, not by the text.")),
     ]:
         names = [call["name"] for call in reply.tool_calls]
         for messages in ([*earlier, reply], [earlier[0], reply]):
@@ -126,13 +157,22 @@ def a_third_way_out(route_with_review: Any) -> None:
             got = route_with_review(state)
             require(
                 got == expected,
-                f"For a last message with the text {reply.content!r} and the calls {names}, "
-                f"you returned {brief(got)}, not {expected!r}. {advice}",
+                tr(
+                    "For a last message with the text {content!r} and the calls {names}, you "
+                    "returned {got}, not {expected!r}. {advice}",
+                    content=reply.content,
+                    names=names,
+                    got=brief(got),
+                    expected=expected,
+                    advice=advice,
+                ),
             )
             require(
                 state == {"messages": messages},
-                "Your router changed the state, so the next node would not find the calls. "
-                "Only read it.",
+                tr(
+                    "Your router changed the state, so the next node would not find the calls. "
+                    "Only read it."
+                ),
             )
 
 
@@ -150,7 +190,10 @@ def a_graph_that_lists_its_sources(build_sourced_graph: Any) -> None:
         graph = build_sourced_graph(model, both_tools())
         require(
             isinstance(graph, Pregel),
-            f"You returned a {type(graph).__name__}. Return builder.compile(), with its limit.",
+            tr(
+                "You returned a {kind}. Return builder.compile(), with its limit.",
+                kind=type(graph).__name__,
+            ),
         )
         return graph
 
@@ -160,13 +203,18 @@ def a_graph_that_lists_its_sources(build_sourced_graph: Any) -> None:
     try:
         states = list(graph.stream(request, stream_mode="values"))
     except GraphRecursionError:
-        raise Wrong("A run with two rounds of tool calls hit the limit. Set it to 10.") from None
-    require_both_offered(model, "Call model.bind_tools(tools) for the chatbot node.")
+        raise Wrong(
+            tr("A run with two rounds of tool calls hit the limit. Set it to 10.")
+        ) from None
+    require_both_offered(model, tr("Call model.bind_tools(tools) for the chatbot node."))
     _require_agent_loop(model, states[-1])
     _require_sources(states[-1], ["find_shelf", "count_stock", "count_stock"])
     require(
         not any(state.get("sources") for state in states if "7 of each." not in _said(state)),
-        "sources was set before the model had answered. Only the way out should lead to that node.",
+        tr(
+            "sources was set before the model had answered. Only the way out should lead to that "
+            "node."
+        ),
     )
 
     graph = build(WatchedModel(turns=["Hello."], repeat=True))
@@ -177,8 +225,11 @@ def a_graph_that_lists_its_sources(build_sourced_graph: Any) -> None:
     limit = (graph.config or {}).get("recursion_limit")
     require(
         limit == 10,
-        f"The graph's recursion limit is {limit or 'not set'}, and should be 10. "
-        "with_config returns a new graph that has the limit: return that one.",
+        tr(
+            "The graph's recursion limit is {limit}, and should be 10. with_config returns a new "
+            "graph that has the limit: return that one.",
+            limit=limit or tr("not set"),
+        ),
     )
 
 
@@ -190,32 +241,48 @@ def _require_agent_loop(model: WatchedModel, state: dict[str, Any]) -> None:
     said = _said(state)
     require(
         {"mouse: 7 in stock", "mouse: shelf B"} <= set(said),
-        f"The tools' results are missing from {brief(said)}. Route tool calls to a tool node "
-        "that is made from the tools parameter, and keep add_messages on the messages.",
+        tr(
+            "The tools' results are missing from {said}. Route tool calls to a tool node that is "
+            "made from the tools parameter, and keep add_messages on the messages.",
+            said=brief(said),
+        ),
     )
     require(
         len(model.requests) == 3,
-        "The model never saw the tool's result. Add an edge from the tools back to the chatbot.",
+        tr(
+            "The model never saw the tool's result. Add an edge from the tools back to the chatbot."
+        ),
     )
     require(
         said[0] == "What is in stock?" and said[-1] == "7 of each.",
-        f"The messages ended as {brief(said)}. They should run from the question to the answer.",
+        tr(
+            "The messages ended as {said}. They should run from the question to the answer.",
+            said=brief(said),
+        ),
     )
     require(
         texts(model.requests[-1]) == said[:-1],
-        f"For its answer the model was sent {brief(texts(model.requests[-1]))}. Send it all of "
-        'state["messages"].',
+        tr(
+            'For its answer the model was sent {requests}. Send it all of state["messages"].',
+            requests=brief(texts(model.requests[-1])),
+        ),
     )
 
 
 def _require_sources(state: dict[str, Any], expected: list[str]) -> None:
     require(
         "sources" in state,
-        'The final state has no "sources". Declare that key in the state, route to your new node '
-        "where the graph used to end, and have it return a list even when no tool ran.",
+        tr(
+            'The final state has no "sources". Declare that key in the state, route to your new '
+            "node where the graph used to end, and have it return a list even when no tool ran."
+        ),
     )
     require(
         state["sources"] == expected,
-        f"The conversation's tool messages came from {expected}, but sources is "
-        f"{brief(state['sources'])}. List the name of each tool message in the state, in order.",
+        tr(
+            "The conversation's tool messages came from {expected}, but sources is {sources}. "
+            "List the name of each tool message in the state, in order.",
+            expected=expected,
+            sources=brief(state["sources"]),
+        ),
     )

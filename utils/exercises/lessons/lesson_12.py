@@ -18,6 +18,9 @@ from utils.exercises.agent_probes import brief, texts
 from utils.exercises.probes import require, require_tool
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.models.scripted import ScriptedModel
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 def _thread(name: str) -> RunnableConfig:
@@ -34,15 +37,20 @@ def _tool_taking_only(answer: Any, *arguments: str) -> BaseTool:
     tool = require_tool(answer, *arguments)
     require(
         "runtime" not in tool.args,
-        "runtime is in the tool's schema, so the model is asked to fill it in. It is the type "
-        "that hides it: write runtime: ToolRuntime.",
+        tr(
+            "runtime is in the tool's schema, so the model is asked to fill it in. It is the type "
+            "that hides it: write runtime: ToolRuntime."
+        ),
     )
     extra = [name for name in tool.args if name not in arguments]
     require(
         not extra,
-        f"The model can fill in {', '.join(extra)}, so it can be talked into any value. "
-        f"The schema should have {'only ' + arguments[0] if arguments else 'no arguments'}. "
-        "What our program knows comes from a parameter runtime: ToolRuntime.",
+        tr(
+            "The model can fill in {extra}, so it can be talked into any value. The schema should "
+            "have {value}. What our program knows comes from a parameter runtime: ToolRuntime.",
+            extra=", ".join(extra),
+            value="only " + arguments[0] if arguments else tr("no arguments"),
+        ),
     )
     return tool
 
@@ -55,7 +63,12 @@ def _sentence(result: BaseMessage, story: str) -> str:
     except ValueError:
         return text
     raise Wrong(
-        f"After {story}, the model was sent {text!r}. Return a sentence that says what happened."
+        tr(
+            "After {story}, the model was sent {text!r}. Return a sentence that says what "
+            "happened.",
+            story=story,
+            text=text,
+        )
     )
 
 
@@ -99,23 +112,41 @@ def keep_customers_apart(reply: Any) -> None:
     for number, (customer, text, answer) in enumerate(chats, start=1):
         got = reply(agent, customer, text)
         require(
-            len(model.requests) == number, "Each reply should invoke the agent passed in, once."
+            len(model.requests) == number, tr("Each reply should invoke the agent passed in, once.")
         )
         sent, own = texts(model.requests[-1]), said.setdefault(customer, [])
-        fault = f"When {customer} wrote {text!r}, the model was sent {sent}."
+        fault = tr(
+            "When {customer} wrote {text!r}, the model was sent {sent}.",
+            customer=customer,
+            text=text,
+            sent=sent,
+        )
         for other, words in said.items():
             if other != customer and words[-1] in sent:
                 raise NotAttempted(
-                    f"{fault} Some are {other.title()}'s words: the thread_id must differ from "
-                    "one customer to the next."
+                    tr(
+                        "{fault} Some are {other}'s words: the thread_id must differ from one "
+                        "customer to the next.",
+                        fault=fault,
+                        other=other.title(),
+                    )
                 )
-        require(sent and text in sent[-1], f"{fault} Send the text as the new message.")
+        require(
+            sent and text in sent[-1], tr("{fault} Send the text as the new message.", fault=fault)
+        )
         require(
             sent[:-1] == own,
-            f"{fault} Before it should come {own}. The thread_id must be the same each time that "
-            "a customer writes.",
+            tr(
+                "{fault} Before it should come {own}. The thread_id must be the same each time "
+                "that a customer writes.",
+                fault=fault,
+                own=own,
+            ),
         )
-        require(got == answer, f"The model said {answer!r}, but you returned {brief(got)}.")
+        require(
+            got == answer,
+            tr("The model said {answer!r}, but you returned {got}.", answer=answer, got=brief(got)),
+        )
         own += [sent[-1], answer]
 
 
@@ -134,19 +165,28 @@ def list_my_orders(list_orders: Any, Session: Any) -> None:
         context = Session(customer=customer)
         result = _calling(tool).invoke(_QUESTION, _thread("1"), context=context)["messages"][2]
         text = str(result.text)
-        fault = f"With {customer} signed in, the result was {result.content!r}"
+        fault = tr(
+            "With {customer} signed in, the result was {content!r}",
+            customer=customer,
+            content=result.content,
+        )
         require(
-            not result.content or isinstance(result.content, str), f"{fault}. Return one string."
+            not result.content or isinstance(result.content, str),
+            tr("{fault}. Return one string.", fault=fault),
         )
         listed = [int(n) for n in re.findall(r"\d+", text) if n in ("1001", "1002", "1003")]
         require(
             sorted(set(listed)) == expected,
-            f"{fault}, but that customer's orders are {expected}. Compare every order's customer "
-            "with runtime.context.customer, and put something between the numbers.",
+            tr(
+                "{fault}, but that customer's orders are {expected}. Compare every order's "
+                "customer with runtime.context.customer, and put something between the numbers.",
+                fault=fault,
+                expected=expected,
+            ),
         )
         require(
             ("no orders" in text.lower()) == (not expected),
-            f'{fault}. Return "No orders." when there are none, and only then.',
+            tr('{fault}. Return "No orders." when there are none, and only then.', fault=fault),
         )
 
 
@@ -169,8 +209,13 @@ def ask_about_large_vouchers(send_voucher: Any, vouchers: Any) -> None:
         for answer in ({"type": "reject"}, {"type": "later"}, {"type": "edit", "amount": 100}):
             require(
                 _try_voucher(tool, vouchers, 50_000, answer) != if_sent,
-                f"After the answer {answer}, nothing was sent, but the tool returned {if_sent!r}, "
-                "just as after an approval. The model knows only what the result tells it.",
+                tr(
+                    "After the answer {answer}, nothing was sent, but the tool returned "
+                    "{if_sent!r}, just as after an approval. The model knows only what the result "
+                    "tells it.",
+                    answer=answer,
+                    if_sent=if_sent,
+                ),
             )
 
 
@@ -180,33 +225,55 @@ def _try_voucher(tool: BaseTool, vouchers: list[int], amount: int, answer: Any =
     agent, thread = _calling(tool, amount=amount), _thread("1")
     result = agent.invoke(_QUESTION, thread)
     pauses = agent.get_state(thread).interrupts
-    story = f"a voucher of {amount:,} won"
-    require(answer or not pauses, f"For {story}, the tool paused. Pause only above 10,000.")
+    story = tr("a voucher of {amount:,} won", amount=amount)
+    require(
+        answer or not pauses,
+        tr("For {story}, the tool paused. Pause only above 10,000.", story=story),
+    )
     if answer:
         require(
             pauses,
-            f"For {story}, the tool did not pause. Call interrupt above 10,000, and not inside "
-            "`try ... except Exception`: it pauses by raising an exception.",
+            tr(
+                "For {story}, the tool did not pause. Call interrupt above 10,000, and not inside "
+                "`try ... except Exception`: it pauses by raising an exception.",
+                story=story,
+            ),
         )
         require(
             vouchers == before,
-            f"For {story}, vouchers changed before anyone had decided. Append after interrupt.",
+            tr(
+                "For {story}, vouchers changed before anyone had decided. Append after interrupt.",
+                story=story,
+            ),
         )
         require(
             str(amount) in str(pauses[0].value).replace(",", ""),
-            f"For {story}, the reviewer was shown {pauses[0].value!r}. Include the amount.",
+            tr(
+                "For {story}, the reviewer was shown {value!r}. Include the amount.",
+                story=story,
+                value=pauses[0].value,
+            ),
         )
         result = agent.invoke(Command(resume=answer), thread)
-        story += f" and the answer {answer}"
+        story += tr(" and the answer {answer}", answer=answer)
         require(
             "__interrupt__" not in result,
-            f"After {story}, the tool paused again. Call interrupt once, and keep its answer.",
+            tr(
+                "After {story}, the tool paused again. Call interrupt once, and keep its answer.",
+                story=story,
+            ),
         )
     expected = [*before, amount] if answer in (None, {"type": "approve"}) else before
     require(
         vouchers == expected,
-        f"After {story}, vouchers went from {before} to {vouchers}, and should be {expected}. "
-        'Append a small voucher always, and a large one only when "type" is "approve".',
+        tr(
+            "After {story}, vouchers went from {before} to {vouchers}, and should be {expected}. "
+            'Append a small voucher always, and a large one only when "type" is "approve".',
+            story=story,
+            before=before,
+            vouchers=vouchers,
+            expected=expected,
+        ),
     )
     return _sentence(result["messages"][-2], story)
 
@@ -224,14 +291,35 @@ def choose_the_key(give_credit: Any, credit: Any) -> None:
     tool = _tool_taking_only(give_credit, "amount")
     # New ids each time, since a right answer may also keep the keys that it has seen elsewhere.
     one, another = str(uuid4()), str(uuid4())
-    same_key = "Its key must be the same as last time, and its entry must stay as it was."
+    same_key = tr("Its key must be the same as last time, and its entry must stay as it was.")
     steps = [
-        (one, "call_1", 5000, 1, "a first call", "Store the amount in credit."),
-        (one, "call_1", 5000, 1, "the same call, run again", same_key),
-        (one, "call_2", 5000, 2, "a second call in that thread", "Put the call's id in the key."),
-        (another, "call_1", 5000, 3, "another thread's call_1", "Put the thread's id in the key."),
-        (another, "call_2", 700, 4, "one more call", "Store the amount that was asked for."),
-        (one, "call_1", 5000, 4, "the very first call, run again", same_key),
+        (one, "call_1", 5000, 1, tr("a first call"), tr("Store the amount in credit.")),
+        (one, "call_1", 5000, 1, tr("the same call, run again"), same_key),
+        (
+            one,
+            "call_2",
+            5000,
+            2,
+            tr("a second call in that thread"),
+            tr("Put the call's id in the key."),
+        ),
+        (
+            another,
+            "call_1",
+            5000,
+            3,
+            tr("another thread's call_1"),
+            tr("Put the thread's id in the key."),
+        ),
+        (
+            another,
+            "call_2",
+            700,
+            4,
+            tr("one more call"),
+            tr("Store the amount that was asked for."),
+        ),
+        (one, "call_1", 5000, 4, tr("the very first call, run again"), same_key),
     ]
     with _emptied(credit):
         for thread, call_id, amount, entries, story, advice in steps:
@@ -239,6 +327,13 @@ def choose_the_key(give_credit: Any, credit: Any) -> None:
             held, expected = list(credit.values()), [5000, 5000, 5000, 700][:entries]
             require(
                 held == expected,
-                f"After {story} ({amount:,} won), credit held {held}, not {expected}. {advice}",
+                tr(
+                    "After {story} ({amount:,} won), credit held {held}, not {expected}. {advice}",
+                    story=story,
+                    amount=amount,
+                    held=held,
+                    expected=expected,
+                    advice=advice,
+                ),
             )
             _sentence(result["messages"][-2], story)

@@ -14,6 +14,9 @@ from utils.exercises.agent_probes import brief, count_stock, stock_call, texts
 from utils.exercises.probes import require, require_tool
 from utils.exercises.registry import NotAttempted, exercise
 from utils.exercises.two_tools import ChattyModel
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 @exercise(
@@ -35,23 +38,36 @@ def a_specialist_that_says_too_much(as_tool: Any) -> None:
         specialist = require_tool(made, "question")
         require(
             (specialist.name, specialist.description) == (name, description),
-            f"The tool is {specialist.name!r}: {specialist.description!r}. "
-            "Keep the name and description that were passed in.",
+            tr(
+                "The tool is {name!r}: {description!r}. Keep the name and description that were "
+                "passed in.",
+                name=specialist.name,
+                description=specialist.description,
+            ),
         )
         got = specialist.invoke({"question": question})
-        not_text = f"The tool returned a {type(got).__name__}. The supervisor needs only text: "
-        not_text += "use the last message's .text."
+        not_text = tr(
+            "The tool returned a {kind}. The supervisor needs only text: ", kind=type(got).__name__
+        )
+        not_text += tr("use the last message's .text.")
         if isinstance(got, dict):
             raise NotAttempted(not_text)
         require(
             model.requests and texts(model.requests[0]) == [question],
-            f"The specialist was never asked {question!r}. Pass it on as a human message.",
+            tr(
+                "The specialist was never asked {question!r}. Pass it on as a human message.",
+                question=question,
+            ),
         )
         require(isinstance(got, str), not_text)
         require(
             got == turns[-1],
-            f"The specialist's final answer was {turns[-1]!r}, but your tool returned "
-            f"{brief(got)}. Its answer is the last message alone.",
+            tr(
+                "The specialist's final answer was {turns!r}, but your tool returned {got}. Its "
+                "answer is the last message alone.",
+                turns=turns[-1],
+                got=brief(got),
+            ),
         )
 
 
@@ -71,8 +87,12 @@ def hand_off_safely(hand_off: Any) -> None:
         calls = [{"name": name, "args": {}, "id": f"call_{n}"} for n, name in enumerate(names)]
         given = dict(desks)
         got = hand_off(AIMessage(text, tool_calls=calls), given)
-        require(isinstance(got, Command), f"You returned {brief(got)}. Return a Command.")
-        require(given == desks, f"Your function changed desks to {given}. Only read it.")
+        require(
+            isinstance(got, Command), tr("You returned {got}. Return a Command.", got=brief(got))
+        )
+        require(
+            given == desks, tr("Your function changed desks to {given}. Only read it.", given=given)
+        )
         return got
 
     for text, names, expected in [
@@ -87,31 +107,47 @@ def hand_off_safely(hand_off: Any) -> None:
         got = command_for(text, names)
         require(
             got.goto in (expected, [expected], (expected,)),
-            f"With desks={desks} and a reply with the text {text!r} and the calls {names}, goto is "
-            f"{got.goto!r}, not {expected!r}. Look up the first call's name in desks.",
+            tr(
+                "With desks={desks} and a reply with the text {text!r} and the calls {names}, "
+                "goto is {goto!r}, not {expected!r}. Look up the first call's name in desks.",
+                desks=desks,
+                text=text,
+                names=names,
+                goto=got.goto,
+                expected=expected,
+            ),
         )
         require(
             not dict(got.update or {}).get("messages"),
-            f"For a call to {names[0]} you added a message to the state. No tool result will "
-            "follow that call, so the next model would refuse the conversation. Leave it out.",
+            tr(
+                "For a call to {names} you added a message to the state. No tool result will "
+                "follow that call, so the next model would refuse the conversation. Leave it out.",
+                names=names[0],
+            ),
         )
     for text in ("Hello.", "We close at 19:00."):
         got = command_for(text, [])
         require(
             got.goto in (END, [END], (END,)),
-            f"With no tool call, goto is {got.goto!r}. It should be END.",
+            tr("With no tool call, goto is {goto!r}. It should be END.", goto=got.goto),
         )
         update = dict(got.update or {}).get("messages", [])
         added = convert_to_messages(update if isinstance(update, list) else [update])
         require(
             texts(added) == [text],
-            f"With no tool call, the reply {text!r} is the answer, and it was lost. "
-            'Add it to "messages".',
+            tr(
+                "With no tool call, the reply {text!r} is the answer, and it was lost. Add it to "
+                '"messages".',
+                text=text,
+            ),
         )
         require(
             added[0].type == "ai",
-            f'The reply was added as a "{added[0].type}" message, as if the model had not said it. '
-            "Add the reply itself.",
+            tr(
+                'The reply was added as a "{type}" message, as if the model had not said it. Add '
+                "the reply itself.",
+                type=added[0].type,
+            ),
         )
 
 
@@ -132,12 +168,17 @@ def ask_everyone_at_once(build_panel: Any) -> None:
             where = config.get("metadata", {})
             step, branch = where.get("langgraph_step", 0), where.get("langgraph_checkpoint_ns", "")
             places.append((step, branch, get_ident()))
-            require("messages" in state, 'An agent reads only "messages". Put the question there.')
+            require(
+                "messages" in state, tr('An agent reads only "messages". Put the question there.')
+            )
             sent = state["messages"]
             asked = convert_to_messages(sent if isinstance(sent, list) else [sent])
             require(
                 asked and asked[-1].type == "human",
-                f"A specialist was sent {brief(sent)}. Send the question as a human message.",
+                tr(
+                    "A specialist was sent {sent}. Send the question as a human message.",
+                    sent=brief(sent),
+                ),
             )
             answer = AIMessage(f"{asked[-1].text} {opinion}")
             return {"messages": [*asked, AIMessage("Let me think."), answer]}
@@ -148,7 +189,10 @@ def ask_everyone_at_once(build_panel: Any) -> None:
         graph = build_panel({name: specialist(opinion) for name, opinion in opinions.items()})
         require(
             isinstance(graph, Pregel),
-            f"You returned a {type(graph).__name__}. Return builder.compile(), with its limit.",
+            tr(
+                "You returned a {kind}. Return builder.compile(), with its limit.",
+                kind=type(graph).__name__,
+            ),
         )
         for question in ("Ship it?", "Recall it?"):
             places.clear()
@@ -156,17 +200,27 @@ def ask_everyone_at_once(build_panel: Any) -> None:
             expected = [f"{name}: {question} {opinion}" for name, opinion in opinions.items()]
             require(
                 isinstance(got, list) and sorted(map(str, got)) == sorted(expected),
-                f"Expected the answers {expected}, but got {brief(got)}. Each branch should ask "
-                'its own specialist the question, and add one "name: answer" to the list.',
+                tr(
+                    "Expected the answers {expected}, but got {got}. Each branch should ask its "
+                    'own specialist the question, and add one "name: answer" to the list.',
+                    expected=expected,
+                    got=brief(got),
+                ),
             )
             require(
                 len(places) == len(opinions),
-                f"{len(opinions)} specialists were asked {len(places)} times. Ask each one once.",
+                tr(
+                    "{count} specialists were asked {count2} times. Ask each one once.",
+                    count=len(opinions),
+                    count2=len(places),
+                ),
             )
             steps, branches, threads = map(set, zip(*places, strict=True))
             # A single node that starts threads of its own also asks everyone at once.
             require(
                 len(steps) == 1 and (len(branches) == len(opinions) or threads != {get_ident()}),
-                "The answers are right, but the specialists were asked one after another. "
-                "Give each a branch of its own from START.",
+                tr(
+                    "The answers are right, but the specialists were asked one after another. "
+                    "Give each a branch of its own from START."
+                ),
             )

@@ -15,6 +15,9 @@ from utils.exercises.agent_probes import brief
 from utils.exercises.probes import require
 from utils.exercises.registry import NotAttempted, exercise
 from utils.models.scripted import Call, ScriptedModel
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 _LIMIT: RunnableConfig = {"recursion_limit": 30}
 
@@ -54,37 +57,60 @@ def _fail(middleware: Any, name: str, error: Exception) -> tuple[str | None, int
     ],
 )
 def check_on_error(on_error: Any) -> None:
-    require(callable(on_error), "on_error should be a function that takes error and request.")
+    require(callable(on_error), tr("on_error should be a function that takes error and request."))
     handler = ToolErrorMiddleware(on_error)
     refusals = [ToolException("No product 'piano'."), ToolException("Order 1003 has shipped.")]
     bugs = [ZeroDivisionError("division by zero"), ValueError("bad row"), ConnectionError("lost")]
     timeout = TimeoutError("db-7.internal:5432 shop_admin")
     told = {e: _fail(handler, "check_stock", e)[0] for e in (*refusals, timeout, *bugs)}
     if all(text == str(error) for error, text in told.items()):
-        raise NotAttempted(f"For {timeout!r} you returned the exception's text, as for any other.")
+        raise NotAttempted(
+            tr(
+                "For {timeout!r} you returned the exception's text, as for any other.",
+                timeout=timeout,
+            )
+        )
     for refusal in refusals:
         require(
             str(refusal) in (told[refusal] or ""),
-            f"For {refusal!r} you returned {told[refusal]!r}. That message was written for the "
-            "model, so return str(error).",
+            tr(
+                "For {refusal!r} you returned {told!r}. That message was written for the model, "
+                "so return str(error).",
+                refusal=refusal,
+                told=told[refusal],
+            ),
         )
     for name in ("check_stock", "find_orders"):
         text, _ = _fail(handler, name, timeout)
-        require(text is not None, "A TimeoutError ended the run. Return a sentence for the model.")
+        require(
+            text is not None, tr("A TimeoutError ended the run. Return a sentence for the model.")
+        )
         require(
             not any(secret in str(text) for secret in ("db-7", "5432", "shop_admin")),
-            f"For {timeout!r} you returned {text!r}, which gives away the exception's text.",
+            tr(
+                "For {timeout!r} you returned {text!r}, which gives away the exception's text.",
+                timeout=timeout,
+                text=text,
+            ),
         )
         require(
             name in str(text) and text != name,
-            f"When {name} timed out you returned {text!r}. Name the tool in a sentence, using "
-            'request.tool_call["name"].',
+            tr(
+                "When {name} timed out you returned {text!r}. Name the tool in a sentence, using "
+                'request.tool_call["name"].',
+                name=name,
+                text=text,
+            ),
         )
     for bug in bugs:
         require(
             told[bug] is None,
-            f"For {bug!r} you returned {told[bug]!r}, which hides a bug. Return None for anything "
-            "but a ToolException or a TimeoutError, to end the run.",
+            tr(
+                "For {bug!r} you returned {told!r}, which hides a bug. Return None for anything "
+                "but a ToolException or a TimeoutError, to end the run.",
+                bug=bug,
+                told=told[bug],
+            ),
         )
 
 
@@ -99,35 +125,51 @@ def check_on_error(on_error: Any) -> None:
 def check_safe_retry(safe_retry: Any) -> None:
     require(
         isinstance(safe_retry, ToolRetryMiddleware),
-        f"safe_retry should be ToolRetryMiddleware(...), but it is a {type(safe_retry).__name__}.",
+        tr(
+            "safe_retry should be ToolRetryMiddleware(...), but it is a {kind}.",
+            kind=type(safe_retry).__name__,
+        ),
     )
     require(
         not isinstance(safe_retry.retry_on, type | list | set),
-        "retry_on needs a tuple, even for one exception. Mind the comma: (TimeoutError,).",
+        tr("retry_on needs a tuple, even for one exception. Mind the comma: (TimeoutError,)."),
     )
     retry = copy.copy(safe_retry)
     retry.initial_delay = 0  # the check need not sit through the learner's waits
     told, attempts = _fail(retry, "check_stock", TimeoutError("slow"))
     require(
         attempts == 4,
-        f"check_stock kept raising TimeoutError. Attempts made: {attempts}, expected 4. Look at "
-        "tools, retry_on and max_retries, which does not count the first attempt.",
+        tr(
+            "check_stock kept raising TimeoutError. Attempts made: {attempts}, expected 4. Look "
+            "at tools, retry_on and max_retries, which does not count the first attempt.",
+            attempts=attempts,
+        ),
     )
     require(
         told is None,
-        f"After the last attempt the model was told {told!r}. To raise instead, set on_failure.",
+        tr(
+            "After the last attempt the model was told {told!r}. To raise instead, set on_failure.",
+            told=told,
+        ),
     )
     for other in (ValueError("bad row"), ConnectionError("lost"), ToolException("No pianos.")):
         _, attempts = _fail(retry, "check_stock", other)
         require(
             attempts == 1,
-            f"check_stock raised {other!r} and was tried {attempts} times. Narrow retry_on.",
+            tr(
+                "check_stock raised {other!r} and was tried {attempts} times. Narrow retry_on.",
+                other=other,
+                attempts=attempts,
+            ),
         )
     _, attempts = _fail(retry, "pay_refund", TimeoutError("slow"))
     require(
         attempts == 1,
-        f"pay_refund timed out and was tried {attempts} times, so it could pay {attempts} times. "
-        "Name the safe tool in tools=[...].",
+        tr(
+            "pay_refund timed out and was tried {attempts} times, so it could pay {attempts} "
+            "times. Name the safe tool in tools=[...].",
+            attempts=attempts,
+        ),
     )
 
 
@@ -141,22 +183,32 @@ def check_safe_retry(safe_retry: Any) -> None:
 )
 def check_loop_cost(loop_cost: Any) -> None:
     cases = [
-        ((1, 1_000_000, 0, 2.0), 2.0, "The price is for a million tokens."),
-        ((1, 200, 50, 0.5), 0.0001, "The first request has not grown yet. Do not round."),
-        ((3, 200, 50, 2.0), 0.0015, "Every request is paid for: 200 + 250 + 300 tokens."),
-        ((4, 1000, 300, 3.0), 0.0174, "Use the first, growth and price that are passed in."),
-        ((5000, 200, 50, 0.5), 312.9375, "Each request is growth longer than the one before."),
-        ((0, 200, 50, 0.5), 0.0, "No requests cost nothing."),
+        ((1, 1_000_000, 0, 2.0), 2.0, tr("The price is for a million tokens.")),
+        ((1, 200, 50, 0.5), 0.0001, tr("The first request has not grown yet. Do not round.")),
+        ((3, 200, 50, 2.0), 0.0015, tr("Every request is paid for: 200 + 250 + 300 tokens.")),
+        ((4, 1000, 300, 3.0), 0.0174, tr("Use the first, growth and price that are passed in.")),
+        ((5000, 200, 50, 0.5), 312.9375, tr("Each request is growth longer than the one before.")),
+        ((0, 200, 50, 0.5), 0.0, tr("No requests cost nothing.")),
     ]
     for arguments, expected, advice in cases:
         cost = loop_cost(*arguments)
         require(
             isinstance(cost, Real),
-            f"loop_cost{arguments} gave {cost!r}. Return the dollars as a number.",
+            tr(
+                "loop_cost{arguments} gave {cost!r}. Return the dollars as a number.",
+                arguments=arguments,
+                cost=cost,
+            ),
         )
         require(
             math.isclose(cost, expected, abs_tol=1e-12),
-            f"loop_cost{arguments} gave {cost!r}, expected {expected}. {advice}",
+            tr(
+                "loop_cost{arguments} gave {cost!r}, expected {expected}. {advice}",
+                arguments=arguments,
+                cost=cost,
+                expected=expected,
+                advice=advice,
+            ),
         )
 
 
@@ -196,35 +248,63 @@ def _require_outcomes(
         [call for turn in turns for call in (turn if isinstance(turn, list) else [turn])]
         for turns in questions
     ]
-    story = "; a new question; ".join(
+    story = tr("; a new question; ").join(
         ", ".join(f"{call['name']}({', '.join(call['args'].values())})" for call in calls)
         for calls in asked
     )
-    story = f"The calls were {story}." + (" The first one failed." if outages else "")
+    story = tr("The calls were {story}.", story=story) + (
+        tr(" The first one failed.") if outages else ""
+    )
     ids = [call["id"] for message in messages for call in getattr(message, "tool_calls", [])]
     results = [message for message in messages if isinstance(message, ToolMessage)]
     require(
         len(ids) == sum(map(len, asked)),
-        f"{story} A message went missing from the conversation. Read "
-        'request.state["messages"] without changing it.',
+        tr(
+            '{story} A message went missing from the conversation. Read request.state["messages"] '
+            "without changing it.",
+            story=story,
+        ),
     )
     require(
         [result.tool_call_id for result in results] == ids,
-        f"{story} One got no result of its own. Return handler(request), or a ToolMessage with "
-        'tool_call_id=request.tool_call["id"].',
+        tr(
+            "{story} One got no result of its own. Return handler(request), or a ToolMessage with "
+            'tool_call_id=request.tool_call["id"].',
+            story=story,
+        ),
     )
-    outcomes = ", ".join("ran" if result.text in said else "refused" for result in results)
-    require(outcomes == expected, f"{story} Expected: {expected}. Yours: {outcomes}. {advice}")
+    words = {"ran": tr("ran"), "refused": tr("refused")}
+    wanted = ", ".join(words[each] for each in expected.split(", "))
+    outcomes = ", ".join(words["ran" if result.text in said else "refused"] for result in results)
+    require(
+        outcomes == wanted,
+        tr(
+            "{story} Expected: {wanted}. Yours: {outcomes}. {advice}",
+            story=story,
+            wanted=wanted,
+            outcomes=outcomes,
+            advice=advice,
+        ),
+    )
     require(
         len(said) == expected.count("ran"),
-        f"{story} The tools ran {len(said)} times, not {expected.count('ran')}. Call handler once "
-        "for a call that you let through, and not at all for one that you refuse.",
+        tr(
+            "{story} The tools ran {count} times, not {count2}. Call handler once for a call that "
+            "you let through, and not at all for one that you refuse.",
+            story=story,
+            count=len(said),
+            count2=expected.count("ran"),
+        ),
     )
     for refusal in (result for result in results if result.text not in said):
         require(
             refusal.status == "error" and refusal.text.strip(),
-            f"The refusal has status {refusal.status!r} and text {brief(refusal.text)}. Give it "
-            'status="error" and a sentence for the model.',
+            tr(
+                'The refusal has status {status!r} and text {text}. Give it status="error" and a '
+                "sentence for the model.",
+                status=refusal.status,
+                text=brief(refusal.text),
+            ),
         )
 
 
@@ -235,39 +315,42 @@ def _require_repeats_refused(middleware: Any, name: str) -> None:
     """What 14.4 and 14.5 have in common: one question, and tools that work."""
     require(
         isinstance(middleware, AgentMiddleware),
-        f"{name} is not middleware. Is @wrap_tool_call on the line above def?",
+        tr("{name} is not middleware. Is @wrap_tool_call on the line above def?", name=name),
     )
-    first = "Return handler(request), and leave the last message, with this call, unsearched."
-    own_list = (
+    first = tr("Return handler(request), and leave the last message, with this call, unsearched.")
+    own_list = tr(
         'Only another conversation had made this call. Read request.state["messages"] instead of '
         "keeping a list of your own."
     )
-    everywhere = 'Search all earlier calls, and ignore their "id".'
+    everywhere = tr('Search all earlier calls, and ignore their "id".')
     price = _call("mouse", "find_price")
     red = _call("mouse", colour="red")
     reordered = {**red, "args": dict(reversed(red["args"].items()))}
     cases: list[tuple[list[Any], str, str]] = [
         ([_MOUSE], "ran", first),
         ([_MOUSE], "ran", own_list),
-        ([_MOUSE, _LAPTOP, red], "ran, ran, ran", 'Compare the whole of "args" too.'),
+        ([_MOUSE, _LAPTOP, red], "ran, ran, ran", tr('Compare the whole of "args" too.')),
         ([_MOUSE, price], "ran, ran", 'Compare "name" too.'),
-        ([_LAPTOP, price, _MOUSE], "ran, ran, ran", "One earlier call must match in both."),
+        ([_LAPTOP, price, _MOUSE], "ran, ran, ran", tr("One earlier call must match in both.")),
         ([_MOUSE, _MOUSE, _MOUSE], "ran, refused, refused", everywhere),
         ([_LAPTOP, price, _KEYBOARD, price], "ran, ran, ran, refused", everywhere),
         (
             [[_LAPTOP, _MOUSE, _KEYBOARD], _MOUSE],
             "ran, ran, ran, refused",
-            "The first three were in one message. Search all of a message's tool_calls.",
+            tr("The first three were in one message. Search all of a message's tool_calls."),
         ),
-        ([red, reordered], "ran, refused", "Compare arguments as dicts, whatever their order."),
+        ([red, reordered], "ran, refused", tr("Compare arguments as dicts, whatever their order.")),
     ]
     for turns, expected, advice in cases:
         _require_outcomes(middleware, [turns], expected, advice)
     told, _ = _fail(middleware, "check_stock", ZeroDivisionError("division by zero"))
     require(
         told is None,
-        f"The tool raised ZeroDivisionError, and you turned it into {told!r}. Let a call through "
-        "as it is, with no try round handler.",
+        tr(
+            "The tool raised ZeroDivisionError, and you turned it into {told!r}. Let a call "
+            "through as it is, with no try round handler.",
+            told=told,
+        ),
     )
 
 
@@ -297,8 +380,8 @@ def check_no_repeats(no_repeats: Any) -> None:
 )
 def check_no_loops(no_loops: Any) -> None:
     _require_repeats_refused(no_loops, "no_loops")
-    latest = "Count all the calls since the customer's latest message, and no others."
-    by_id = "Count a call only if the ToolMessage with that call's id is not an error."
+    latest = tr("Count all the calls since the customer's latest message, and no others.")
+    by_id = tr("Count a call only if the ToolMessage with that call's id is not an error.")
     cases: list[tuple[list[list[Any]], int, str, str]] = [
         ([[_MOUSE], [_MOUSE]], 0, "ran, ran", latest),
         ([[_LAPTOP], [_MOUSE], [_MOUSE, _MOUSE]], 0, "ran, ran, ran, refused", latest),

@@ -12,6 +12,9 @@ from langchain_core.tools import BaseTool, ToolException
 from utils.exercises.agent_probes import brief
 from utils.exercises.probes import require, require_tool
 from utils.exercises.registry import NotAttempted, Wrong, exercise
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 # As stored, and by each column, C1's orders come in a different order.
 _ORDERS = [
@@ -56,20 +59,31 @@ def check_is_inside(is_inside: Any) -> None:
         roundabout = is_inside(base / "ko" / "..", "mouse.txt")
     if all(answer is (name not in outside) for name, answer in said.items()):
         raise NotAttempted(
-            f"With a base folder called guides, you let {sibling!r} through. Compare paths, not "
-            "their text."
+            tr(
+                "With a base folder called guides, you let {sibling!r} through. Compare paths, "
+                "not their text.",
+                sibling=sibling,
+            )
         )
     for name, answer in said.items():
-        shown = "a full path" if Path(name).is_absolute() else repr(name)
-        require(isinstance(answer, bool), f"For {shown} you returned {answer!r}, not a bool.")
+        shown = tr("a full path") if Path(name).is_absolute() else repr(name)
+        require(
+            isinstance(answer, bool),
+            tr("For {shown} you returned {answer!r}, not a bool.", shown=shown, answer=answer),
+        )
         require(
             answer == (name in inside),
-            f"With a base folder called guides, for {shown} you returned {answer}, but it leads "
-            f"{'inside' if name in inside else 'outside'} the folder. Judge where the resolved "
-            "path leads, against the base that is passed in.",
+            tr(
+                "With a base folder called guides, for {shown} you returned {answer}, but it "
+                "leads {value} the folder. Judge where the resolved path leads, against the base "
+                "that is passed in.",
+                shown=shown,
+                answer=answer,
+                value=tr("inside") if name in inside else tr("outside"),
+            ),
         )
     require(
-        roundabout, "With base written as guides/ko/.. you refused mouse.txt. Resolve base too."
+        roundabout, tr("With base written as guides/ko/.. you refused mouse.txt. Resolve base too.")
     )
 
 
@@ -87,39 +101,52 @@ def check_list_orders(list_orders: Any) -> None:
     with closing(sqlite3.connect(":memory:")) as db:
         db.execute("CREATE TABLE orders (id INTEGER, customer TEXT, product TEXT, status TEXT)")
         db.executemany("INSERT INTO orders VALUES (?, ?, ?, ?)", _ORDERS)
-        sorting = "Put the allowed name after ORDER BY in the query's text. A ? sorts nothing."
-        as_value = "Pass the customer, unchanged, as a ? parameter."
+        sorting = tr("Put the allowed name after ORDER BY in the query's text. A ? sorts nothing.")
+        as_value = tr("Pass the customer, unchanged, as a ? parameter.")
         for customer, sort_by, expected, advice in [
-            ("C2", "id", [2], "Return a plain list of this customer's ids, read from db."),
+            ("C2", "id", [2], tr("Return a plain list of this customer's ids, read from db.")),
             ("C1", "id", [1, 3, 4], sorting),
             ("C1", "product", [3, 4, 1], sorting),
             ("C1", "status", [4, 1, 3], sorting),
-            ("C4", "id", list(range(100, 1300)), "Return all 1,200 of them, with no LIMIT."),
-            ("C9", "id", [], "A customer with no orders has an empty list."),
-            ("C%", "id", [], "Match the customer exactly, with =."),
+            ("C4", "id", list(range(100, 1300)), tr("Return all 1,200 of them, with no LIMIT.")),
+            ("C9", "id", [], tr("A customer with no orders has an empty list.")),
+            ("C%", "id", [], tr("Match the customer exactly, with =.")),
             ("C1' OR '1'='1", "id", [], as_value),
             ("C'3", "id", [5], as_value),
         ]:
             ids = list_orders(db, customer, sort_by)
             require(
                 ids == expected,
-                f"list_orders(db, {customer!r}, {sort_by!r}) gave {brief(ids)}, expected "
-                f"{brief(expected)}. {advice}",
+                tr(
+                    "list_orders(db, {customer!r}, {sort_by!r}) gave {ids}, expected {expected}. "
+                    "{advice}",
+                    customer=customer,
+                    sort_by=sort_by,
+                    ids=brief(ids),
+                    expected=brief(expected),
+                    advice=advice,
+                ),
             )
             try:
                 db.cursor()
             except sqlite3.ProgrammingError:
-                raise Wrong("You closed db. It belongs to the caller, so leave it open.") from None
+                raise Wrong(
+                    tr("You closed db. It belongs to the caller, so leave it open.")
+                ) from None
         for sort_by in ("customer", "price", "id DESC", "status, id", "(SELECT 1)", "prod", ""):
             try:
-                outcome = f"gave {list_orders(db, 'C1', sort_by)!r}"
+                outcome = tr("gave {db!r}", db=list_orders(db, "C1", sort_by))
             except ValueError:
                 continue
             except sqlite3.Error:
-                outcome = "reached the database"
+                outcome = tr("reached the database")
             raise Wrong(
-                f"sort_by={sort_by!r} {outcome}. Raise ValueError unless it is exactly one of the "
-                "three names on the allow list."
+                tr(
+                    "sort_by={sort_by!r} {outcome}. Raise ValueError unless it is exactly one of "
+                    "the three names on the allow list.",
+                    sort_by=sort_by,
+                    outcome=outcome,
+                )
             )
 
 
@@ -164,34 +191,64 @@ def _try_refunds(make_refund_tool: Any, customer: str, other: str) -> None:
     refund = require_tool(make_refund_tool(customer, orders, pay), "order_id")
     require(
         list(refund.args) == ["order_id"],
-        f"The model can choose {', '.join(refund.args)}. It should choose order_id alone.",
+        tr(
+            "The model can choose {args}. It should choose order_id alone.",
+            args=", ".join(refund.args),
+        ),
     )
-    require(refund.args["order_id"].get("type") == "integer", "Annotate order_id as an int.")
+    require(refund.args["order_id"].get("type") == "integer", tr("Annotate order_id as an int."))
     for _ in range(2):  # a refusal must not count as a payment
         foreign = _refusal(refund, theirs)
-        require(not payments, f"{customer} was paid for order {theirs}, which belongs to {other}.")
+        require(
+            not payments,
+            tr(
+                "{customer} was paid for order {theirs}, which belongs to {other}.",
+                customer=customer,
+                theirs=theirs,
+                other=other,
+            ),
+        )
         unknown = _refusal(refund, missing)
-        require(not payments, f"Order {missing} does not exist, but pay was called.")
+        require(
+            not payments, tr("Order {missing} does not exist, but pay was called.", missing=missing)
+        )
         require(
             foreign and unknown,
-            "For another customer's order and for an unknown one, raise ToolException with a "
-            "message.",
+            tr(
+                "For another customer's order and for an unknown one, raise ToolException with a "
+                "message."
+            ),
         )
         require(
             str(foreign).replace(str(theirs), "") == str(unknown).replace(str(missing), ""),
-            f"Another customer's order gave {foreign!r} and an unknown one gave {unknown!r}. The "
-            "difference tells a stranger which orders exist, so use the same message.",
+            tr(
+                "Another customer's order gave {foreign!r} and an unknown one gave {unknown!r}. "
+                "The difference tells a stranger which orders exist, so use the same message.",
+                foreign=foreign,
+                unknown=unknown,
+            ),
         )
     refusals = [_refusal(refund, first), _refusal(refund, second)]
     expected = [(first, 35_500), (second, 120_000)]
     require(
         payments == expected and refusals == [None, None],
-        f"{customer} asked for their orders {first} and {second}. Both should succeed and pay "
-        f"{expected}, but the payments were {payments} and the refusals {refusals}.",
+        tr(
+            "{customer} asked for their orders {first} and {second}. Both should succeed and pay "
+            "{expected}, but the payments were {payments} and the refusals {refusals}.",
+            customer=customer,
+            first=first,
+            second=second,
+            expected=expected,
+            payments=payments,
+            refusals=refusals,
+        ),
     )
     for order_id in (first, second, first):
         again = _refusal(refund, order_id)
-        require(payments == expected, f"Order {order_id} was paid twice. Remember each payment.")
         require(
-            again, "For an order that was already refunded, raise ToolException with a message."
+            payments == expected,
+            tr("Order {order_id} was paid twice. Remember each payment.", order_id=order_id),
+        )
+        require(
+            again, tr("For an order that was already refunded, raise ToolException with a message.")
         )

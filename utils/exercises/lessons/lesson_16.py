@@ -19,6 +19,9 @@ from utils.exercises.probes import require, run_async
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.models.scripted import ScriptedModel
 from utils.settings import CourseError
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 @contextmanager
@@ -38,7 +41,8 @@ def _quiet() -> Iterator[None]:
 def _offered(server: Any, name: str, alone: bool = False) -> Tool:
     """The named tool, as a client is told of it."""
     require(
-        isinstance(server, FastMCP), f"Expected a FastMCP server, got a {type(server).__name__}."
+        isinstance(server, FastMCP),
+        tr("Expected a FastMCP server, got a {kind}.", kind=type(server).__name__),
     )
 
     async def ask() -> list[Tool]:
@@ -48,11 +52,16 @@ def _offered(server: Any, name: str, alone: bool = False) -> Tool:
     tools = {offered.name: offered for offered in run_async(ask())}
     require(
         name in tools,
-        f"The server offers {', '.join(tools) or 'no tools'}, but not {name}. "
-        "Is the function decorated with the server's .tool?",
+        tr(
+            "The server offers {tools}, but not {name}. Is the function decorated with the "
+            "server's .tool?",
+            tools=", ".join(tools) or tr("no tools"),
+            name=name,
+        ),
     )
     require(
-        not alone or len(tools) == 1, f"The server offers {', '.join(tools)}. Offer only {name}."
+        not alone or len(tools) == 1,
+        tr("The server offers {tools}. Offer only {name}.", tools=", ".join(tools), name=name),
     )
     return tools[name]
 
@@ -74,8 +83,13 @@ def _error(server: FastMCP, name: str, arguments: dict[str, Any]) -> str:
     text = "".join(getattr(block, "text", "") for block in result.content)
     require(
         result.is_error,
-        f"{name} with {arguments} gave {text!r} as a success. Raise ToolError, so that the "
-        "result is marked as an error.",
+        tr(
+            "{name} with {arguments} gave {text!r} as a success. Raise ToolError, so that the "
+            "result is marked as an error.",
+            name=name,
+            arguments=arguments,
+            text=text,
+        ),
     )
     return text
 
@@ -93,7 +107,10 @@ def _require_masking(server: FastMCP) -> None:
         server.local_provider.remove_tool("faulty_probe")
     require(
         "private detail" not in text,
-        "This server would send the text of any bug to its clients. Set mask_error_details=True.",
+        tr(
+            "This server would send the text of any bug to its clients. Set "
+            "mask_error_details=True."
+        ),
     )
 
 
@@ -110,26 +127,45 @@ def check_delivery(delivery: Any) -> None:
     _offered(delivery, "delivery_days")
     for country, days in (("Korea", "2"), ("Japan", "4")):
         text = _text(delivery, "delivery_days", {"country": country})
-        require(text == days, f"delivery_days for {country} gave {text!r}, expected {days}.")
+        require(
+            text == days,
+            tr(
+                "delivery_days for {country} gave {text!r}, expected {days}.",
+                country=country,
+                text=text,
+                days=days,
+            ),
+        )
     try:
         _text(delivery, "delivery_days", {"country": "Peru"})
     except Exception as error:
         cause = error.__cause__
         if cause is not None and type(cause) is not ValueError:
             raise Wrong(
-                f"For Peru your tool raised {type(cause).__name__}: {cause}. A masking server "
-                "lets only FastMCP's ToolError through."
+                tr(
+                    "For Peru your tool raised {kind}: {cause}. A masking server lets only "
+                    "FastMCP's ToolError through.",
+                    kind=type(cause).__name__,
+                    cause=cause,
+                )
             ) from None
         if cause is not None and str(cause) not in str(error):
             raise NotAttempted(
-                "For Peru your tool raised ValueError, which a masking server hides. Only "
-                "FastMCP's ToolError gets through."
+                tr(
+                    "For Peru your tool raised ValueError, which a masking server hides. Only "
+                    "FastMCP's ToolError gets through."
+                )
             ) from None
     for country in ("Peru", "Kenya"):
         text = _error(delivery, "delivery_days", {"country": country})
         require(
             "Korea" in text and "Japan" in text,
-            f"For {country} the client got {text!r}. Keep the message that names Korea and Japan.",
+            tr(
+                "For {country} the client got {text!r}. Keep the message that names Korea and "
+                "Japan.",
+                country=country,
+                text=text,
+            ),
         )
     _require_masking(delivery)
 
@@ -168,24 +204,40 @@ def check_make_stock_server(make_stock_server: Any) -> None:
         text = _text(server, "check_stock", {"product": product})
         require(
             text == f"{product}: {len(product)} units",
-            f"For {product} the client got {text!r}. Return what stock_tool returns.",
+            tr(
+                "For {product} the client got {text!r}. Return what stock_tool returns.",
+                product=product,
+                text=text,
+            ),
         )
     got = {product: _error(server, "check_stock", {"product": product}) for product in failures}
     if all(got[product] == str(failure) for product, failure in failures.items()):
-        raise NotAttempted("The client still gets the text of every exception, bugs included.")
+        raise NotAttempted(tr("The client still gets the text of every exception, bugs included."))
     for product, failure in failures.items():
         text = got[product]
-        said = f"stock_tool raised {failure!r}, and the client got {text!r}."
+        said = tr(
+            "stock_tool raised {failure!r}, and the client got {text!r}.",
+            failure=failure,
+            text=text,
+        )
         private = any(secret in text for secret in ("db-7", "shop_admin", "row_17"))
-        require(not private, f"{said} That gives away the exception's text.")
+        require(not private, tr("{said} That gives away the exception's text.", said=said))
         if isinstance(failure, ToolException):
-            require(str(failure) in text, f"{said} Pass its message on in a ToolError.")
+            require(
+                str(failure) in text, tr("{said} Pass its message on in a ToolError.", said=said)
+            )
         elif isinstance(failure, ConnectionError):
-            require("try again" in text.lower(), f'{said} Raise a ToolError that says "try again".')
+            require(
+                "try again" in text.lower(),
+                tr('{said} Raise a ToolError that says "try again".', said=said),
+            )
         else:
             require(
                 "try again" not in text.lower() and _cause(server, product) is failure,
-                f"{said} That is a bug: do not catch it, so that the server logs and masks it.",
+                tr(
+                    "{said} That is a bug: do not catch it, so that the server logs and masks it.",
+                    said=said,
+                ),
             )
     _require_masking(server)
 
@@ -207,9 +259,12 @@ def _ask(ask_server: Any, server: FastMCP, model: ScriptedModel, question: str) 
         if "'coroutine' object" not in str(error) or "await" not in line:
             raise
     raise Wrong(
-        f"This line looks inside a result before it has been awaited:\n    {line}\n"
-        "await applies last, to the whole expression after it. Await the call on a line of its "
-        "own, as in result = await agent.ainvoke(...), and then look inside result."
+        tr(
+            "This line looks inside a result before it has been awaited:\n    {line}\nawait "
+            "applies last, to the whole expression after it. Await the call on a line of its own, "
+            "as in result = await agent.ainvoke(...), and then look inside result.",
+            line=line,
+        )
     )
 
 
@@ -224,7 +279,7 @@ def _ask(ask_server: Any, server: FastMCP, model: ScriptedModel, question: str) 
 )
 @_quiet()
 def check_ask_server(ask_server: Any) -> None:
-    require(inspect.iscoroutinefunction(ask_server), "Define ask_server with async def.")
+    require(inspect.iscoroutinefunction(ask_server), tr("Define ask_server with async def."))
     server = FastMCP("shelves")
 
     @server.tool
@@ -248,24 +303,39 @@ def check_ask_server(ask_server: Any) -> None:
             answer = _ask(ask_server, server, model, question)
         except GraphRecursionError:
             raise Wrong(
-                f"A run with {len(calls)} tool calls ran out of steps. Set a recursion_limit of at "
-                "least 6."
+                tr(
+                    "A run with {count} tool calls ran out of steps. Set a recursion_limit of at "
+                    "least 6.",
+                    count=len(calls),
+                )
             ) from None
         require(
             model.requests and any(m.text == question for m in model.requests[0]),
-            f"The model that was passed in never got the question {question!r}. Give that model to "
-            'create_agent, and await agent.ainvoke({"messages": [("user", question)]}, ...).',
+            tr(
+                "The model that was passed in never got the question {question!r}. Give that "
+                'model to create_agent, and await agent.ainvoke({{"messages": [("user", '
+                "question)]}}, ...).",
+                question=question,
+            ),
         )
         sent = [message.text for message in model.requests[-1] if message.type == "tool"]
         require(
             sent == results[: len(calls)],
-            f"The model called {' and '.join(str(each['name']) for each in calls)}, and got "
-            f"{sent}. Give the agent all the tools of the server that was passed in.",
+            tr(
+                "The model called {value}, and got {sent}. Give the agent all the tools of the "
+                "server that was passed in.",
+                value=" and ".join(str(each["name"]) for each in calls),
+                sent=sent,
+            ),
         )
         require(
             answer == expected,
-            f"The model's answer was {expected!r}, but you returned {brief(answer)}. Return the "
-            ".text of the last message.",
+            tr(
+                "The model's answer was {expected!r}, but you returned {answer}. Return the .text "
+                "of the last message.",
+                expected=expected,
+                answer=brief(answer),
+            ),
         )
     # The script ends one turn after a limit of 30 steps would have, so no limit costs no time.
     stuck = ScriptedModel(turns=[call] * 16)
@@ -273,8 +343,10 @@ def check_ask_server(ask_server: Any) -> None:
         run_async(ask_server(server, stuck, "Where is the mouse?"))
     require(
         len(stuck.requests) < 16,
-        "A model that never stops calling tools was asked 16 times. Pass a recursion_limit of at "
-        "most 30 in the second argument of ainvoke.",
+        tr(
+            "A model that never stops calling tools was asked 16 times. Pass a recursion_limit of "
+            "at most 30 in the second argument of ainvoke."
+        ),
     )
 
 
@@ -293,15 +365,20 @@ def check_make_order_server(make_order_server: Any) -> None:
     # Both are made first, to show up a server or orders that they share.
     servers = [make_order_server(dict(orders)) for orders in shops]
     offered = _offered(servers[0], "order_status", alone=True)
-    require(offered.description, "order_status has no description. Give the function a docstring.")
+    require(
+        offered.description, tr("order_status has no description. Give the function a docstring.")
+    )
     arguments = offered.input_schema.get("properties", {})
     require(
         list(arguments) == ["order_id"] and arguments["order_id"].get("type") == "integer",
-        f"The tool's arguments are {arguments}. It should take only order_id: int.",
+        tr(
+            "The tool's arguments are {arguments}. It should take only order_id: int.",
+            arguments=arguments,
+        ),
     )
     require(
         offered.annotations and offered.annotations.read_only_hint,
-        'order_status is not marked as read-only. Pass annotations={"readOnlyHint": True}.',
+        tr('order_status is not marked as read-only. Pass annotations={"readOnlyHint": True}.'),
     )
     for server, orders, unknown in zip(servers, shops, (9999, 2002), strict=True):
         for order_id in [*orders, *orders]:
@@ -313,12 +390,23 @@ def check_make_order_server(make_order_server: Any) -> None:
                 text = f"the error: {error}"
             require(
                 [status for status in orders.values() if status in text] == [orders[order_id]],
-                f"With orders={orders}, order {order_id} gave {text!r}. Give that one order's "
-                "status, from a new server that reads the orders passed in and leaves them alone.",
+                tr(
+                    "With orders={orders}, order {order_id} gave {text!r}. Give that one order's "
+                    "status, from a new server that reads the orders passed in and leaves them "
+                    "alone.",
+                    orders=orders,
+                    order_id=order_id,
+                    text=text,
+                ),
             )
         text = _error(server, "order_status", {"order_id": unknown})
         require(
             str(unknown) in text,
-            f"Unknown order {unknown} gave the client {text!r}. Raise ToolError with the id in it.",
+            tr(
+                "Unknown order {unknown} gave the client {text!r}. Raise ToolError with the id in "
+                "it.",
+                unknown=unknown,
+                text=text,
+            ),
         )
     _require_masking(servers[0])

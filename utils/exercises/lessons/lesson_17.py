@@ -12,6 +12,9 @@ from langchain_core.tools import BaseTool, tool
 
 from utils.exercises.probes import require
 from utils.exercises.registry import NotAttempted, exercise
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 def _failure(test: Any, subject: Any) -> str | None:
@@ -20,7 +23,7 @@ def _failure(test: Any, subject: Any) -> str | None:
         test(subject)
     except AssertionError as error:
         last = traceback.extract_tb(error.__traceback__)[-1]
-        return f"line {last.lineno}: {last.line}"
+        return tr("line {lineno}: {line}", lineno=last.lineno, line=last.line)
     return None
 
 
@@ -41,15 +44,18 @@ def _fee_tool(rule: Callable[[int], int | None]) -> BaseTool:
     return shipping_fee
 
 
-_FAULTY_FEES: dict[str, Callable[[int], int]] = {
-    "charges 300 won instead of 3,000": lambda total: 300 if total < 50_000 else 0,
-    "charges 30,000 won instead of 3,000": lambda total: 30_000 if total < 50_000 else 0,
-    "charges 500 won instead of nothing": lambda total: 3_000 if total < 50_000 else 500,
-    "never ships for free": lambda total: 3_000,
-    "still charges at exactly 50,000": lambda total: 3_000 if total <= 50_000 else 0,
-    "already ships 49,999 for free": lambda total: 3_000 if total < 49_999 else 0,
-    "is free at exactly 50,000 but not above": lambda total: 0 if total == 50_000 else 3_000,
-}
+def _faulty_fees() -> dict[str, Callable[[int], int]]:
+    return {
+        tr("charges 300 won instead of 3,000"): lambda total: 300 if total < 50_000 else 0,
+        tr("charges 30,000 won instead of 3,000"): lambda total: 30_000 if total < 50_000 else 0,
+        tr("charges 500 won instead of nothing"): lambda total: 3_000 if total < 50_000 else 500,
+        tr("never ships for free"): lambda total: 3_000,
+        tr("still charges at exactly 50,000"): lambda total: 3_000 if total <= 50_000 else 0,
+        tr("already ships 49,999 for free"): lambda total: 3_000 if total < 49_999 else 0,
+        tr("is free at exactly 50,000 but not above"): lambda total: (
+            0 if total == 50_000 else 3_000
+        ),
+    }
 
 
 @exercise(
@@ -64,19 +70,25 @@ def check_test_shipping(test_shipping: Any) -> None:
     failure = _failure(test_shipping, _fee_tool(lambda total: 3_000 if total < 50_000 else 0))
     require(
         failure is None,
-        f"Your test fails on a correct tool, at {failure}\nThe fee is 3,000 below 50,000, else 0.",
+        tr(
+            "Your test fails on a correct tool, at {failure}\nThe fee is 3,000 below 50,000, else "
+            "0.",
+            failure=failure,
+        ),
     )
     missed = [
         fault
-        for fault, rule in _FAULTY_FEES.items()
+        for fault, rule in _faulty_fees().items()
         if not _catches(test_shipping, _fee_tool(rule))
     ]
-    message = (
-        f"Your test passes on a tool that {', and on one that '.join(missed[:2])}. "
-        "Add an assert that such a tool would fail."
+    message = tr(
+        "Your test passes on a tool that {missed}. Add an assert that such a tool would fail.",
+        missed=tr(", and on one that ").join(missed[:2]),
     )
     # The starter catches a tool that returns None, and nothing else.
-    if len(missed) == len(_FAULTY_FEES) and _catches(test_shipping, _fee_tool(lambda total: None)):
+    if len(missed) == len(_faulty_fees()) and _catches(
+        test_shipping, _fee_tool(lambda total: None)
+    ):
         raise NotAttempted(message)
     require(not missed, message)
 
@@ -117,8 +129,12 @@ def check_test_outage(test_outage: Any) -> None:
         failure = _failure(test_outage, _builder(text, "error"))
         require(
             failure is None,
-            f"Your test fails on a correct agent, whose tool result is {text!r}, at {failure}\n"
-            "Assert only the two stated facts, on the tool result.",
+            tr(
+                "Your test fails on a correct agent, whose tool result is {text!r}, at {failure}\n"
+                "Assert only the two stated facts, on the tool result.",
+                text=text,
+                failure=failure,
+            ),
         )
     for text in (
         "Error: db-7.internal dropped user shop_admin",
@@ -126,15 +142,21 @@ def check_test_outage(test_outage: Any) -> None:
     ):
         require(
             _catches(test_outage, _builder(text, "error")),
-            f"Your test passes on an agent that tells the model {text!r}. Script a call to "
-            "check_stock with a product, run what build returns, and assert that shop_admin is not "
-            "in the tool result's .text.",
+            tr(
+                "Your test passes on an agent that tells the model {text!r}. Script a call to "
+                "check_stock with a product, run what build returns, and assert that shop_admin "
+                "is not in the tool result's .text.",
+                text=text,
+            ),
         )
     for text in ("0 units in stock", "The warehouse is down."):
         require(
             _catches(test_outage, _builder(text, "success")),
-            f"Your test passes on an agent that reports the outage as a success, {text!r}. Assert "
-            "on the tool result's .status.",
+            tr(
+                "Your test passes on an agent that reports the outage as a success, {text!r}. "
+                "Assert on the tool result's .status.",
+                text=text,
+            ),
         )
 
 
@@ -158,17 +180,17 @@ def check_same_calls(same_calls: Any) -> None:
     renamed = {"name": "lookup_item", "args": {"item": "mouse"}}
     laptops = {"name": "check_item", "args": {"product": "laptop"}}
     order, as_text = ({"name": "get_order", "args": {"order_id": n}} for n in (1003, "1003"))
-    exactly, repeats = "Compare arguments exactly, with ==.", "Count each call's repeats."
+    exactly, repeats = tr("Compare arguments exactly, with ==."), tr("Count each call's repeats.")
     cases: list[tuple[list[Any], list[Any], bool, str]] = [
-        ([mouse], [mouse], True, 'Compare "name" and "args" only, not "id".'),
-        ([mouse, laptop], [laptop, mouse], True, "The order of the calls does not matter."),
-        ([], [], True, "No call was expected, and none was made."),
-        ([mouse], [laptop], False, "The arguments differ."),
-        ([mouse], [stock], False, "The names differ."),
-        ([mouse, laptop], [mouse], False, "A call is missing."),
-        ([mouse], [mouse, laptop], False, "There is an extra call."),
-        ([], [mouse], False, "No call was expected."),
-        ([mouse], [], False, "No call was made."),
+        ([mouse], [mouse], True, tr('Compare "name" and "args" only, not "id".')),
+        ([mouse, laptop], [laptop, mouse], True, tr("The order of the calls does not matter.")),
+        ([], [], True, tr("No call was expected, and none was made.")),
+        ([mouse], [laptop], False, tr("The arguments differ.")),
+        ([mouse], [stock], False, tr("The names differ.")),
+        ([mouse, laptop], [mouse], False, tr("A call is missing.")),
+        ([mouse], [mouse, laptop], False, tr("There is an extra call.")),
+        ([], [mouse], False, tr("No call was expected.")),
+        ([mouse], [], False, tr("No call was made.")),
         ([mouse, mouse], [mouse, mouse], True, repeats),
         ([mouse], [mouse, mouse], False, repeats),
         (
@@ -177,14 +199,14 @@ def check_same_calls(same_calls: Any) -> None:
             False,
             repeats,
         ),
-        ([mouse, stock, laptop], [laptop, mouse, stock], True, "Any order will do."),
-        ([mouse, laptops], [laptop, stock], False, "Keep each name with its own arguments."),
+        ([mouse, stock, laptop], [laptop, mouse, stock], True, tr("Any order will do.")),
+        ([mouse, laptops], [laptop, stock], False, tr("Keep each name with its own arguments.")),
         ([mouse], [capital], False, exactly),
         ([mouse], [in_red], False, exactly),
         ([in_red], [mouse], False, exactly),
         ([mouse], [renamed], False, exactly),
         ([order], [as_text], False, exactly),
-        ([basket], [reordered], True, "Compare arguments as dicts: key order does not matter."),
+        ([basket], [reordered], True, tr("Compare arguments as dicts: key order does not matter.")),
     ]
     for expected, made, right, advice in cases:
         actual = [{**call, "id": f"call_{number}"} for number, call in enumerate(made)]
@@ -192,7 +214,14 @@ def check_same_calls(same_calls: Any) -> None:
         answer = same_calls(*given)
         require(
             answer is right,
-            f"With expected={expected} and actual={actual} you returned {answer!r}, not {right}. "
-            f"{advice}",
+            tr(
+                "With expected={expected} and actual={actual} you returned {answer!r}, not "
+                "{right}. {advice}",
+                expected=expected,
+                actual=actual,
+                answer=answer,
+                right=right,
+                advice=advice,
+            ),
         )
-        require(given == (expected, actual), "Your function changed its input. Work on a copy.")
+        require(given == (expected, actual), tr("Your function changed its input. Work on a copy."))

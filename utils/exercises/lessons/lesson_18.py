@@ -12,6 +12,9 @@ from fastapi.testclient import TestClient
 from utils.exercises.probes import require
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.models.scripted import ScriptedModel
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 @exercise(
@@ -24,24 +27,41 @@ from utils.models.scripted import ScriptedModel
 )
 def event_that_ends_too_soon(as_event: Any) -> None:
     if as_event('"\n') == 'data: {"type": "token", "text": ""\n"}\n\n':
-        raise NotAttempted("A quotation mark or a line break still goes into the event unescaped.")
+        raise NotAttempted(
+            tr("A quotation mark or a line break still goes into the event unescaped.")
+        )
     for text in ["Hello", 'a 27" monitor', "One.\n\nTwo.", " it's C:\\new\t노트북\r\x1b ", ""]:
         event = as_event(text)
-        got = f"as_event({text!r}) gave {event!r}."
+        got = tr("as_event({text!r}) gave {event!r}.", text=text, event=event)
         require(
             isinstance(event, str) and event.startswith("data: ") and event.endswith("\n\n"),
-            f'{got} An event starts with "data: " and ends with a blank line, "\\n\\n".',
+            tr(
+                '{got} An event starts with "data: " and ends with a blank line, "\\n\\n".', got=got
+            ),
         )
         require(
             "\n" not in event[:-2],
-            f"{got} It has a line break inside, which cuts the event short. Use json.dumps.",
+            tr(
+                "{got} It has a line break inside, which cuts the event short. Use json.dumps.",
+                got=got,
+            ),
         )
         try:
             data = json.loads(event.removeprefix("data: "))
         except ValueError:
-            raise Wrong(f"{got} Its data is not valid JSON. Let json.dumps write it.") from None
+            raise Wrong(
+                tr("{got} Its data is not valid JSON. Let json.dumps write it.", got=got)
+            ) from None
         expected = {"type": "token", "text": text}
-        require(data == expected, f"{got} The page would read {data!r}, not {expected!r}.")
+        require(
+            data == expected,
+            tr(
+                "{got} The page would read {data!r}, not {expected!r}.",
+                got=got,
+                data=data,
+                expected=expected,
+            ),
+        )
 
 
 @exercise(
@@ -63,20 +83,20 @@ def reviewer_in_code(review: Any) -> None:
     approve, reject = {"type": "approve"}, {"type": "reject"}
     small, large = ({"name": "refund_voucher", "args": {"amount": n}} for n in (100, 900_000))
     cancel = {"name": "cancel_order", "args": {"order_id": 1001}}
-    whole = "An edit gives all of the call's arguments, with limit as the amount."
+    whole = tr("An edit gives all of the call's arguments, with limit as the amount.")
     cases = [
-        ([refund(35_000)], 50_000, [approve], "It is within the limit."),
-        ([refund(70_000)], 70_000, [approve], "The limit itself is allowed."),
+        ([refund(35_000)], 50_000, [approve], tr("It is within the limit.")),
+        ([refund(70_000)], 70_000, [approve], tr("The limit itself is allowed.")),
         ([refund(120_000)], 50_000, [edit(refund(50_000))], whole),
         ([refund(901, 1001, note="late")], 900, [edit(refund(900, 1001, note="late"))], whole),
-        ([small], 50_000, [reject], "Look at the call's name."),
-        ([large], 50_000, [reject], "Look at the call's name before its amount."),
-        ([cancel, refund(1)], 50_000, [reject, approve], "Give one decision a call, in order."),
+        ([small], 50_000, [reject], tr("Look at the call's name.")),
+        ([large], 50_000, [reject], tr("Look at the call's name before its amount.")),
+        ([cancel, refund(1)], 50_000, [reject, approve], tr("Give one decision a call, in order.")),
         (
             [refund(600, 1001), refund(400), refund(400), refund(700, 1002)],
             500,
             [edit(refund(500, 1001)), approve, approve, edit(refund(500, 1002))],
-            "Give one decision a call, and judge each by itself.",
+            tr("Give one decision a call, and judge each by itself."),
         ),
     ]
     for number, (calls, limit, expected, advice) in enumerate(cases):
@@ -84,17 +104,30 @@ def reviewer_in_code(review: Any) -> None:
         body = review(given := copy.deepcopy(approval), limit)
         require(
             isinstance(body, dict) and body.get("approval_id") == approval["id"],
-            f'review returned {body!r}. Return a dict whose "approval_id" is approval["id"].',
+            tr(
+                'review returned {body!r}. Return a dict whose "approval_id" is approval["id"].',
+                body=body,
+            ),
         )
         require(
             body.get("decisions") == expected,
-            f"For {calls} and a limit of {limit:,}, the decisions were {body.get('decisions')}, "
-            f"not {expected}. {advice}",
+            tr(
+                "For {calls} and a limit of {limit:,}, the decisions were {decisions}, not "
+                "{expected}. {advice}",
+                calls=calls,
+                limit=limit,
+                decisions=body.get("decisions"),
+                expected=expected,
+                advice=advice,
+            ),
         )
         require(
             given == approval,
-            f"review changed the approval that it was given, to {given}. That is the record of "
-            "what the model asked for, so put an edit's arguments in a new dict.",
+            tr(
+                "review changed the approval that it was given, to {given}. That is the record of "
+                "what the model asked for, so put an edit's arguments in a new dict.",
+                given=given,
+            ),
         )
 
 
@@ -118,12 +151,19 @@ def serve_a_tool_that_needs_approval(make_app: Any, cancelled: Any) -> None:
     with TemporaryDirectory() as folder:
         database = Path(folder, "check.sqlite")
         app = make_app(model, database)
-        require(isinstance(app, FastAPI), f"Return create_app's app, not a {type(app).__name__}.")
-        require(database.exists(), "The app keeps its threads elsewhere. Pass database=database.")
+        require(
+            isinstance(app, FastAPI),
+            tr("Return create_app's app, not a {kind}.", kind=type(app).__name__),
+        )
+        require(
+            database.exists(), tr("The app keeps its threads elsewhere. Pass database=database.")
+        )
         with TestClient(app, base_url="http://127.0.0.1") as client:
             path = f"/api/threads/{client.post('/api/threads').json()['id']}"
             thread = _run(client, f"{path}/messages", {"text": "Track 1003, and cancel both."})
-            require(model.requests, "The model passed in was never asked. Build the agent on it.")
+            require(
+                model.requests, tr("The model passed in was never asked. Build the agent on it.")
+            )
             for expected in ([1003], [1003, 1001]):
                 _require_pause(thread)
                 body = {"approval_id": thread["approval"]["id"], "decisions": [{"type": "approve"}]}
@@ -131,13 +171,18 @@ def serve_a_tool_that_needs_approval(make_app: Any, cancelled: Any) -> None:
                 _require_no_failed_call(thread)
                 require(
                     cancelled == expected and all(isinstance(each, int) for each in cancelled),
-                    f"After cancel_order was approved for {expected[-1]}, cancelled held "
-                    f"{cancelled}, not {expected}. Append order_id, and annotate it as an int.",
+                    tr(
+                        "After cancel_order was approved for {expected}, cancelled held "
+                        "{cancelled}, not {expected2}. Append order_id, and annotate it as an int.",
+                        expected=expected[-1],
+                        cancelled=cancelled,
+                        expected2=expected,
+                    ),
                 )
                 result = model.requests[-1][-1].text
                 require(
                     result != "null" and any(letter.isalpha() for letter in result),
-                    f"cancel_order gave the model {result!r}. Return a sentence.",
+                    tr("cancel_order gave the model {result!r}. Return a sentence.", result=result),
                 )
     cancelled.clear()
 
@@ -146,7 +191,9 @@ def _run(client: TestClient, path: str, body: dict[str, Any]) -> dict[str, Any]:
     lines = client.post(path, json=body).text.splitlines()
     events = [json.loads(line.removeprefix("data: ")) for line in lines if line]
     for event in events:
-        require(event["type"] != "error", f"Your app reported: {event.get('detail')}")
+        require(
+            event["type"] != "error", tr("Your app reported: {detail}", detail=event.get("detail"))
+        )
     return events[-1]["thread"]
 
 
@@ -154,8 +201,11 @@ def _require_no_failed_call(thread: dict[str, Any]) -> None:
     for message in thread["messages"]:
         require(
             not message.get("failed"),
-            f"A tool call failed: {message['text']} "
-            "The agent needs track_parcel and cancel_order, each taking order_id.",
+            tr(
+                "A tool call failed: {text} The agent needs track_parcel and cancel_order, each "
+                "taking order_id.",
+                text=message["text"],
+            ),
         )
 
 
@@ -163,13 +213,20 @@ def _require_pause(thread: dict[str, Any]) -> None:
     _require_no_failed_call(thread)
     require(
         thread["approval"],
-        "cancel_order ran without waiting for a reviewer. Name it in the interrupt_on of a "
-        "HumanInTheLoopMiddleware, and give that to create_agent.",
+        tr(
+            "cancel_order ran without waiting for a reviewer. Name it in the interrupt_on of a "
+            "HumanInTheLoopMiddleware, and give that to create_agent."
+        ),
     )
     call = thread["approval"]["tool_calls"][0]
-    require(call["name"] == "cancel_order", f"{call['name']} paused, but should run unasked.")
+    require(
+        call["name"] == "cancel_order",
+        tr("{name} paused, but should run unasked.", name=call["name"]),
+    )
     require(
         call["allowed"] == ["approve", "reject"],
-        f"The reviewer may {', '.join(call['allowed'])}. Set allowed_decisions to approve and "
-        "reject alone.",
+        tr(
+            "The reviewer may {allowed}. Set allowed_decisions to approve and reject alone.",
+            allowed=", ".join(call["allowed"]),
+        ),
     )

@@ -16,6 +16,9 @@ from utils.exercises.agent_probes import brief, count_stock, stock_call, stuck_m
 from utils.exercises.probes import require, require_tool
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.models.scripted import ScriptedModel
+from utils.translation.messages import translator
+
+tr = translator(__name__)
 
 
 @exercise(
@@ -32,21 +35,34 @@ def one_behind_another(make_till: Callable[[], Any]) -> None:
         till = require_tool(make_till(), "amount")
     except PydanticUserError as error:
         if "Field 'name'" in str(error):
-            raise NotAttempted(f"make_till() still raises this: {error.message}") from None
+            raise NotAttempted(
+                tr("make_till() still raises this: {message}", message=error.message)
+            ) from None
         raise
-    require(till.name == "till", f"The tool is named {till.name!r}. Keep the name 'till'.")
+    require(
+        till.name == "till", tr("The tool is named {name!r}. Keep the name 'till'.", name=till.name)
+    )
     totals = [till.invoke({"amount": amount}) for amount in (500, 300, 1200)]
     require(
         totals == [500, 800, 2000],
-        f"Sales of 500, 300 and 1200 gave {totals}, not [500, 800, 2000]. Keep a running total.",
+        tr(
+            "Sales of 500, 300 and 1200 gave {totals}, not [500, 800, 2000]. Keep a running total.",
+            totals=totals,
+        ),
     )
     first = make_till().invoke({"amount": 70})
-    require(first == 70, f"A new till gave {first} for a sale of 70. Each needs its own total.")
+    require(
+        first == 70,
+        tr("A new till gave {first} for a sale of 70. Each needs its own total.", first=first),
+    )
     later = till.invoke({"amount": 500})
     require(
         later == 2500,
-        f"A till held 2000, and a second till was made. A sale of 500 on the first then gave "
-        f"{later}, not 2500. Keep each till's total in a field of its own.",
+        tr(
+            "A till held 2000, and a second till was made. A sale of 500 on the first then gave "
+            "{later}, not 2500. Keep each till's total in a field of its own.",
+            later=later,
+        ),
     )
 
 
@@ -78,36 +94,51 @@ def old_tutorial(ask_agent: Callable[..., Any]) -> None:
             found = ask_agent(model, [count_stock, find_shelf], question)
         except TypeError as error:
             if "unexpected keyword argument 'prompt'" in str(error):
-                raise NotAttempted(f"Your code still raises TypeError: {error}") from None
+                raise NotAttempted(
+                    tr("Your code still raises TypeError: {error}", error=error)
+                ) from None
             raise
         except GraphRecursionError:
             raise Wrong(
-                f"A run with {len(calls)} tool calls ran out of steps. Keep recursion_limit at 9."
+                tr(
+                    "A run with {count} tool calls ran out of steps. Keep recursion_limit at 9.",
+                    count=len(calls),
+                )
             ) from None
-        require(model.requests, "The model that was passed in was never asked. Use that one.")
+        require(model.requests, tr("The model that was passed in was never asked. Use that one."))
         sent = model.requests[0]
         require(
             texts(sent) == [question],
-            f'For {question!r} the model was sent {texts(sent)}. Pass it under "messages".',
+            tr(
+                'For {question!r} the model was sent {sent}. Pass it under "messages".',
+                question=question,
+                sent=texts(sent),
+            ),
         )
         require(
             (sent[0].type, sent[0].text) == ("system", "Be brief."),
-            'The model did not get the system prompt "Be brief.". Pass it as system_prompt.',
+            tr('The model did not get the system prompt "Be brief.". Pass it as system_prompt.'),
         )
         results = [message for message in model.requests[-1] if isinstance(message, ToolMessage)]
         require(
             len(results) == len(calls) and all(result.status != "error" for result in results),
-            "A tool call was not run. Give create_agent the tools that are passed in.",
+            tr("A tool call was not run. Give create_agent the tools that are passed in."),
         )
         require(
             found == answer,
-            f"You returned {brief(found)}, not {answer!r}. Return the last message's text.",
+            tr(
+                "You returned {found}, not {answer!r}. Return the last message's text.",
+                found=brief(found),
+                answer=answer,
+            ),
         )
-    require(all(checkpointers), "The agent has no checkpointer. Keep it, and give it a thread_id.")
+    require(
+        all(checkpointers), tr("The agent has no checkpointer. Keep it, and give it a thread_id.")
+    )
     stuck = stuck_model()
     with suppress(GraphRecursionError):
         ask_agent(stuck, [count_stock], "Any mice left?")
-    require(len(stuck.requests) < 20, "A stuck model was asked 20 times. Keep recursion_limit.")
+    require(len(stuck.requests) < 20, tr("A stuck model was asked 20 times. Keep recursion_limit."))
 
 
 def _calls(*ids: str) -> AIMessage:
@@ -127,41 +158,54 @@ def mend_a_conversation(mend: Callable[[list[BaseMessage]], Any]) -> None:
     ask, again = HumanMessage("Any mice?"), HumanMessage("Hello?")
     seven = ToolMessage("7", tool_call_id="a")
     cases: dict[str, list[BaseMessage]] = {
-        "a call at the very end": [ask, _calls("a")],
-        "a call followed by a question": [ask, _calls("a"), again],
-        "three calls, the first one answered": [ask, _calls("a", "b", "c"), seven, again],
-        "three calls, the second one answered": [ask, _calls("b", "a", "c"), seven],
-        "a call followed by an answer": [ask, _calls("a"), AIMessage("Sorry."), ask],
-        "a broken turn before a sound one": [ask, _calls("b"), again, _calls("a"), seven],
-        "two calls, both answered": [
+        tr("a call at the very end"): [ask, _calls("a")],
+        tr("a call followed by a question"): [ask, _calls("a"), again],
+        tr("three calls, the first one answered"): [ask, _calls("a", "b", "c"), seven, again],
+        tr("three calls, the second one answered"): [ask, _calls("b", "a", "c"), seven],
+        tr("a call followed by an answer"): [ask, _calls("a"), AIMessage("Sorry."), ask],
+        tr("a broken turn before a sound one"): [ask, _calls("b"), again, _calls("a"), seven],
+        tr("two calls, both answered"): [
             ask,
             _calls("a", "b"),
             seven,
             ToolMessage("8", tool_call_id="b"),
         ],
-        "no messages": [],
-        "two broken turns": [ask, _calls("a"), again, _calls("b")],
-        "nothing wrong": [SystemMessage("Be brief."), ask, _calls("a"), seven, AIMessage("Seven.")],
+        tr("no messages"): [],
+        tr("two broken turns"): [ask, _calls("a"), again, _calls("b")],
+        tr("nothing wrong"): [
+            SystemMessage("Be brief."),
+            ask,
+            _calls("a"),
+            seven,
+            AIMessage("Seven."),
+        ],
     }
     for name, messages in cases.items():
-        given, case = copy.deepcopy(messages), f"In a conversation with {name},"
+        given, case = copy.deepcopy(messages), tr("In a conversation with {name},", name=name)
         found = mend(given)
         require(
             isinstance(found, list) and all(isinstance(item, BaseMessage) for item in found),
-            f"{case} you returned {brief(found)}. Return a list of messages.",
+            tr(
+                "{case} you returned {found}. Return a list of messages.",
+                case=case,
+                found=brief(found),
+            ),
         )
         require(
             given == messages and found is not given,
-            f"{case} you changed or returned the list that you were given. Build a new one, and "
-            "leave the messages as they are.",
+            tr(
+                "{case} you changed or returned the list that you were given. Build a new one, "
+                "and leave the messages as they are.",
+                case=case,
+            ),
         )
         require(
             [item for item in found if item in messages] == messages,
-            f"{case} a message was lost, changed or moved. Keep them all, in order.",
+            tr("{case} a message was lost, changed or moved. Keep them all, in order.", case=case),
         )
         require(
             all(item in messages or isinstance(item, ToolMessage) for item in found),
-            f"{case} you added a message that is not a ToolMessage.",
+            tr("{case} you added a message that is not a ToolMessage.", case=case),
         )
         _require_pairs(found, case)
 
@@ -171,10 +215,30 @@ def _require_pairs(messages: list[BaseMessage], case: str) -> None:
     for message in [*messages, HumanMessage("The next question")]:
         if isinstance(message, ToolMessage):
             call_id = message.tool_call_id
-            require(call_id in waiting, f"{case} call {call_id!r} got a result it did not need.")
-            require(message.content, f"{case} the result of {call_id!r} is empty. Say why.")
+            require(
+                call_id in waiting,
+                tr(
+                    "{case} call {call_id!r} got a result it did not need.",
+                    case=case,
+                    call_id=call_id,
+                ),
+            )
+            require(
+                message.content,
+                tr(
+                    "{case} the result of {call_id!r} is empty. Say why.",
+                    case=case,
+                    call_id=call_id,
+                ),
+            )
             waiting.remove(call_id)
         elif waiting:
-            raise Wrong(f"{case} call {waiting[0]!r} has no result straight after it.")
+            raise Wrong(
+                tr(
+                    "{case} call {waiting!r} has no result straight after it.",
+                    case=case,
+                    waiting=waiting[0],
+                )
+            )
         else:
             waiting = [call["id"] for call in getattr(message, "tool_calls", [])]

@@ -1,0 +1,28 @@
+"""The Korean edition against today's English. `python -m utils.translation` lists the same."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.translation.unmarked import unmarked
+from utils import exercises
+from utils.translation.catalogues import catalogues
+from utils.translation.documents import documents
+
+CHECKS = sorted(Path(exercises.__file__).parent.rglob("*.py"))
+
+
+@pytest.mark.parametrize("document", documents("ko"), ids=lambda each: each.name)
+def test_prose_is_current_and_keeps_links_and_code(document):
+    assert list(document.problems()) == []
+
+
+@pytest.mark.parametrize("catalogue", catalogues("ko"), ids=lambda each: each.name)
+def test_messages_are_translated_with_the_same_placeholders(catalogue):
+    assert list(catalogue.problems()) == []
+
+
+@pytest.mark.parametrize("path", CHECKS, ids=lambda path: path.stem)
+def test_all_feedback_is_marked(path):
+    found = unmarked(path.read_text(encoding="utf-8"))
+    assert [f"line {node.lineno} needs tr(...)" for node in found] == []
