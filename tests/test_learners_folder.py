@@ -85,7 +85,7 @@ def test_a_fresh_copy_has_not_been_run_and_the_clinic_can_be_searched(fresh):
 def test_an_update_refreshes_the_reference_and_keeps_edits(tmp_path, monkeypatch):
     def release(**files):
         contents = [(f"{name}.md", text.encode()) for name, text in files.items()]
-        monkeypatch.setattr(reference, "_contents", lambda: contents)
+        monkeypatch.setattr(reference, "_contents", lambda language: contents)
         refresh_reference(tmp_path)
         return {path.stem: path.read_text() for path in tmp_path.glob(".course/*.md")}
 

@@ -21,8 +21,10 @@ TRANSLATIONS_DIR = ROOT / "translations"
 class CourseError(Exception):
     """A problem that the learner can mend. The message says how, so no traceback is shown."""
 
+    translation = ""
+
     def _render_traceback_(self) -> list[str]:
-        return [f"{type(self).__name__}: {self}"]
+        return [f"{type(self).__name__}: {self}", *filter(None, [self.translation])]
 
 
 class Settings(BaseSettings):

@@ -26,3 +26,9 @@ def test_messages_are_translated_with_the_same_placeholders(catalogue):
 def test_all_feedback_is_marked(path):
     found = unmarked(path.read_text(encoding="utf-8"))
     assert [f"line {node.lineno} needs tr(...)" for node in found] == []
+
+
+@pytest.mark.parametrize("catalogue", catalogues("ko"), ids=lambda each: each.name)
+def test_messages_fit_a_cp949_console(catalogue):
+    text = catalogue.path.read_text(encoding="utf-8")
+    assert {letter for letter in set(text) if not letter.encode("cp949", "ignore")} == set()

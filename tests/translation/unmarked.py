@@ -9,6 +9,7 @@ EXEMPT = "# not translated"  # for data that a message quotes, such as a questio
 _SAYERS = {
     "Wrong": 0,
     "NotAttempted": 0,
+    "Verdict": 1,
     "require": 1,
     "require_tools_offered": 1,
     "require_both_offered": 1,

@@ -9,6 +9,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 CARRIED = (
     *("notebooks/*.ipynb", "solutions/*.ipynb", "solutions/*.toml", "data/**/[!.]*"),
     *(".env.example", "README*.md", "LICENSE", "docs/**/[!.]*"),
+    *("translations/**/*.md", "translations/**/*.po"),
 )
 
 

@@ -28,3 +28,16 @@ def trust(paths: Iterable[Path]) -> None:
             notary.sign(nbformat.read(path, as_version=4))
     finally:
         notary.store.close()
+
+
+def is_trusted(saved: bytes) -> bool:
+    import nbformat
+    from nbformat.sign import NotebookNotary
+
+    notary = NotebookNotary()
+    try:
+        return bool(notary.check_signature(nbformat.reads(saved.decode(), as_version=4)))
+    except (ValueError, nbformat.ValidationError):
+        return False
+    finally:
+        notary.store.close()

@@ -12,13 +12,13 @@ from utils.classroom.progress import forget_passes
 from utils.settings import NOTEBOOKS_DIR, ROOT, CourseError
 
 
-def copy_missing_lessons(folder: Path) -> list[Path]:
+def copy_missing_lessons(folder: Path, language: str = "en") -> list[Path]:
     if folder.exists() and not folder.is_dir():
         raise CourseError(f"{folder} is a file. Name a folder to keep your notebooks in.")
     copied = []
     for blank in sorted(NOTEBOOKS_DIR.glob(PATTERN)):
         if is_missing(target := folder / blank.name):
-            write_whole(target, learners_copy(blank))
+            write_whole(target, learners_copy(blank, language))
             copied.append(target)
     if is_missing(example := folder / ".env.example"):
         write_whole(example, (ROOT / example.name).read_bytes())
@@ -26,13 +26,13 @@ def copy_missing_lessons(folder: Path) -> list[Path]:
     return copied
 
 
-def reset_lesson(lesson: Lesson, folder: Path) -> Path | None:
+def reset_lesson(lesson: Lesson, folder: Path, language: str = "en") -> Path | None:
     """Put a blank copy in the folder. Returns the new name of the copy that was there."""
     if not folder.is_dir():
         raise CourseError(f"There is no folder {folder}. Name the one that holds your notebooks.")
     if holds_originals(folder) or holds_solutions(folder.resolve()):
         raise CourseError(f"{folder} holds the course's originals. Name your own folder.")
-    target, fresh, kept = folder / lesson.blank.name, learners_copy(lesson.blank), None
+    target, fresh, kept = folder / lesson.blank.name, learners_copy(lesson.blank, language), None
     if target.is_file() and target.read_bytes() != fresh:
         kept = keep_as_old(target)
     if is_missing(target):

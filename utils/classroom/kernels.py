@@ -4,6 +4,8 @@ from typing import Any
 
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 
+from utils.translation.messages import tr
+
 
 class CourseKernels(KernelSpecManager):
     """A lesson cannot load the extension itself: it is for those who have skipped every cell."""
@@ -23,7 +25,11 @@ def _explain_name_error(result: Any) -> None:
     error = getattr(result, "error_in_exec", None)
     if type(error) is NameError and error.name:
         print(
-            f"This kernel has not run a cell that defines `{error.name}`. A kernel starts empty, "
-            "whatever outputs you see.\nClick this cell, choose Run > Run All Above Selected Cell, "
-            "then run it again. If that does not help, check the spelling."
+            tr(
+                "This kernel has not run a cell that defines `{name}`. A kernel starts empty, "
+                "whatever outputs you see.\nClick this cell, choose Run > Run All Above Selected "
+                "Cell, "
+                "then run it again. If that does not help, check the spelling.",
+                name=error.name,
+            )
         )

@@ -10,6 +10,7 @@ DEFAULT_FOLDER = (ROOT if IN_CHECKOUT else Path()) / "my-notebooks"
 REFERENCE = ".course"
 SOLUTIONS = f"{REFERENCE}/solutions"
 PASSED = f"{REFERENCE}/passed"
+LANGUAGE = f"{REFERENCE}/language"
 
 
 def solution_path(lesson_file: str) -> str:

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 
 from utils.models.embedded.catalogue import CHAT, EMBEDDING
 from utils.settings import get_settings
+from utils.translation.messages import tr
 
 
 def wants_download() -> bool:
@@ -22,18 +23,30 @@ def wants_download() -> bool:
     remembered = CHAT.path.with_suffix(".offer")
     if not remembered.exists():
         print(
-            "The lessons run at once, on recorded answers. Your own questions need the embedded\n"
-            f"models: a {sum(model.download_gb for model in missing):.1f} GB download that takes "
-            f"{sum(model.disk_gb for model in missing):.1f} GB in {settings.home}."
+            tr(
+                "The lessons run at once, on recorded answers. Your own questions need the "
+                "embedded\n"
+                "models: a {download:.1f} GB download that takes {disk:.1f} GB in {home}.",
+                download=sum(model.download_gb for model in missing),
+                disk=sum(model.disk_gb for model in missing),
+                home=settings.home,
+            )
         )
         try:
-            agreed = input("Fetch them in the background? [y/N] ").strip().lower() in ("y", "yes")
+            typed = input(tr("Fetch them in the background? [y/N] "))
         except EOFError:
             return False
+        agreed = typed.strip().lower() in (
+            "y",
+            "yes",
+            "ㅛ",
+        )  # the y key, on a keyboard set to Hangul
         settings.home.mkdir(parents=True, exist_ok=True)
         remembered.write_text("yes" if agreed else "no", encoding="utf-8")
         if not agreed:
-            print("You will not be asked again. `download_models()` in a notebook fetches them.")
+            print(
+                tr("You will not be asked again. `download_models()` in a notebook fetches them.")
+            )
     return remembered.read_text(encoding="utf-8") == "yes"
 
 
@@ -41,7 +54,7 @@ def wants_download() -> bool:
 def downloading() -> Iterator[None]:
     """The download ends when JupyterLab does, and the next start carries it on."""
     path = get_settings().home / "download.log"
-    print(f"Fetching the models in the background. Its progress is in {path}")
+    print(tr("Fetching the models in the background. Its progress is in {path}", path=path))
     command = [sys.executable, "-P", "-m", "utils.cli", "download"]
     with (
         path.open("wb") as log,

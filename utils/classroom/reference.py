@@ -18,17 +18,17 @@ from utils.classroom.files import is_missing, keep_as_old, trust
 from utils.classroom.layout import REFERENCE, solution_path
 from utils.settings import ROOT, SOLUTIONS_DIR
 
-MANUAL = ("README*.md", "LICENSE", "docs/**/[!.]*", "data/SOURCES.md")
+MANUAL = ("README*.md", "LICENSE", "docs/**/[!.]*", "data/SOURCES.md", "translations/*/docs/*.md")
 _APP = Path(__file__).parents[1] / "app"
 _LINK_TO_A_BLANK = re.compile(rb"\]\(((?:\.\./)*)notebooks/")
 
 
-def refresh_reference(folder: Path) -> None:
+def refresh_reference(folder: Path, language: str = "en") -> None:
     """Write what is missing, or has changed in the course since it was copied."""
     home = folder / REFERENCE
     before = _read_digests(home / ".copied.json")
     after, written = {}, []
-    for name, content in _contents():
+    for name, content in _contents(language):
         target, after[name] = home / name, _digest(content)
         if not is_missing(target):
             if after[name] == before.get(name):
@@ -46,9 +46,10 @@ def refresh_reference(folder: Path) -> None:
     trust(written)
 
 
-def _contents() -> Iterator[tuple[str, bytes]]:
+def _contents(language: str) -> Iterator[tuple[str, bytes]]:
     for path in SOLUTIONS_DIR.glob(PATTERN):
-        yield solution_path(path.name).removeprefix(f"{REFERENCE}/"), solution_copy(path)
+        name = solution_path(path.name).removeprefix(f"{REFERENCE}/")
+        yield name, solution_copy(path, language)
     for pattern in MANUAL:
         for path in filter(Path.is_file, ROOT.glob(pattern)):
             content = path.read_bytes()

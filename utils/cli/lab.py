@@ -13,7 +13,10 @@ from utils.classroom.layout import DEFAULT_FOLDER, holds_originals
 from utils.classroom.model_offer import downloading, wants_download
 from utils.classroom.reference import refresh_reference
 from utils.classroom.stick import unpack_models
+from utils.classroom.switching import language_for, switch_folder
 from utils.settings import CourseError
+from utils.translation.language import LOCALES, language, speaking
+from utils.translation.messages import tr
 
 # Settings with no command-line option: quick autosave, rendered Markdown, no pop-up of news.
 JUPYTER_CONFIG = Path(__file__).parents[1] / "classroom" / "jupyter"
@@ -28,6 +31,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="where to keep your notebooks (default: my-notebooks)",
     )
+    parser.add_argument(
+        "--lang",
+        type=str.lower,
+        choices=list(LOCALES),
+        help="the lessons' language (default: COURSE_LANG, the folder's last, or en)",
+    )
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
     parser.add_argument(
         "--port", type=_port, metavar="N", help="default: 8888, or the next that is free"
@@ -36,22 +45,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     folder = args.folder.expanduser().resolve()
-    copied = [] if holds_originals(folder) else _fill(folder)
-    print(f"Your notebooks are in {folder}" + (f" ({len(copied)} new)." if copied else "."))
-    with chdir(folder), ExitStack() as background:
+    chosen = args.lang or language_for(folder)
+    with speaking(chosen or "en"), ExitStack() as background:
+        copied = [] if holds_originals(folder) else _fill(folder, chosen)
+        print(
+            tr("Your notebooks are in {folder} ({count} new).", folder=folder, count=len(copied))
+            if copied
+            else tr("Your notebooks are in {folder}.", folder=folder)
+        )
+        background.enter_context(chdir(folder))
         _see_to_models(background)
-        print("Starting JupyterLab. Keep this window open; Ctrl+C twice stops it.")
+        print(tr("Starting JupyterLab. Keep this window open; Ctrl+C twice stops it."))
         _serve(folder, args.port, open_browser=not args.no_browser)
     return 0
 
 
-def _fill(folder: Path) -> list[Path]:
-    copied = copy_missing_lessons(folder)
+def _fill(folder: Path, chosen: str | None) -> list[Path]:
+    copied = copy_missing_lessons(folder, language())
     try:
-        refresh_reference(folder)
+        if chosen:
+            _switch(folder, chosen)
+        refresh_reference(folder, language())
     except OSError as error:
         print(f"The solutions and the manual could not be copied: {error}", file=sys.stderr)
     return copied
+
+
+def _switch(folder: Path, chosen: str) -> None:
+    if behind := switch_folder(folder, chosen):
+        print(
+            tr(
+                "Some text stays as it was, since it was edited or is from an earlier release, "
+                "in: {lessons}. `toolcourse reset NN` gives you a new copy, and keeps yours.",
+                lessons=", ".join(behind),
+            )
+        )
 
 
 def _see_to_models(background: ExitStack) -> None:
@@ -79,6 +107,7 @@ def _serve(folder: Path, port: int | None, open_browser: bool) -> None:
     os.environ.pop("COURSE_COMMAND", None)
     from jupyterlab.labapp import LabApp
 
+    _set_default_locale(LOCALES[language()])
     options = {
         "ServerApp.root_dir": folder,
         "ServerApp.ip": "127.0.0.1",
@@ -96,6 +125,16 @@ def _serve(folder: Path, port: int | None, open_browser: bool) -> None:
     if port is not None:
         options |= {"ServerApp.port": port, "ServerApp.port_retries": 0}
     LabApp.launch_instance([f"--{name}={value}" for name, value in options.items()])
+
+
+def _set_default_locale(locale: str) -> None:
+    """JupyterLab has no option for this: its menus follow the system's locale or the user's own
+    setting, which is shared with their other projects and so is not ours to change.
+    """
+    from jupyterlab_server import settings_utils, translations_handler
+
+    for module in (settings_utils, translations_handler):
+        vars(module)["SYS_LOCALE"] = locale
 
 
 def _port(text: str) -> int:

@@ -6,6 +6,9 @@ from pathlib import Path
 from utils.authoring.lessons import find_lessons
 from utils.classroom.folder import reset_lesson
 from utils.classroom.layout import DEFAULT_FOLDER, folder_at_hand
+from utils.classroom.switching import language_for
+from utils.translation.language import speaking
+from utils.translation.messages import tr
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,9 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     (lesson,) = find_lessons([args.lesson])
     folder = args.folder or folder_at_hand() or DEFAULT_FOLDER
-    kept = reset_lesson(lesson, folder)
-    print(f"{folder / lesson.blank.name} is a blank copy.")
-    if kept:
-        print(f"Your old one is now {kept.name}.")
-        print("If the lesson is open in JupyterLab, choose File > Reload Notebook from Disk.")
+    language = language_for(folder.resolve()) or "en"
+    kept = reset_lesson(lesson, folder, language)
+    with speaking(language):
+        print(tr("{path} is a blank copy.", path=folder / lesson.blank.name))
+        if kept:
+            print(tr("Your old one is now {name}.", name=kept.name))
+            print(
+                tr("If the lesson is open in JupyterLab, choose File > Reload Notebook from Disk.")
+            )
     return 0

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from utils.display.layout import CODE, MUTED, RULE, View, cell, html_table, view, width
 from utils.display.steps import Step
+from utils.translation.messages import tr
 
 MAX_CHARACTERS = 4000
 
@@ -21,21 +22,23 @@ _STRIPES = {
 
 def conversation_view(steps: Sequence[Step]) -> View:
     if not steps:
-        return view("Nothing to show.", "<p>Nothing to show.</p>")
+        nothing = tr("Nothing to show.")
+        return view(nothing, f"<p>{nothing}</p>")
     models = {step.model for step in steps if step.model}
     rows = [(step, _text(step, name_model=len(models) > 1)) for step in steps]
     lines = [(step.label, text) for step, text in rows]
     html = [_html_row(step, text) for step, text in rows]
     if len(models) == 1:
-        lines.append(("Model", models.pop()))
+        lines.append((tr("Model"), models.pop()))
         html.append([cell("td", text, MUTED, "font-size:85%") for text in lines[-1]])
     return view(_plain(lines), html_table(html))
 
 
 def _text(step: Step, name_model: bool) -> str:
-    text = step.text or "(empty)"
+    text = step.text or tr("(empty)")
     if len(text) > MAX_CHARACTERS:
-        text = f"{text[:MAX_CHARACTERS]}\n[{len(text) - MAX_CHARACTERS:,} more characters]"
+        rest = tr("{count:,} more characters", count=len(text) - MAX_CHARACTERS)
+        text = f"{text[:MAX_CHARACTERS]}\n[{rest}]"
     return f"{text}\n[{step.model}]" if name_model and step.model else text
 
 

@@ -15,6 +15,7 @@ from utils.display.schema import tool_view
 from utils.display.steps import executor_steps, message_steps, state_steps
 from utils.display.table import table_view
 from utils.settings import CourseError
+from utils.translation.messages import tr
 
 _ROLES = ("system", "developer", "user", "human", "assistant", "ai", "tool", "function")
 
@@ -58,8 +59,13 @@ def views_of(thing: Any) -> list[View]:
         if all(isinstance(item, Mapping) for item in thing):
             return [table_view(thing)]
     raise CourseError(
-        "show() takes a tool, a message, a list of messages, an agent's result, a compiled graph "
-        f"or a list of dicts, but got {type(thing).__name__}. {_advice(thing)}"
+        tr(
+            "show() takes a tool, a message, a list of messages, an agent's result, a compiled "
+            "graph "
+            "or a list of dicts, but got {kind}. {advice}",
+            kind=type(thing).__name__,
+            advice=_advice(thing),
+        )
     )
 
 
@@ -81,11 +87,11 @@ def _is_from_langgraph(thing: Any, class_name: str) -> bool:
 
 def _advice(thing: Any) -> str:
     if _is_from_langgraph(thing, "StateGraph"):
-        return "Call .compile() on it first."
+        return tr("Call .compile() on it first.")
     if isinstance(thing, type) and issubclass(thing, BaseTool):
-        return f"That is a class. Make a tool from it first: {thing.__name__}()."
+        return tr("That is a class. Make a tool from it first: {name}().", name=thing.__name__)
     if hasattr(thing, "invoke"):
-        return "Call .invoke(...) on it, and show what comes back."
+        return tr("Call .invoke(...) on it, and show what comes back.")
     if callable(thing):
-        return "If it should be a tool, put @tool on the line above its def."
-    return "Use print() for anything else."
+        return tr("If it should be a tool, put @tool on the line above its def.")
+    return tr("Use print() for anything else.")

@@ -8,6 +8,7 @@ import re
 from langchain_core.runnables.graph import Edge, Graph
 
 from utils.display.layout import View
+from utils.translation.messages import tr
 
 _ENDS = {"__start__": "START", "__end__": "END"}
 
@@ -18,7 +19,8 @@ def graph_view(graph: Graph) -> View:
         graph.edges, key=lambda e: (nodes.index(e.source), nodes.index(e.target), str(e.data))
     )
     joined = {node for edge in edges for node in (edge.source, edge.target)}
-    lines = [*map(_in_words, edges), *(f"{_name(n)} (no edges)" for n in nodes if n not in joined)]
+    alone = [_name(node) for node in nodes if node not in joined]
+    lines = [*map(_in_words, edges), *(tr("{node} (no edges)", node=node) for node in alone)]
     return {"text/plain": "\n".join(lines), "text/vnd.mermaid": _mermaid(nodes, edges, lines)}
 
 
@@ -32,7 +34,8 @@ def _in_reading_order(graph: Graph) -> list[str]:
 
 
 def _in_words(edge: Edge) -> str:
-    notes = ["conditional"] * edge.conditional + ([str(edge.data)] if edge.data is not None else [])
+    notes = [tr("conditional")] * edge.conditional
+    notes += [str(edge.data)] if edge.data is not None else []
     arrow = f"{_name(edge.source)} -> {_name(edge.target)}"
     return f"{arrow} ({': '.join(notes)})" if notes else arrow
 
@@ -41,7 +44,7 @@ def _mermaid(nodes: list[str], edges: list[Edge], in_words: list[str]) -> str:
     fits_across = sum(len(_name(node)) + 8 for node in nodes) <= 80
     lines = [
         f"flowchart {'LR' if fits_across else 'TD'}",
-        "accTitle: The nodes and edges of the graph",
+        "accTitle: " + tr("The nodes and edges of the graph"),
         "accDescr: " + re.sub(r"[^\w .,()]", " ", ", ".join(in_words).replace("->", "to")),
     ]
     for number, node in enumerate(nodes):

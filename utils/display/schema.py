@@ -1,6 +1,6 @@
 """A tool as a model sees it: name, description and arguments."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from langchain_core.tools import BaseTool
@@ -8,33 +8,19 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from utils.display.layout import CODE, MUTED, View, as_json, element, view
 from utils.display.table import table_forms
+from utils.translation.messages import tr
 
 Schema = dict[str, Any]
-
-_LIMITS = {
-    "minimum": "at least {}",
-    "exclusiveMinimum": "above {}",
-    "maximum": "at most {}",
-    "exclusiveMaximum": "below {}",
-    "multipleOf": "a multiple of {}",
-    "minLength": "length at least {}",
-    "maxLength": "length at most {}",
-    "minItems": "length at least {}",
-    "maxItems": "length at most {}",
-    "pattern": "matching {}",
-    "format": "{}",
-}
 
 
 def tool_view(tool: BaseTool) -> View:
     # Drawn from what is sent, so arguments that are hidden from the model are hidden here too.
     sent = convert_to_openai_tool(tool)["function"]
-    heading = f"Tool: {sent['name']}"
-    description = sent.get("description") or "(no description)"
+    heading = tr("Tool: {name}", name=sent["name"])
+    description = sent.get("description") or tr("(no description)")
     rows = list(_argument_rows(sent.get("parameters", {})))
-    plain, html = (
-        table_forms(rows) if rows else ("No arguments.", element("p", "No arguments.", MUTED))
-    )
+    none = tr("No arguments.")
+    plain, html = table_forms(rows) if rows else (none, element("p", none, MUTED))
     return view(
         f"{heading}\n{description}\n\n{plain}",
         element("b", heading, CODE),
@@ -46,12 +32,16 @@ def tool_view(tool: BaseTool) -> View:
 def _argument_rows(schema: Schema, prefix: str = "") -> Iterator[dict[str, str]]:
     for name, field in schema.get("properties", {}).items():
         field = _as_schema(field)
-        default = f", default {as_json(field['default'])}" if "default" in field else ""
+        optional = (
+            tr("no, default {value}", value=as_json(field["default"]))
+            if "default" in field
+            else tr("no")
+        )
         yield {
-            "Argument": prefix + name,
-            "Type": _type_of(field),
-            "Required": "yes" if name in schema.get("required", []) else f"no{default}",
-            "Description": field.get("description", ""),
+            tr("Argument"): prefix + name,
+            tr("Type"): _type_of(field),
+            tr("Required"): tr("yes") if name in schema.get("required", []) else optional,
+            tr("Description"): field.get("description", ""),
         }
         for option in _options(field):
             yield from _argument_rows(option, f"{prefix}{name}.")
@@ -61,16 +51,33 @@ def _argument_rows(schema: Schema, prefix: str = "") -> Iterator[dict[str, str]]
 
 def _type_of(field: Schema) -> str:
     if (options := _options(field)) != [field]:
-        kind = " or ".join(map(_type_of, options))
+        kind = tr(" or ").join(map(_type_of, options))
     elif "enum" in field or "const" in field:
-        kind = " or ".join(map(as_json, field.get("enum", [field.get("const")])))
+        kind = tr(" or ").join(map(as_json, field.get("enum", [field.get("const")])))
     elif _as_schema(field.get("items")):
-        kind = f"array of {_type_of(field['items'])}"
+        kind = tr("array of {kind}", kind=_type_of(field["items"]))
     else:
         named = field.get("type", "any")
-        kind = named if isinstance(named, str) else " or ".join(named)
-    limits = [words.format(field[key]) for key, words in _LIMITS.items() if key in field]
+        kind = named if isinstance(named, str) else tr(" or ").join(named)
+    limits = _limits(field)
     return f"{kind} ({', '.join(limits)})" if limits else kind
+
+
+def _limits(field: Schema) -> list[str]:
+    wordings: dict[str, Callable[[Any], str]] = {
+        "minimum": lambda limit: tr("at least {limit}", limit=limit),
+        "exclusiveMinimum": lambda limit: tr("above {limit}", limit=limit),
+        "maximum": lambda limit: tr("at most {limit}", limit=limit),
+        "exclusiveMaximum": lambda limit: tr("below {limit}", limit=limit),
+        "multipleOf": lambda step: tr("a multiple of {step}", step=step),
+        "minLength": lambda limit: tr("length at least {limit}", limit=limit),
+        "maxLength": lambda limit: tr("length at most {limit}", limit=limit),
+        "minItems": lambda limit: tr("length at least {limit}", limit=limit),
+        "maxItems": lambda limit: tr("length at most {limit}", limit=limit),
+        "pattern": lambda pattern: tr("matching {pattern}", pattern=pattern),
+        "format": str,
+    }
+    return [worded(field[key]) for key, worded in wordings.items() if key in field]
 
 
 def _options(field: Schema) -> list[Schema]:

@@ -16,6 +16,7 @@ from langchain_core.messages import (
 
 from utils.display.layout import as_json, as_text
 from utils.settings import CourseError
+from utils.translation.messages import tr
 
 # Content blocks that `.text` or `.tool_calls` already carries.
 _SHOWN_ELSEWHERE = {"text", "tool_use", "tool_call", "tool_call_chunk", "function_call"}
@@ -34,8 +35,11 @@ def message_steps(messages: Sequence[Any]) -> list[Step]:
         converted = convert_to_messages(messages)
     except (ValueError, KeyError, TypeError, NotImplementedError) as error:
         raise CourseError(
-            f"show() could not read these as messages: {str(error).splitlines()[0]} "
-            'A message looks like ("user", "Hello").'
+            tr(
+                "show() could not read these as messages: {reason} "
+                'A message looks like ("user", "Hello").',
+                reason=str(error).splitlines()[0],
+            )
         ) from None
     steps: list[Step] = []
     numbers: dict[str | None, str] = {}  # call id -> the number that pairs it with its result
@@ -45,16 +49,19 @@ def message_steps(messages: Sequence[Any]) -> list[Step]:
         elif isinstance(message, ToolMessage):
             which = numbers.get(message.tool_call_id, _named(message))
             if message.status == "error":
-                steps.append(Step("error", f"Tool error{which}", _content(message)))
+                steps.append(Step("error", tr("Tool error") + which, _content(message)))
             else:
-                steps.append(Step("result", f"Tool result{which}", _content(message)))
+                steps.append(Step("result", tr("Tool result") + which, _content(message)))
         elif isinstance(message, FunctionMessage):
-            steps.append(Step("result", "Tool result", _content(message)))
+            steps.append(Step("result", tr("Tool result"), _content(message)))
         elif isinstance(message, HumanMessage):
-            steps.append(Step("question", f"Question{_named(message)}", _content(message)))
+            steps.append(Step("question", tr("Question") + _named(message), _content(message)))
         else:
             role = "system" if isinstance(message, SystemMessage) else message.type
-            steps.append(Step("note", getattr(message, "role", role).title(), _content(message)))
+            label = getattr(message, "role", role).title()
+            steps.append(
+                Step("note", tr("System") if label == "System" else label, _content(message))
+            )
     return steps
 
 
@@ -63,9 +70,9 @@ def state_steps(state: Mapping[str, Any]) -> list[Step]:
     steps = message_steps(messages if isinstance(messages, list) else [messages])
     if (structured := state.get("structured_response")) is not None:
         fields = vars(structured) if is_dataclass(structured) else structured
-        steps.append(Step("result", "Structured response", as_text(fields)))
+        steps.append(Step("result", tr("Structured response"), as_text(fields)))
     for pending in state.get("__interrupt__", ()):
-        steps.append(Step("pause", "Paused", _waiting_for(getattr(pending, "value", pending))))
+        steps.append(Step("pause", tr("Paused"), _waiting_for(getattr(pending, "value", pending))))
     return steps
 
 
@@ -73,16 +80,16 @@ def executor_steps(result: Mapping[str, Any]) -> list[Step]:
     """An AgentExecutor keeps neither a tool's status nor the name of the model that answered."""
     steps = message_steps(result.get("chat_history") or [])
     if "input" in result:
-        steps.append(Step("question", "Question", as_text(result["input"])))
+        steps.append(Step("question", tr("Question"), as_text(result["input"])))
     last_reply = None
     for action, observation in result.get("intermediate_steps", ()):
         log = getattr(action, "message_log", ())
         if log and log[-1] is not last_reply:  # parallel calls share one reply
             steps.extend(_thought(last_reply := log[-1]))
         call = _call(action.tool, action.tool_input)
-        steps.append(Step("call", "Tool call", call, _model(log[-1]) if log else ""))
-        steps.append(Step("result", "Tool result", _text_of(observation)))
-    return [*steps, Step("answer", "Answer", _text_of(result["output"]))]
+        steps.append(Step("call", tr("Tool call"), call, _model(log[-1]) if log else ""))
+        steps.append(Step("result", tr("Tool result"), _text_of(observation)))
+    return [*steps, Step("answer", tr("Answer"), _text_of(result["output"]))]
 
 
 def _reply_steps(reply: AIMessage, numbers: dict[str | None, str]) -> Iterator[Step]:
@@ -92,21 +99,21 @@ def _reply_steps(reply: AIMessage, numbers: dict[str | None, str]) -> Iterator[S
         calls = calls or [{"name": legacy.get("name"), "args": legacy.get("arguments")}]
     yield from _thought(reply)
     if not calls:
-        yield Step("answer", f"Answer{_named(reply)}", text, model)
+        yield Step("answer", tr("Answer") + _named(reply), text, model)
     elif text:
-        yield Step("note", f"Model says{_named(reply)}", text, model)
+        yield Step("note", tr("Model says") + _named(reply), text, model)
     for position, call in enumerate(calls, start=1):
         number = numbers[call.get("id")] = f" {position}" if len(calls) > 1 else ""
         written = _call(call["name"], call["args"])
         if call.get("type") == "invalid_tool_call":
-            yield Step("error", f"Invalid tool call{number}", written, model)
+            yield Step("error", tr("Invalid tool call") + number, written, model)
         else:
-            yield Step("call", f"Tool call{number}", written, model)
+            yield Step("call", tr("Tool call") + number, written, model)
 
 
 def _thought(reply: BaseMessage) -> Iterator[Step]:
     if thought := reply.additional_kwargs.get("reasoning_content"):
-        yield Step("thought", "Thought", str(thought))
+        yield Step("thought", tr("Thought"), str(thought))
 
 
 def _call(name: str | None, arguments: Any) -> str:
@@ -119,8 +126,11 @@ def _waiting_for(value: Any) -> str:
     """An interrupt's value. LangChain's approval middleware has a shape of its own."""
     try:
         return "\n".join(
-            f"{_call(action['name'], action['args'])} waits for a decision: "
-            + ", ".join(review["allowed_decisions"])
+            tr(
+                "{call} waits for a decision: {choices}",
+                call=_call(action["name"], action["args"]),
+                choices=", ".join(review["allowed_decisions"]),
+            )
             for action, review in zip(
                 value["action_requests"], value["review_configs"], strict=True
             )

@@ -6,6 +6,7 @@ from typing import Any
 
 from utils.columns import aligned
 from utils.display.layout import RULE, View, as_json, cell, html_table, view, width
+from utils.translation.messages import tr
 
 MAX_ROWS = 100
 Rows = Sequence[Mapping[Any, Any]]
@@ -15,7 +16,7 @@ def table_view(rows: Rows) -> View:
     plain, html = table_forms(rows[:MAX_ROWS])
     if len(rows) <= MAX_ROWS:
         return view(plain, html)
-    note = f"The first {MAX_ROWS} of {len(rows):,} rows."
+    note = tr("The first {shown} of {total:,} rows.", shown=MAX_ROWS, total=len(rows))
     return view(f"{plain}\n{note}", html, f"<p>{note}</p>")
 
 

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from utils.exercises.probes import require
 from utils.models.scripted import ScriptedModel
+from utils.translation.messages import tr
 
 
 @tool
@@ -43,8 +44,11 @@ def stuck_model() -> WatchedModel:
 
 
 def require_tools_offered(model: WatchedModel, advice: str) -> None:
-    require(model.requests, "The model that was passed in was never asked. Use that one.")
-    require(model.options[0].get("tools"), f"The model was not told about any tools. {advice}")
+    require(model.requests, tr("The model that was passed in was never asked. Use that one."))
+    require(
+        model.options[0].get("tools"),
+        tr("The model was not told about any tools. {advice}", advice=advice),
+    )
 
 
 def texts(messages: Sequence[BaseMessage]) -> list[str]:

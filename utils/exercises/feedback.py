@@ -7,6 +7,7 @@ from utils.classroom.progress import note_pass, show_solution_link
 from utils.exercises.judging import judge
 from utils.exercises.registry import find_exercise
 from utils.settings import CourseError
+from utils.translation.messages import tr, translator
 
 _hints_given: Counter[str] = Counter()
 
@@ -15,28 +16,46 @@ def check(exercise_id: str, *answers: Any) -> None:
     """Try your answer, and print whether it passed or what is wrong."""
     exercise = find_exercise(exercise_id)
     if len(answers) != len(exercise.names):
-        raise CourseError(f'Call it as check("{exercise.id}", {", ".join(exercise.names)}).')
+        raise CourseError(
+            tr(
+                'Call it as check("{id}", {names}).',
+                id=exercise.id,
+                names=", ".join(exercise.names),
+            )
+        )
     verdict = judge(exercise, answers)
     nudge = f'hint("{exercise.id}")'
     if verdict.status == "passed":
-        print(f"Exercise {exercise.id}: passed.")
+        print(tr("Exercise {id}: passed.", id=exercise.id))
         if standing := note_pass(exercise.id):
             print(standing)
     elif verdict.status == "not attempted":
         print(
-            f"Exercise {exercise.id}: not attempted. Edit and run the cell above, or try {nudge}."
+            tr(
+                "Exercise {id}: not attempted. Edit and run the cell above, or try {nudge}.",
+                id=exercise.id,
+                nudge=nudge,
+            )
         )
     else:
-        print(f"Exercise {exercise.id}: not yet.\n{verdict.message}\nFor a nudge, run {nudge}.")
+        print(
+            tr(
+                "Exercise {id}: not yet.\n{message}\nFor a nudge, run {nudge}.",
+                id=exercise.id,
+                message=verdict.message,
+                nudge=nudge,
+            )
+        )
 
 
 def hint(exercise_id: str) -> None:
     """Print one more hint than last time. The last comes with a link to the solution."""
-    hints = find_exercise(exercise_id).hints
+    english = find_exercise(exercise_id).hints
+    hints = list(map(translator(f"lesson_{exercise_id[:2]}"), english))
     _hints_given[exercise_id] += 1
     for number, text in enumerate(hints[: _hints_given[exercise_id]], start=1):
-        print(f"Hint {number} of {len(hints)}: {text}")
+        print(tr("Hint {number} of {total}: {text}", number=number, total=len(hints), text=text))
     if _hints_given[exercise_id] < len(hints):
-        print("Run this again for the next hint.")
+        print(tr("Run this again for the next hint."))
     else:
         show_solution_link(exercise_id)

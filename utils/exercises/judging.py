@@ -12,17 +12,12 @@ from pydantic import ValidationError
 from utils.exercises.attempts import Ran, cells_run, find_attempt
 from utils.exercises.real_models import real_models_refused
 from utils.exercises.registry import Exercise, NotAttempted, Wrong
+from utils.translation.messages import tr
 
 _NOT_THE_LEARNERS = (
     Path(__file__).resolve().parents[1],
     *(Path(sysconfig.get_path(kind)).resolve() for kind in ("stdlib", "purelib", "platlib")),
 )
-# Errors whose own words do not point a beginner to the cure.
-_ADVICE = {
-    "'coroutine' object": "A coroutine is work that has not run yet: put await before the call.",
-    "no attribute 'tool_calls'": 'Only a model\'s messages, of type "ai", have tool_calls.',
-    "KeyError: 'data'": 'The parts of a stream have "data" only if you pass version="v2".',
-}
 
 
 @dataclass(frozen=True)
@@ -41,14 +36,19 @@ def judge(exercise: Exercise, answers: Sequence[Any], cells: Sequence[Ran] = ())
     attempt = find_attempt(exercise, cells or cells_run())
     if attempt is None:
         return Verdict("not attempted")
-    name = " and ".join(exercise.names)
+    name = tr(" and ").join(exercise.names)
     if attempt.error:
-        return Verdict("error", f"Your cell raised {attempt.error}\nMend that, and run it again.")
-    fault = verdict.message or f"{name} still has the fault that the starter had."
+        return Verdict(
+            "error",
+            tr("Your cell raised {error}\nMend that, and run it again.", error=attempt.error),
+        )
+    fault = verdict.message or tr("{name} still has the fault that the starter had.", name=name)
     if attempt.other_names:
-        fault += (
-            f" You defined {', '.join(attempt.other_names)}, but the check looks only at {name}. "
-            "Give your answer that name."
+        fault += tr(
+            " You defined {other_names}, but the check looks only at {name}. Give your answer "
+            "that name.",
+            other_names=", ".join(attempt.other_names),
+            name=name,
         )
     return Verdict("wrong", fault)
 
@@ -57,7 +57,7 @@ def _try(exercise: Exercise, answers: Sequence[Any]) -> Verdict:
     """Here "not attempted" means only that the answer behaves as the starter does."""
     for name, answer in zip(exercise.names, answers, strict=True):
         if answer is ...:
-            return Verdict("not attempted", f"{name} is still the starter's `...`.")
+            return Verdict("not attempted", tr("{name} is still the starter's `...`.", name=name))
     try:
         with real_models_refused(answers):
             exercise.check(*answers)
@@ -79,16 +79,27 @@ def _blame(error: BaseException) -> Verdict:
         if isinstance(cause, NotImplementedError) and not cause.args:
             return Verdict(
                 "not attempted",
-                f"{place.name} still reaches raise NotImplementedError, on line {place.lineno} of "
-                "its cell. Your answer goes in place of that line.",
+                tr(
+                    "{name} still reaches raise NotImplementedError, on line {lineno} of its "
+                    "cell. Your answer goes in place of that line.",
+                    name=place.name,
+                    lineno=place.lineno,
+                ),
             )
         return Verdict(
             "wrong",
-            f"Your code raised {_describe(cause)}\n"
-            f"It happened in {place.name}, on line {place.lineno} of your cell:\n    {place.line}",
+            tr(
+                "Your code raised {cause}\nIt happened in {name}, on line {lineno} of your "
+                "cell:\n    {line}",
+                cause=_describe(cause),
+                name=place.name,
+                lineno=place.lineno,
+                line=place.line,
+            ),
         )
     return Verdict(
-        "wrong", f"Using your answer as the exercise describes raised {_describe(error)}"
+        "wrong",
+        tr("Using your answer as the exercise describes raised {error}", error=_describe(error)),
     )
 
 
@@ -108,6 +119,17 @@ def _is_learners(filename: str) -> bool:
 def _describe(error: BaseException) -> str:
     if isinstance(error, ValidationError):
         problems = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-        return f"ValidationError: {'; '.join(problems)}"
+        return f"ValidationError: {'; '.join(problems)}"  # not translated
     said = f"{type(error).__name__}: {error}"
-    return "\n".join([said, *(advice for words, advice in _ADVICE.items() if words in said)])
+    return "\n".join([said, *(advice for words, advice in _advice().items() if words in said)])
+
+
+def _advice() -> dict[str, str]:
+    """For errors whose own words do not point a beginner to the cure."""
+    return {
+        "'coroutine' object": tr(
+            "A coroutine is work that has not run yet: put await before the call."
+        ),
+        "no attribute 'tool_calls'": tr('Only a model\'s messages, of type "ai", have tool_calls.'),
+        "KeyError: 'data'": tr('The parts of a stream have "data" only if you pass version="v2".'),
+    }

@@ -9,6 +9,7 @@ from langchain_core.tools import BaseTool
 from pydantic import ValidationError
 
 from utils.exercises.registry import Wrong
+from utils.translation.messages import tr
 
 T = TypeVar("T")
 
@@ -21,16 +22,22 @@ def require(condition: object, message: str) -> None:
 def require_tool(answer: Any, *arguments: str) -> BaseTool:
     """The answer as a tool that takes at least these arguments."""
     if isinstance(answer, type) and issubclass(answer, BaseTool):
-        raise Wrong(f"{answer.__name__} is a class. A tool is an instance: {answer.__name__}().")
-    require(answer is not None, "Expected a tool, but got None. Is a return missing?")
+        raise Wrong(tr("{kind} is a class. A tool is an instance: {kind}().", kind=answer.__name__))
+    require(answer is not None, tr("Expected a tool, but got None. Is a return missing?"))
     if not isinstance(answer, BaseTool):
-        advice = " Is @tool on the line above def?" if callable(answer) else ""
-        raise Wrong(f"Expected a tool, but got a {type(answer).__name__}.{advice}")
+        advice = tr(" Is @tool on the line above def?") if callable(answer) else ""
+        raise Wrong(
+            tr(
+                "Expected a tool, but got a {kind}.{advice}",
+                kind=type(answer).__name__,
+                advice=advice,
+            )
+        )
+    has = ", ".join(answer.args) or tr("no arguments")
     for name in arguments:
         require(
             name in answer.args,
-            f"The tool needs an argument called {name}. "
-            f"It has: {', '.join(answer.args) or 'no arguments'}.",
+            tr("The tool needs an argument called {name}. It has: {has}.", name=name, has=has),
         )
     return answer
 

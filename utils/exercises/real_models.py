@@ -13,6 +13,7 @@ from langchain_core.runnables import Runnable
 from langchain_core.vectorstores import VectorStore
 
 from utils.exercises.registry import Wrong
+from utils.translation.messages import tr
 
 _CHAT_METHODS = ("invoke", "ainvoke", "stream", "astream")
 _EMBEDDING_METHODS = ("embed_query", "aembed_query", "embed_documents", "aembed_documents")
@@ -27,7 +28,7 @@ def real_models_refused(answers: Sequence[Any]) -> Iterator[None]:
         def call(model: Any, *arguments: Any, **options: Any) -> Any:
             if _is_real(type(model)):
                 asked.append(model)
-                raise Wrong("A check never asks a real model.")
+                raise Wrong("A check never asks a real model.")  # not translated
             return method(model, *arguments, **options)
 
         return call
@@ -56,10 +57,15 @@ def _is_real(kind: type) -> bool:
 def _explain(answers: Sequence[Any]) -> str:
     used = {name: value for answer in answers for name, value in _globals_of(answer).items()}
     names = [name for name, value in used.items() if _leads_to_a_model(name, value, set())]
-    route = f", through {' or '.join(names)}, which comes from outside your answer" if names else ""
-    return (
-        f"Your code asked the notebook's real model{route}. The check passes in a stand-in, so "
-        "build everything that uses a model from your function's own parameters."
+    route = (
+        tr(", through {names}, which comes from outside your answer", names=tr(" or ").join(names))
+        if names
+        else ""
+    )
+    return tr(
+        "Your code asked the notebook's real model{route}. The check passes in a stand-in, so "
+        "build everything that uses a model from your function's own parameters.",
+        route=route,
     )
 
 

@@ -8,6 +8,7 @@ from importlib import import_module
 
 from utils.exercises import lessons
 from utils.settings import CourseError
+from utils.translation.messages import tr
 
 Check = Callable[..., None]
 
@@ -65,7 +66,9 @@ def find_exercise(exercise_id: str) -> Exercise:
     neighbours = {found.id: found for found in exercises_of(str(exercise_id).split(".")[0])}
     if exercise_id not in neighbours:
         known = (
-            f"That lesson has {', '.join(neighbours)}." if neighbours else 'Ids look like "03.1".'
+            tr("That lesson has {ids}.", ids=", ".join(neighbours))
+            if neighbours
+            else tr('Ids look like "03.1".')
         )
-        raise CourseError(f"There is no exercise {exercise_id!r}. {known}")
+        raise CourseError(tr("There is no exercise {id!r}. {known}", id=exercise_id, known=known))
     return neighbours[exercise_id]

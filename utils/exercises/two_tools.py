@@ -8,6 +8,7 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from utils.exercises.agent_probes import WatchedModel, count_stock, require_tools_offered
 from utils.exercises.probes import require
+from utils.translation.messages import tr
 
 
 @tool
@@ -39,6 +40,9 @@ def require_both_offered(model: WatchedModel, advice: str) -> None:
     offered = [convert_to_openai_tool(t)["function"]["name"] for t in model.options[0]["tools"]]
     require(
         sorted(offered) == ["count_stock", "find_shelf"],
-        f"Your function was given the tools count_stock and find_shelf, but the model was offered "
-        f"{', '.join(offered)}. Use the tools parameter as it is, and not the notebook's tools.",
+        tr(
+            "Your function was given the tools count_stock and find_shelf, but the model was "
+            "offered {offered}. Use the tools parameter as it is, and not the notebook's tools.",
+            offered=", ".join(offered),
+        ),
     )

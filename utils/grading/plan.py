@@ -14,8 +14,9 @@ from pathlib import Path
 from utils.authoring.lessons import find_lessons
 from utils.exercises.registry import Exercise
 from utils.grading.submissions import Cell
+from utils.translation.language import EXERCISE
 
-_HEADING = re.compile(r"^#+ (?:Exercise (\d\d\.\d+))?", re.MULTILINE)
+_HEADING = re.compile(rf"^#+ (?:{EXERCISE} (\d\d\.\d+))?", re.MULTILINE)
 _CHECK = re.compile(r"""\bcheck\(\s*["'](\d\d\.\d+)["']""")
 _TITLE = re.compile(r"^# (\d\d) ·")
 

@@ -10,13 +10,10 @@ from utils.models import recordings
 from utils.models.embedded.catalogue import CHAT, EMBEDDING, EmbeddedModel
 from utils.models.exchange import Json, Listener, ModelMissing, Reply
 from utils.models.recordings import Exchange
-from utils.settings import CourseError, get_settings
+from utils.settings import get_settings
+from utils.translation.messages import tr_error
 
-_IN_A_CELL = "in a cell: from utils import download_models; download_models()"
-_OLD_COPY = (
-    "If you changed nothing, your copy of the lesson may be an old one: "
-    "`toolcourse reset NN` gives you today's, and keeps yours."
-)
+_DOWNLOAD = "from utils import download_models; download_models()"
 
 
 @dataclass
@@ -78,10 +75,12 @@ def _recorded(request: Json, mode: str) -> Exchange | None:
     key = recordings.key_of(request)
     found = recordings.find(settings.recordings, key)
     if found is None and mode == "recorded":
-        raise CourseError(
+        raise tr_error(
             "No recording matches this request, and COURSE_MODEL is 'recorded'. To ask new "
-            f"questions, set it to 'auto'. {_OLD_COPY} Authors run `toolcourse record`.\n"
-            + recordings.explain_miss(request, recordings.index_of(settings.recordings))
+            "questions, set it to 'auto'. If you changed nothing, your copy of the lesson may be "
+            "an old one: `toolcourse reset NN` gives you today's, and keeps yours. Authors run "
+            "`toolcourse record`.\n{difference}",
+            difference=recordings.explain_miss(request, recordings.index_of(settings.recordings)),
         )
     if found is None and settings.journal:
         # While recording, a request that is made twice must get the one answer that is kept.
@@ -100,15 +99,24 @@ def _on_disk(model: EmbeddedModel, mode: str) -> Path:
     if model.on_disk():
         return model.path
     if damage := model.damage():
-        raise ModelMissing(f"{damage} To mend it, run `toolcourse download`, or {_IN_A_CELL}")
+        raise tr_error(
+            "{damage} To mend it, run `toolcourse download`, or in a cell: {code}",
+            ModelMissing,
+            damage=damage,
+            code=_DOWNLOAD,
+        )
     if mode == "auto":
-        raise ModelMissing(
+        raise tr_error(
             "This request is new, so no recording answers it, and the embedded model is not on "
             "this computer yet. Choose one:\n"
-            f"  - Fetch it, once ({CHAT.download_gb + EMBEDDING.download_gb:.1f} GB, no account), "
-            f"{_IN_A_CELL}\n"
+            "  - Fetch it, once ({size:.1f} GB, no account), in a cell: {code}\n"
             "  - Use a provider: set COURSE_MODEL in .env (see .env.example).\n"
-            f"  - Keep to the lesson's own questions, which are recorded. {_OLD_COPY}"
+            "  - Keep to the lesson's own questions, which are recorded. If you changed nothing, "
+            "your copy of the lesson may be an old one: `toolcourse reset NN` gives you today's, "
+            "and keeps yours.",
+            ModelMissing,
+            size=CHAT.download_gb + EMBEDDING.download_gb,
+            code=_DOWNLOAD,
         )
     from utils.models.embedded.download import ensure_on_disk
 

@@ -12,6 +12,7 @@ from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 
 from utils.settings import CourseError
+from utils.translation.messages import tr_error
 
 EMBEDDING_MODEL = "text-embedding-3-small"
 # The clients would otherwise wait for ever. A shared or laptop server can need minutes.
@@ -83,9 +84,11 @@ def parse_spec(spec: str) -> tuple[Provider, str]:
         # A key pasted on the wrong line of .env must not be echoed into a notebook.
         shown = "what looks like a key" if "sk-" in spec[:4] else repr(spec)
         forms = ", ".join(f"{known}:<model>" for known in PROVIDERS)
-        raise CourseError(
-            f"COURSE_MODEL is {shown}. Set it, in .env, to one of: auto, recorded, local, "
-            f"local:<file>.gguf, {forms}."
+        raise tr_error(
+            "COURSE_MODEL is {shown}. Set it, in .env, to one of: auto, recorded, local, "
+            "local:<file>.gguf, {forms}.",
+            shown=shown,
+            forms=forms,
         )
     return PROVIDERS[prefix.lower()], name
 
@@ -94,10 +97,11 @@ def key_of(provider: Provider) -> str:
     variable = provider.key_variable
     key = os.environ.get(variable or "", "").strip()
     if not key:
-        raise CourseError(
-            f"{variable} is not set. Add the line {variable}=<your key> to .env (copy "
+        raise tr_error(
+            "{variable} is not set. Add the line {variable}=<your key> to .env (copy "
             ".env.example), or set COURSE_MODEL=auto to need no key. "
-            "For a server that asks for no key, any word will do."
+            "For a server that asks for no key, any word will do.",
+            variable=variable,
         )
     # The HTTP client's own complaint about such a header would quote the key.
     if not (key.isascii() and key.isprintable()):

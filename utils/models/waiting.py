@@ -5,6 +5,10 @@ import sys
 import time
 from typing import Any
 
+from rich.cells import cell_len
+
+from utils.translation.messages import tr
+
 _INTERRUPTS = (KeyboardInterrupt, asyncio.CancelledError)  # the second, in a cell that awaits
 
 
@@ -23,9 +27,16 @@ class WaitingLine:
 
     def refresh(self) -> None:
         seconds = int(time.monotonic() - self._began)
-        how = "Kernel > Interrupt (■)" if self._shell else "Ctrl+C"
+        how = tr("Kernel > Interrupt (■)") if self._shell else "Ctrl+C"
         if not self._closed:
-            self._show(f"The model is {self.activity}: {seconds} s. {how} stops it.")
+            self._show(
+                tr(
+                    "The model is {activity}: {seconds} s. {how} stops it.",
+                    activity=_in_words(self.activity),
+                    seconds=seconds,
+                    how=how,
+                )
+            )
 
     def close(self) -> None:
         self._show("")
@@ -41,8 +52,18 @@ class WaitingLine:
             publish = self._handle.display if first else self._handle.update
             publish({"text/plain": text}, raw=True)
         elif sys.stderr and sys.stderr.isatty():
-            print(f"\r{' ' * len(self._shown)}\r{text}", end="", file=sys.stderr, flush=True)
+            print(f"\r{' ' * cell_len(self._shown)}\r{text}", end="", file=sys.stderr, flush=True)
         self._shown = text
+
+
+def _in_words(activity: str) -> str:
+    known = {
+        "loading": tr("loading"),
+        "busy with another request": tr("busy with another request"),
+        "reading the request": tr("reading the request"),
+        "writing": tr("writing"),
+    }
+    return known.get(activity, activity)
 
 
 def _shorten_interrupts(shell: Any) -> None:
@@ -51,7 +72,7 @@ def _shorten_interrupts(shell: Any) -> None:
         return
 
     def one_line(shell: Any, kind: type, error: BaseException, *_: Any, **__: Any) -> None:
-        shell._showtraceback(kind, error, ["Interrupted. The model has stopped."])
+        shell._showtraceback(kind, error, [tr("Interrupted. The model has stopped.")])
 
     def restore(_: object) -> None:
         shell.set_custom_exc((), None)

@@ -100,7 +100,7 @@ def marked_in(source: Path) -> Iterator[Marked]:
         calls = [node for node in ast.walk(statement) if isinstance(node, ast.Call)]
         for call in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):
             called = ast.unparse(call.func)
-            if called == "tr":
+            if called in ("tr", "tr_error"):
                 yield Marked(_literal(call.args[0], source), place, bool(call.keywords))
             elif called == "exercise":
                 number, title, hints = [*call.args, *(each.value for each in call.keywords)]

@@ -12,9 +12,10 @@ from utils.atomic import write_whole
 from utils.authoring.lessons import find_lessons
 from utils.settings import CourseError
 from utils.translation import prose
+from utils.translation.language import EXERCISE
 
 _ANCHOR = re.compile(r'<\w+ (?:id|name)="([^"]+)"')
-_EXERCISE = re.compile(r"^#+ \D*(\d\d\.\d+)", re.MULTILINE)
+_EXERCISE = re.compile(rf"^#+ {EXERCISE} (\d\d\.\d+)", re.MULTILINE)
 _ARROW = re.compile(r"<?[-=.]*[-=]>+|---")
 
 

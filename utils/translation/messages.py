@@ -2,12 +2,12 @@
 
 import gettext
 import io
-import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from utils.settings import TRANSLATIONS_DIR
+from utils.settings import TRANSLATIONS_DIR, CourseError
+from utils.translation.language import language
 
 SHARED = "course"  # the catalogue of everything but the lessons' checks
 
@@ -26,13 +26,22 @@ def translator(module: str) -> Callable[..., str]:
     """A module's `tr`. Only its literal first argument is a template: values stay as they are."""
 
     def tr(message: str, /, **values: object) -> str:
-        text = _catalogue(domain_of(module), os.environ.get("COURSE_LANG", "en")).gettext(message)
+        text = _catalogue(domain_of(module), language()).gettext(message)
         return text.format(**values) if values else text
 
     return tr
 
 
 tr = translator(SHARED)
+
+
+def tr_error(message: str, kind: type[CourseError] = CourseError, /, **values: object) -> Exception:
+    "An error whose text stays English, since a tool may pass it to a model. A note translates it."
+    error = kind(message.format(**values) if values else message)
+    if (translation := translator(SHARED)(message, **values)) != str(error):
+        error.translation = translation
+        error.add_note(translation)
+    return error
 
 
 @cache

@@ -1,0 +1,57 @@
+"""Which language the learner has chosen.
+
+Kept apart from the other settings, so that looking up a message loads no keys from `.env`.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from dotenv import dotenv_values
+
+from utils.settings import ROOT, CourseError
+
+LOCALES = {"en": "en", "ko": "ko_KR"}  # each language, and JupyterLab's name for it
+# Patterns for what a notebook of any edition holds, whatever the language of whoever reads it.
+EXERCISE = "(?:Exercise|연습 문제)"
+PASSED = "(?:passed|통과)"
+_VARIABLE = "COURSE_LANG"
+
+
+def language() -> str:
+    return setting() or "en"
+
+
+def setting(folder: Path | None = None) -> str | None:
+    """COURSE_LANG, if it is set: in the environment, or else in the nearest `.env`."""
+    value = os.environ.get(_VARIABLE, "").strip()
+    if not value and os.environ.get("COURSE_DOTENV") != "false":
+        value = _from_dotenv(folder or Path.cwd())
+    if value and value.lower() not in LOCALES:
+        raise CourseError(f"{_VARIABLE} is {value!r}. Set it to {' or '.join(LOCALES)}.")
+    return value.lower() or None
+
+
+@contextmanager
+def speaking(chosen: str) -> Iterator[None]:
+    """For this process, and for those that it starts meanwhile."""
+    before, os.environ[_VARIABLE] = os.environ.get(_VARIABLE), chosen
+    try:
+        yield
+    finally:
+        del os.environ[_VARIABLE]
+        if before is not None:
+            os.environ[_VARIABLE] = before
+
+
+@cache
+def _from_dotenv(folder: Path) -> str:
+    files = (place / ".env" for place in (folder, *folder.parents, ROOT))
+    nearest = next(filter(os.path.isfile, files), None)
+    try:
+        values = dotenv_values(nearest, encoding="utf-8-sig") if nearest else {}
+    except (OSError, UnicodeDecodeError):  # get_settings() says so, to whoever needs the file
+        return ""
+    return (values.get(_VARIABLE) or "").strip()
