@@ -1,13 +1,12 @@
 """A new learner's first minutes in JupyterLab, in a real browser."""
 
 import os
-import shutil
 import sys
 import time
-from importlib.util import find_spec
 
 import pytest
 
+from tests.chromium import find_chromium
 from tests.lab_process import TOKEN, running_lab
 from utils.classroom.folder import lesson_to_open
 
@@ -16,10 +15,7 @@ pytestmark = pytest.mark.browser
 
 @pytest.fixture
 def page(tmp_path):
-    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-    if not (chromium and find_spec("playwright")):
-        stop = pytest.fail if os.environ.get("COURSE_REQUIRE_BROWSER") else pytest.skip
-        stop("needs playwright, and chromium on PATH")
+    chromium = find_chromium()
     from playwright.sync_api import sync_playwright
 
     command = [sys.executable, "-m", "utils.cli", "lab", str(tmp_path / "내 공책")]

@@ -27,6 +27,7 @@ jobs:
           sed -i -E '/faiss-cpu/!s/==([0-9])/>=\1/' pyproject.toml
           .ci/lock --upgrade
           git diff --unified=0 requirements.txt
+      - run: python start.py --help && .venv/bin/python -m pip install --group site
       - run: python start.py test --all
       - name: No model that the course names is being retired
         if: ${{ !cancelled() }}

@@ -33,6 +33,10 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
+      - run: python start.py --help
+      - name: Install the site's packages
+        shell: bash
+        run: .venv/${{ runner.os == 'Windows' && 'Scripts' || 'bin' }}/python -m pip install --group site
       - run: python start.py test --all
 
   everything:

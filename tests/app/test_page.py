@@ -1,14 +1,12 @@
 """The chat page in a real browser."""
 
-import os
 import re
-import shutil
-from importlib.util import find_spec
 
 import pytest
 from fastapi.responses import PlainTextResponse
 
 from tests.app.support import answer_with, refund_app, refunds, serving
+from tests.chromium import find_chromium
 from utils import ScriptedModel, create_app, get_model
 from utils.app.shop import EXAMPLES
 from utils.models.exchange import Reply
@@ -19,10 +17,7 @@ pytestmark = pytest.mark.browser
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-    if not (chromium and find_spec("playwright")):
-        stop = pytest.fail if os.environ.get("COURSE_REQUIRE_BROWSER") else pytest.skip
-        stop("needs playwright, and chromium on PATH")
+    chromium = find_chromium()
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

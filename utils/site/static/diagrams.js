@@ -1,0 +1,29 @@
+// Draw each Mermaid block, and again when the theme changes.
+
+const root = document.documentElement;
+const blocks = [...document.querySelectorAll(".highlight-mermaid")];
+const sources = blocks.map((block) => block.textContent);
+const SMALLEST_SCALE = 0.7; // below this a label cannot be read, so the diagram scrolls instead
+
+async function draw(mermaid, theme) {
+  const fontFamily = getComputedStyle(document.body).fontFamily;
+  mermaid.initialize({ theme, fontFamily, securityLevel: "strict", startOnLoad: false });
+  for (const [number, block] of blocks.entries()) {
+    block.innerHTML = (await mermaid.render(`diagram-${theme}-${number}`, sources[number])).svg;
+    const svg = block.querySelector("svg");
+    svg.style.minWidth = `${svg.viewBox.baseVal.width * SMALLEST_SCALE}px`;
+    block.dataset.theme = theme;
+  }
+}
+
+if (blocks.length) {
+  const { importMermaid } = await import("../mermaid/loader.js");
+  const mermaid = (await importMermaid()).default;
+  let drawing = Promise.resolve();
+  const redraw = () => {
+    const theme = root.classList.contains("dark") ? "dark" : "default";
+    drawing = drawing.then(() => theme === blocks[0].dataset.theme || draw(mermaid, theme));
+  };
+  new MutationObserver(redraw).observe(root, { attributeFilter: ["class"] });
+  redraw();
+}
