@@ -2,6 +2,7 @@
 
 import gettext
 import io
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -19,7 +20,7 @@ def catalogue_path(domain: str, language: str) -> Path:
 def domain_of(module: str) -> str:
     """Each lesson's checks have a catalogue of their own, so translators never share a file."""
     name = module.rpartition(".")[2]
-    return name if name.startswith("lesson_") else SHARED
+    return name if re.fullmatch(r"lesson_\d\d", name) else SHARED
 
 
 def translator(module: str) -> Callable[..., str]:
