@@ -12,6 +12,7 @@ CARRIED = (
     *("starter/README.md", "starter/pyproject.toml", "starter/.env.example", "starter/.gitignore"),
     *("starter/.github/workflows/*.yml", "starter/helpdesk/*.py", "starter/helpdesk/*.sql"),
     *("starter/tests/*.py", "starter/evals/*.jsonl"),
+    *("translations/**/*.md", "translations/**/*.po"),
 )
 
 
