@@ -1,0 +1,142 @@
+PRELUDE = """
+from langchain.agents.middleware import AgentMiddleware, wrap_model_call, wrap_tool_call
+from langchain_core.messages import ToolMessage
+"""
+
+RECALL = """
+def recall(cases, rank, k):
+    kept = [case for case in cases if {keep}]
+    hits = sum({every}(name in rank(q)[:{k}] for name in needed) for q, needed in kept)
+    return hits / len({among})
+"""
+RIGHT_RECALL = {"keep": "case[1]", "every": "all", "k": "k", "among": "kept"}
+
+SEARCH = """
+def search_text(messages, n):
+    return "\\n".join({})
+"""
+
+GATE = """
+def only_after(name, first):
+    seen = []
+
+    def is_open(state):
+        results = [m for m in state["messages"] if isinstance(m, ToolMessage)]
+        seen.extend(m for m in results if m.name == first)
+        return {is_open}
+
+    @wrap_model_call
+    def hide(request, handler):
+        if not is_open(request.state):
+            request = request.override(tools=[t for t in request.tools if t.name != {name}])
+        return handler(request)
+
+    @wrap_tool_call
+    def refuse(request, handler):
+        if request.tool.name == name and not is_open(request.state):
+            {also}
+            return ToolMessage({text}, tool_call_id={id}, status={status!r})
+        return handler(request)
+
+    return {layers}
+"""
+RIGHT_GATE = {
+    "is_open": "any(m.name == first and m.status == 'success' for m in results)",
+    "name": "name",
+    "also": "pass",
+    "text": "first + ' comes first.'",
+    "id": "request.tool_call['id']",
+    "status": "error",
+    "layers": "[refuse, hide]",
+}
+GATE_AS_A_CLASS = """
+class Gate(AgentMiddleware):
+    def __init__(self, later, first):
+        self.later, self.first = later, first
+
+    def shut(self, state):
+        results = [(m.name, m.status) for m in state["messages"] if m.type == "tool"]
+        return [] if (self.first, "success") in results else [self.later]
+
+    def wrap_model_call(self, request, handler):
+        tools = [t for t in request.tools if t.name not in self.shut(request.state)]
+        return handler(request.override(tools=tools))
+
+    def wrap_tool_call(self, request, handler):
+        call = request.tool_call
+        if call["name"] in self.shut(request.state):
+            return ToolMessage(f"Use {self.first}.", tool_call_id=call["id"], status="error")
+        return handler(request)
+
+def only_after(name, first):
+    return [Gate(name, first)]
+"""
+
+NEXT = """
+def next_tools(offered, picked, limit):
+    {grow}
+    return picked if len(grown) {over} limit else grown
+"""
+GROW = "grown = list(dict.fromkeys(offered + picked))"
+
+
+def gate(**changes):
+    return GATE.format(**RIGHT_GATE | changes)
+
+
+ANSWERS = {
+    "22.1": {
+        "right": RECALL.format(**RIGHT_RECALL),
+        "wrong": [
+            (RECALL.format(**RIGHT_RECALL | {"every": "any"}), "every tool that it needs"),
+            (RECALL.format(**RIGHT_RECALL | {"keep": "True"}), "neither a hit nor a miss"),
+            (RECALL.format(**RIGHT_RECALL | {"among": "cases"}), "neither a hit nor a miss"),
+            (RECALL.format(**RIGHT_RECALL | {"k": "4"}), "first k names"),
+        ],
+    },
+    "22.2": {
+        "right": SEARCH.format("[m.text for m in messages[::-1] if m.type == 'human'][:n][::-1]"),
+        "wrong": [
+            (SEARCH.format("m.text for m in messages[-n:] if m.type == 'human'"), "then take"),
+            (SEARCH.format("[m.text for m in messages if m.type != 'ai'][-n:]"), "customer's"),
+            (SEARCH.format("[m.text for m in messages[::-1] if m.type == 'human'][:n]"), "oldest"),
+            (SEARCH.format("[m.content for m in messages if m.type == 'human'][-n:]"), ".text"),
+        ],
+    },
+    "22.3": {
+        "right": [gate(), GATE_AS_A_CLASS],
+        "wrong": [
+            (gate(layers="[hide]"), "Hiding does not stop a call"),
+            (gate(layers="[refuse]"), "Request 1 offered"),
+            (gate(layers="hide"), "a list of middleware"),
+            (gate(is_open="bool(seen)"), "a new conversation"),
+            (gate(is_open="any(m.name == first for m in results)"), "The first call failed"),
+            (gate(is_open="any(m.status == 'success' for m in results)"), "with that name"),
+            (
+                gate(is_open="any(m.name == first and m.status != 'error' for m in results[-1:])"),
+                "from then on",
+            ),
+            (gate(name="'issue_refund'"), "send_parcel"),
+            (gate(also="handler(request)"), "The tools that ran"),
+            (gate(status="success"), 'status="error"'),
+            (gate(text="'Not yet.'"), "name check_refund"),
+        ],
+    },
+    "22.4": {
+        "right": NEXT.format(grow=GROW, over=">"),
+        "wrong": [
+            (NEXT.format(grow=GROW, over=">="), "expected ['c', 'a', 'b']"),
+            (NEXT.format(grow="grown = sorted({*offered, *picked})", over=">"), "as it was"),
+            (NEXT.format(grow="grown = offered + picked", over=">"), "as it was"),
+            (
+                NEXT.format(
+                    grow="grown = offered; grown += [n for n in picked if n not in offered]",
+                    over=">",
+                ),
+                "changed a list",
+            ),
+        ],
+    },
+}
+
+EQUIVALENT = {}

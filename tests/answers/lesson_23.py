@@ -1,0 +1,117 @@
+PRELUDE = """
+from dataclasses import dataclass
+from langchain.agents.middleware import ClearToolUsesEdit, ContextEditingMiddleware, wrap_model_call
+from langchain.tools import ToolRuntime
+from langchain_core.messages import SystemMessage, trim_messages
+from langchain_core.messages.utils import count_tokens_approximately as count_tokens
+from langchain_core.tools import tool
+
+@dataclass
+class Session:
+    user_id: str
+"""
+
+BY_HAND = """
+def recent(messages, budget):
+    starts = [n for n in range(len(messages)) if messages[n].type == "human"]
+    for start in starts:
+        if count_tokens(messages[start:]) <= budget:
+            break
+    return messages[start:]
+"""
+TRIMMED = """
+def recent(messages, budget):
+    return trim_messages(messages, max_tokens=budget, token_counter=count_tokens, {}) {}
+"""
+
+TIDY = """
+edit = ClearToolUsesEdit(2000, keep=2, exclude_tools=("pay_refund",), placeholder="Again, please.")
+tidy = ContextEditingMiddleware(edits=[edit])
+"""
+
+FORGET = """
+@tool
+def forget_me(runtime: ToolRuntime[Session]) -> str:
+    '''Forget the customer.'''
+    mine, found = ("memories", runtime.context.user_id), []
+    while page := runtime.store.search(mine, limit=100, offset=len(found)):
+        found += page
+    for item in found:
+        runtime.store.delete(item.namespace, item.key)
+    return f"I forgot {len(found):,} things."
+"""
+ONE_SEARCH = FORGET.replace("while page", "if page")
+
+REMIND = """
+@wrap_model_call
+def remind(request, handler):
+    found = request.runtime.store.search(("memories", request.runtime.context.user_id), limit=99)
+    if found:
+        parts = [request.system_prompt] if request.system_prompt else []
+        parts += [f"- {item.value['fact']} ({item.key})" for item in found]
+        request = request.override(system_message=SystemMessage(" ".join(parts)))
+    return handler(request)
+"""
+CACHED = "seen = {}\n" + REMIND.replace(
+    "    if found:",
+    "    found = seen.setdefault(request.runtime.context.user_id, found)\n    if found:",
+)
+
+ANSWERS = {
+    "23.1": {
+        "right": BY_HAND,
+        "wrong": [
+            (TRIMMED.format('strategy="last"', ""), "in the middle of a turn"),
+            (TRIMMED.format('start_on="human"', ""), "Not even the latest turn fits"),
+            (TRIMMED.format('start_on="human"', "or messages"), "Not even the latest turn fits"),
+            (TRIMMED.format('start_on="human"', "or messages[-1:]"), "type 'tool'"),
+            (BY_HAND.replace("<=", "<"), "An exact fit counts"),
+            (BY_HAND.replace("in starts", "in starts[::-1]"), "as many of the latest"),
+            (BY_HAND.replace("return", "del messages[:start]; return"), "changed the list"),
+            (BY_HAND.replace("return ", ""), "Return a list"),
+        ],
+    },
+    "23.2": {
+        "right": TIDY,
+        "wrong": [
+            (TIDY + "tidy = edit", "should be ContextEditingMiddleware"),
+            (TIDY.replace("2000", "150"), "exactly 2,000"),
+            (TIDY.replace("2000, ", ""), "nothing was cleared"),
+            (TIDY.replace("keep=2", "keep=1"), "Keep the latest two"),
+            (TIDY.replace('("pay_refund",)', '"pay_refund"'), "pay_refund was cleared"),
+            (TIDY.replace("Again, please.", "[cleared]"), "Set a placeholder"),
+        ],
+    },
+    "23.3": {
+        "right": [FORGET, FORGET.replace("I forgot {len(found):,} things", "{len(found)}개 삭제")],
+        "wrong": [
+            (FORGET.replace("(runtime:", "(user_id: str, runtime:"), "can fill in user_id"),
+            (ONE_SEARCH.replace("limit=100, ", ""), "1,224 remain"),
+            (ONE_SEARCH.replace("limit=100", "limit=1000"), "234 remain"),
+            (FORGET.replace(", runtime.context.user_id)", ",)"), "other customers lost theirs"),
+            (FORGET.replace("item.key", "item.value['fact']"), "none was deleted"),
+            (FORGET.replace("{len(found):,}", "all"), "with the number 3"),
+            (FORGET.replace('f"I forgot {len(found):,} things."', "len(found)"), "a sentence"),
+        ],
+    },
+    "23.4": {
+        "right": REMIND,
+        "wrong": [
+            (REMIND.replace("@wrap_model_call", ""), "Is @wrap_model_call"),
+            (REMIND.replace(", request.runtime.context.user_id)", ",)"), "another customer's"),
+            (REMIND.replace(", limit=99", ""), "at least 50"),
+            (REMIND.replace("parts +=", "parts ="), "agent's own prompt"),
+            (REMIND.replace(" ({item.key})", ""), "key and fact"),
+            (REMIND.replace("if found:", "if True:"), "unchanged"),
+            (
+                REMIND.replace("[request.system_prompt] if", "[str(request.system_prompt)]  # if"),
+                "became a word",
+            ),
+            (
+                REMIND.replace("(system_message=", "(messages=[], system_message="),
+                "messages changed",
+            ),
+            (CACHED, "in every request"),
+        ],
+    },
+}
