@@ -1,0 +1,157 @@
+PRELUDE = """
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.messages import HumanMessage, RemoveMessage
+from langchain_core.tools import StructuredTool, tool
+from opentelemetry.trace import StatusCode
+
+DEFAULTS = {"shop": "our shop", "days": 30}
+TEMPLATE = "You work for {shop}. Returns are accepted within {days} days."
+"""
+
+LOG = """
+class ToolLog(BaseCallbackHandler):
+    def __init__(self):
+        self.outcomes, self.started = [], []
+    def on_tool_start(self, serialized, input_str, **kwargs):
+        self.started.append((kwargs["run_id"], serialized["name"]))
+    def on_tool_end(self, output, **kwargs):
+        self.outcomes.append(({ended}, "ok"))
+    def on_tool_error(self, error, **kwargs):
+        self.outcomes.append(({failed}, "failed"))
+"""
+BY_ID = 'dict(self.started)[kwargs["run_id"]]'
+STACK = "self.started.pop()[1]"
+
+PROMPT = """
+def fixed_prompt(settings):
+    {before}
+    return TEMPLATE.format(**{values})
+"""
+
+LOOKUP = """
+def fixed_lookup(subject, table):
+    def look_up(product: str) -> str:
+        return str({table}.get(product))
+    return StructuredTool.from_function(look_up, name={name}, description={description})
+"""
+LOOKUP_PARTS = {
+    "table": "table",
+    "name": "subject",
+    "description": "f'Look up the {subject} of a product.'",
+}
+
+HIDDEN = """
+def hidden_failures(spans):
+    failed = lambda span: {failed}
+    by_id = {{span.context.span_id: span for span in spans}}
+    return [s.name for s in {order} if failed(s) and {hidden}]
+"""
+HIDDEN_PARTS = {
+    "failed": "span.status.status_code == StatusCode.ERROR",
+    "order": "sorted(spans, key=lambda span: span.start_time)",
+    "hidden": "s.parent and not failed(by_id[s.parent.span_id])",
+}
+
+EDIT = """
+def edit_question(agent, thread, text):
+    history = [s for s in agent.get_state_history(thread) if s.values["messages"]]
+    asked = [s for s in history if s.values["messages"][-1].type == "human"][{which}]
+    new = HumanMessage(text, id={id})
+    fork = agent.update_state({config}, {{"messages": [new]}}, as_node="__start__")
+    return agent.invoke(None, fork)["messages"][-1]{text}
+"""
+EDIT_PARTS = {
+    "which": 0,
+    "id": "asked.values['messages'][-1].id",
+    "config": "asked.config",
+    "text": ".content",
+}
+EDIT_BY_REMOVING = """
+def edit_question(agent, thread, text):
+    messages = agent.get_state(thread).values["messages"]
+    last = max(at for at, message in enumerate(messages) if message.type == "human")
+    changes = [*(RemoveMessage(message.id) for message in messages[last:]), ("user", text)]
+    return agent.invoke({"messages": changes}, thread)["messages"][-1].text
+"""
+EDIT_AFRESH = """
+def edit_question(agent, thread, text):
+    messages = agent.get_state(thread).values["messages"]
+    last = max(at for at, message in enumerate(messages) if message.type == "human")
+    {}
+    result = agent.invoke({{"messages": [*messages[:last], ("user", text)]}}, thread)
+    return result["messages"][-1].text
+"""
+
+ANSWERS = {
+    "20.1": {
+        "right": LOG.format(ended=BY_ID, failed=BY_ID),
+        "wrong": [
+            (LOG.format(ended=STACK, failed=STACK), "price fails"),
+            (LOG.format(ended=BY_ID, failed="self.started[-1][1]"), "ends or fails"),
+            (LOG.format(ended="kwargs['name']", failed=BY_ID), "Your code raised KeyError"),
+        ],
+    },
+    "20.2": {
+        "right": [
+            PROMPT.format(before="", values="{**DEFAULTS, **settings}"),
+            PROMPT.format(before="", values="{k: settings.get(k, v) for k, v in DEFAULTS.items()}"),
+        ],
+        "wrong": [
+            (PROMPT.format(before="", values="settings"), "KeyError"),
+            (PROMPT.format(before="DEFAULTS.update(settings)", values="DEFAULTS"), "changed"),
+            (PROMPT.format(before="", values="DEFAULTS | {'days': 7}"), "within 14 days"),
+            (
+                PROMPT.format(
+                    before="", values="{k: settings.get(k) or v for k, v in DEFAULTS.items()}"
+                ),
+                "within 0 days",
+            ),
+        ],
+    },
+    "20.3": {
+        "right": LOOKUP.format(**LOOKUP_PARTS),
+        "wrong": [
+            (LOOKUP.format(**LOOKUP_PARTS | {"name": "'look_up_stock'"}), "one tool of each name"),
+            (LOOKUP.format(**LOOKUP_PARTS | {"name": "f'look up {subject}'"}), "would refuse"),
+            (LOOKUP.format(**LOOKUP_PARTS | {"description": "'Look up.'"}), "Keep its description"),
+            (LOOKUP.format(**LOOKUP_PARTS | {"table": "{'mouse': 120}"}), "that was passed in"),
+        ],
+    },
+    "20.4": {
+        "right": HIDDEN.format(**HIDDEN_PARTS),
+        "wrong": [
+            (HIDDEN.format(**HIDDEN_PARTS | {"hidden": "True"}), "reached the caller"),
+            (HIDDEN.format(**HIDDEN_PARTS | {"order": "spans"}), "expected ['pay', 'mail']"),
+            (
+                HIDDEN.format(**HIDDEN_PARTS | {"hidden": "not failed(by_id[1])"}),
+                "its own parent",
+            ),
+            (
+                HIDDEN.format(
+                    **HIDDEN_PARTS | {"failed": "span.status.status_code != StatusCode.OK"}
+                ),
+                "Nothing failed",
+            ),
+        ],
+    },
+    "20.5": {
+        "right": [EDIT.format(**EDIT_PARTS), EDIT_BY_REMOVING],
+        "wrong": [
+            (EDIT.format(**EDIT_PARTS | {"which": -1}), "newest checkpoint"),
+            (EDIT.format(**EDIT_PARTS | {"id": None}), "keep that message's id"),
+            (EDIT.format(**EDIT_PARTS | {"config": "thread"}), "The model was sent"),
+            (EDIT.format(**EDIT_PARTS | {"text": ""}), "expected the text"),
+            (EDIT_AFRESH.format("thread = {'configurable': {'thread_id': text}}"), "now holds"),
+            (
+                EDIT_AFRESH.format(
+                    "agent.checkpointer.delete_thread(thread['configurable']['thread_id'])"
+                ),
+                "has gone",
+            ),
+        ],
+    },
+}
+
+EQUIVALENT = {
+    "20.5": {"without as_node=": "at that checkpoint, LangGraph works out the same node itself"}
+}
