@@ -88,6 +88,7 @@ def test_a_catalogue_follows_its_source(tmp_path, monkeypatch):
     "source",
     [
         'require(ok, "Mend it.")',
+        'require(ok, "only " + name)',
         'raise Wrong(f"Got {x}.")',
         'def f():\n for x, why in [(1, "Too small.")]:\n  require(x, tr("{why}", why=why))',
         'def g(advice):\n require(ok, advice)\ng("Try again.")',

@@ -47,6 +47,8 @@ class _Flow:
                     yield value
                 case ast.Constant(str(text)) if isinstance(self.parent[value], ast.IfExp):
                     yield from [value] if text.isalpha() else []
+                case ast.Constant(str(text)) if isinstance(self.parent[value], ast.BinOp):
+                    yield from [value] if _WORD.search(text) else []
                 case ast.JoinedStr(pieces):
                     text = "0".join(p.value for p in pieces if isinstance(p, ast.Constant))
                     if _WORD.search(text):

@@ -49,7 +49,7 @@ def _tool_taking_only(answer: Any, *arguments: str) -> BaseTool:
             "The model can fill in {extra}, so it can be talked into any value. The schema should "
             "have {value}. What our program knows comes from a parameter runtime: ToolRuntime.",
             extra=", ".join(extra),
-            value="only " + arguments[0] if arguments else tr("no arguments"),
+            value=tr("only {name}", name=arguments[0]) if arguments else tr("no arguments"),
         ),
     )
     return tool
