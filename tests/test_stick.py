@@ -6,21 +6,23 @@ import pytest
 from packaging.requirements import Requirement
 
 from utils.classroom import stick
+from utils.classroom.starter import starter_files
 from utils.classroom.wheels import Laptop, choose_laptops, locked, still_needed
 from utils.models.embedded.catalogue import CHAT, EMBEDDING
-from utils.settings import CourseError
+from utils.settings import ROOT, CourseError
 
 
 @pytest.fixture
 def clone(tmp_path, monkeypatch):
     root = tmp_path / "clone"
     public = ["start.py", ".env.example", "data/rates.csv", "utils/cli/main.py"]
+    public += ["translations/ko/00.md", "translations/ko/messages/course.po"]
     private = [".env", "notebooks/.env", ".venv/x", "my-notebooks/x", "utils/__pycache__/x"]
     for name in public + private:
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).touch()
     monkeypatch.setattr(stick, "ROOT", root)
-    return root, set(public)
+    return root, {*public, *(path.relative_to(ROOT).as_posix() for path in starter_files())}
 
 
 def test_the_course_travels_without_the_instructors_keys_or_work(clone, tmp_path):

@@ -12,7 +12,10 @@ WHEELS = Path("offline", "wheels")  # start.py installs from here when it exists
 MODELS = Path("offline", "models")
 # Named one by one, so that the instructor's .env, .venv and own notebooks stay behind.
 _FILES = ("start.py", "conftest.py", "pyproject.toml", "requirements.txt", "LICENSE", "README*.md")
-_FOLDERS = ("utils", "notebooks", "solutions", "data", "docs", "tests", "benchmarks")
+_FOLDERS = (
+    *("utils", "notebooks", "solutions", "translations", "data", "docs"),
+    *("tests", "benchmarks"),
+)
 
 
 def copy_course(stick: Path) -> None:
