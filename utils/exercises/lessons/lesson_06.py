@@ -96,16 +96,16 @@ def years_range(year_range: Any) -> None:
         )
         low = f"{min(float(row['Low']) for row in rows):.2f}"
         high = f"{max(float(row['High']) for row in rows):.2f}"
-        for column, expected in [("Low", low), ("High", high)]:
+        for which, column, expected in [(tr("lowest"), "Low", low), (tr("highest"), "High", high)]:
             require(
                 expected in re.findall(r"\d+\.\d+", result),
                 tr(
-                    "{said} The {column}est price was {expected}, to two decimal places. Use the "
-                    '{column2} column, over the period "1y".',
+                    "{said} The {which} price was {expected}, to two decimal places. Use the "
+                    '{column} column, over the period "1y".',
                     said=said,
-                    column=column.lower(),
+                    which=which,
                     expected=expected,
-                    column2=column,
+                    column=column,
                 ),
             )
         swapped = (rf"\b(low|min)\D*{high}", rf"\b(high|max)\D*{low}")

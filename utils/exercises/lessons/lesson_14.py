@@ -330,7 +330,7 @@ def _require_repeats_refused(middleware: Any, name: str) -> None:
         ([_MOUSE], "ran", first),
         ([_MOUSE], "ran", own_list),
         ([_MOUSE, _LAPTOP, red], "ran, ran, ran", tr('Compare the whole of "args" too.')),
-        ([_MOUSE, price], "ran, ran", 'Compare "name" too.'),
+        ([_MOUSE, price], "ran, ran", tr('Compare "name" too.')),
         ([_LAPTOP, price, _MOUSE], "ran, ran, ran", tr("One earlier call must match in both.")),
         ([_MOUSE, _MOUSE, _MOUSE], "ran, refused, refused", everywhere),
         ([_LAPTOP, price, _KEYBOARD, price], "ran, ran, ran, refused", everywhere),

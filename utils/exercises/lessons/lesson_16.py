@@ -324,7 +324,7 @@ def check_ask_server(ask_server: Any) -> None:
             tr(
                 "The model called {value}, and got {sent}. Give the agent all the tools of the "
                 "server that was passed in.",
-                value=" and ".join(str(each["name"]) for each in calls),
+                value=", ".join(str(each["name"]) for each in calls),
                 sent=sent,
             ),
         )
@@ -387,7 +387,7 @@ def check_make_order_server(make_order_server: Any) -> None:
             except ToolError as error:
                 if error.__cause__:
                     raise
-                text = f"the error: {error}"
+                text = f"ToolError: {error}"
             require(
                 [status for status in orders.values() if status in text] == [orders[order_id]],
                 tr(
