@@ -131,7 +131,11 @@ def check_fixed_prompt(fixed_prompt: Any, TEMPLATE: Any, DEFAULTS: Any) -> None:
     ],
 )
 def check_fixed_lookup(fixed_lookup: Any) -> None:
-    tables = {"weight": {"mouse": 90}, "warranty": {"mouse": 24}, "colour": {"mouse": "red"}}
+    tables: dict[str, dict[str, Any]] = {
+        "weight": {"mouse": 90},
+        "warranty": {"mouse": 24},
+        "colour": {"mouse": "red"},
+    }
     tools = [require_tool(fixed_lookup(*each), "product") for each in tables.items()]
     names = [tool.name for tool in tools]
     clash = tr(
@@ -247,7 +251,7 @@ def _require_edits(edit_question: Any, questions: list[str], edits: list[str]) -
     """Each question, and each edit, is answered with a call and then a numbered reply."""
     replies = [f"Answer {number}." for number in range(1, 10)]
     model = ScriptedModel(turns=[turn for reply in replies for turn in (stock_call(), reply)])
-    agent = create_agent(model, [count_stock], checkpointer=InMemorySaver())
+    agent: Any = create_agent(model, [count_stock], checkpointer=InMemorySaver())
     thread: RunnableConfig = {"configurable": {"thread_id": questions[0]}, "recursion_limit": 10}
     for question in questions:
         said = texts(agent.invoke({"messages": [("user", question)]}, thread)["messages"])
