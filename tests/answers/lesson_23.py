@@ -115,3 +115,11 @@ ANSWERS = {
         ],
     },
 }
+
+EQUIVALENT = {
+    "23.4": {
+        "50 -> 51": "the exercise says to assume at most 50 memories",
+        "'\\n' -> 'other'": "the exercise does not say what stands between the memories",
+        "'' -> 'other'": "with no prompt of the agent's own, any words may introduce the memories",
+    },
+}

@@ -35,7 +35,8 @@ def test_each_method_loses_what_the_prose_says():
         "summarise": ["right", "sent, but missed", "not sent"],
     }
     assert "don't know" in lines_of("def quiz", "Which city")[0]
-    assert len(lines_of("trimmed = ", "Sorry, I don't")) == 2
+    assert "don't know" in lines_of("trimmed = ", "Which city")[0]
+    assert "can't find" in lines_of("trimmed = ", "order 1002?")[0]
 
 
 def test_only_the_summary_changes_what_is_saved():
@@ -60,6 +61,12 @@ def test_the_summary_keeps_the_city_and_drops_the_codes():
     (summary,) = lines_of("show(summarised", "Busan")
     assert all(word in summary for word in ("mouse", "keyboard", "card", "warehouse", "courier"))
     assert "KR" not in summary
+
+
+def test_the_model_invents_the_code_that_the_summary_dropped():
+    assert "KR4675" in lines_of("summarised = ", "order 1002?")[0]
+    assert "KR6838" in lines_of("def sample_thread", "Order 1002:")[0]
+    assert re.findall(r"KR\d+", output_of("23", "show(summarised")) == ["KR4676"]
 
 
 def test_the_price_is_found_in_the_file_at_the_second_try():
