@@ -71,7 +71,7 @@ def test_the_shops_refund_is_approved_once_and_found_after_a_restart(tab, expect
         button(tab, "New thread").click()
         button(tab, EXAMPLES[-1]).click()
         button(tab, "Approve").dblclick()
-        expect(tab.locator("#messages .assistant")).to_contain_text("35,000")
+        expect(tab.locator("#messages .assistant")).to_contain_text("order 1002")
         expect(tab.locator("#send")).to_be_enabled()
         expect(tab.locator("#error")).to_be_hidden()
     with serving(create_app(database=database)) as url:
