@@ -33,7 +33,7 @@ def only_after(name, first):
 
     @wrap_tool_call
     def refuse(request, handler):
-        if request.tool.name == name and not is_open(request.state):
+        if {called} == name and not is_open(request.state):
             {also}
             return ToolMessage({text}, tool_call_id={id}, status={status!r})
         return handler(request)
@@ -43,6 +43,7 @@ def only_after(name, first):
 RIGHT_GATE = {
     "is_open": "any(m.name == first and m.status == 'success' for m in results)",
     "name": "name",
+    "called": "request.tool_call['name']",
     "also": "pass",
     "text": "first + ' comes first.'",
     "id": "request.tool_call['id']",
@@ -104,7 +105,7 @@ ANSWERS = {
         ],
     },
     "22.3": {
-        "right": [gate(), GATE_AS_A_CLASS],
+        "right": [gate(), gate(called="request.tool and request.tool.name"), GATE_AS_A_CLASS],
         "wrong": [
             (gate(layers="[hide]"), "Hiding does not stop a call"),
             (gate(layers="[refuse]"), "Request 1 offered"),
@@ -118,6 +119,7 @@ ANSWERS = {
             ),
             (gate(name="'issue_refund'"), "send_parcel"),
             (gate(also="handler(request)"), "The tools that ran"),
+            (gate(called="request.tool.name"), "request.tool is None"),
             (gate(status="success"), 'status="error"'),
             (gate(text="'Not yet.'"), "name check_refund"),
         ],
@@ -125,7 +127,7 @@ ANSWERS = {
     "22.4": {
         "right": NEXT.format(grow=GROW, over=">"),
         "wrong": [
-            (NEXT.format(grow=GROW, over=">="), "expected ['c', 'a', 'b']"),
+            (NEXT.format(grow=GROW, over=">="), "Exactly limit names"),
             (NEXT.format(grow="grown = sorted({*offered, *picked})", over=">"), "as it was"),
             (NEXT.format(grow="grown = offered + picked", over=">"), "as it was"),
             (

@@ -79,6 +79,7 @@ ANSWERS = {
             (TIDY.replace("2000, ", ""), "nothing was cleared"),
             (TIDY.replace("keep=2", "keep=1"), "Keep the latest two"),
             (TIDY.replace('("pay_refund",)', '"pay_refund"'), "pay_refund was cleared"),
+            (TIDY.replace("keep=2", "keep=2, clear_tool_inputs=True"), "lost its arguments"),
             (TIDY.replace("Again, please.", "[cleared]"), "Set a placeholder"),
         ],
     },

@@ -247,6 +247,24 @@ def _require_gate(
         )
 
 
+def _require_unknown_name_passed_on(middleware: Any, names: list[str]) -> None:
+    """A call to a tool that the agent lacks should get the result that it gets with no gate."""
+    turns = [["get_weather"]]
+    usual = _play([], names, turns, 0)[2][2]
+    try:
+        messages = _play(middleware, names, turns, 0)[2]
+    except AttributeError:  # request.tool is None
+        messages = []
+    require(
+        any(message.type == "tool" and message.text == usual.text for message in messages),
+        tr(
+            "The model called get_weather, which the agent lacks, and did not get the usual error "
+            'back. For such a call request.tool is None: read request.tool_call["name"], and pass '
+            "the call on to handler."
+        ),
+    )
+
+
 @exercise(
     "22.3",
     "One tool only after another",
@@ -282,6 +300,7 @@ def check_only_after(only_after: Any) -> None:
         ]
         for turns, opens, advice, broken in stories:
             _require_gate(middleware, name, first, turns, opens, advice, broken)
+        _require_unknown_name_passed_on(middleware, [first, name])
 
 
 @exercise(
@@ -294,19 +313,14 @@ def check_only_after(only_after: Any) -> None:
 )
 def check_next_tools(next_tools: Any) -> None:
     same = tr("Nothing new was picked, so the list must stay exactly as it was.")
+    full = tr("Exactly limit names are allowed, and a name in both lists counts once.")
     at_end = tr("Add each new name once, at the end, in the order picked.")
     probes = [
         (["c", "a", "b"], ["b", "c"], 5, ["c", "a", "b"], same),
-        (["c", "a", "b"], ["a"], 3, ["c", "a", "b"], same),
+        (["c", "a", "b"], ["a"], 3, ["c", "a", "b"], full),
         ([], ["b", "a"], 4, ["b", "a"], at_end),
         (["c", "a"], ["e", "a", "b"], 6, ["c", "a", "e", "b"], at_end),
-        (
-            ["c", "a"],
-            ["e", "a", "b"],
-            4,
-            ["c", "a", "e", "b"],
-            tr("Exactly limit names are allowed."),
-        ),
+        (["c", "a"], ["e", "a", "b"], 4, ["c", "a", "e", "b"], full),
         (
             ["c", "a", "d"],
             ["e", "a", "b"],

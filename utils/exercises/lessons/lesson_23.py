@@ -24,7 +24,10 @@ Memories = dict[str, dict[str, str]]  # user id -> topic -> fact
 
 def _turn(number: int, *tools: str) -> list[BaseMessage]:
     """A question, one reply that calls all of `tools`, their results, and an answer."""
-    calls = [{"name": name, "args": {}, "id": f"call_{number}_{n}"} for n, name in enumerate(tools)]
+    calls = [
+        {"name": name, "args": {"number": number}, "id": f"call_{number}_{n}"}
+        for n, name in enumerate(tools)
+    ]
     results = [
         ToolMessage(f"Record {number}.{n} of the shop.", tool_call_id=call["id"], name=call["name"])
         for n, call in enumerate(calls)
@@ -159,6 +162,13 @@ def keep_the_receipts(tidy: Any) -> None:
     def results_sent(tokens: int) -> list[str]:
         padding = tokens - count_tokens([*thread, HumanMessage("")])
         sent, _ = _ask(tidy, [*thread, HumanMessage("and " * padding)])  # four characters a token
+        require(
+            all(call["args"] for message in sent for call in getattr(message, "tool_calls", [])),
+            tr(
+                "A call lost its arguments, so the model could not repeat it. Leave "
+                "clear_tool_inputs off."
+            ),
+        )
         return [str(message.text) for message in sent if message.type == "tool"]
 
     require(
