@@ -44,6 +44,22 @@ class RefundInput(BaseModel):
 refund_tool = StructuredTool.from_function(refund, description="Refund.", args_schema=RefundInput)
 """
 
+VALIDATOR_RETURNS_NOTHING = """
+class ReserveInput(BaseModel):
+    quantity: int
+
+    @field_validator("quantity")
+    @classmethod
+    def within_limits(cls, value):
+        if value not in range(1, 21):
+            raise ValueError("Reserve 1 to 20.")
+
+@tool(args_schema=ReserveInput)
+def reserve_items(quantity: int) -> str:
+    "Reserve items."
+    return f"Reserved {quantity}."
+"""
+
 ANSWERS = {
     "02.1": {
         "right": [RESERVE, RESERVE + "reserve_items.handle_validation_error = True"],
@@ -51,6 +67,7 @@ ANSWERS = {
             (RESERVE.replace("lt=21", "lt=20"), "20 was refused"),
             (RESERVE.replace(", lt=21", ""), "upper limit"),
             (RESERVE.replace("gt=0", "ge=0"), "0 was accepted"),
+            (VALIDATOR_RETURNS_NOTHING, "returning the value"),
         ],
     },
     "02.2": {

@@ -38,6 +38,14 @@ def prompt_of(entries):
     return f"mended_prompt = ChatPromptTemplate([{entries}])"
 
 
+FIRST_BLOCK_ONLY = """
+def chat(executor, history, question):
+    out = executor.invoke(dict(input=question, chat_history=history))["output"]
+    text = out if isinstance(out, str) else out[0]["text"]
+    history += HumanMessage(question), AIMessage(text)
+    return text
+"""
+
 ANSWERS = {
     "09.1": {
         "right": prompt_of('("user", "{input}"), ("placeholder", "{agent_scratchpad}")'),
@@ -89,6 +97,7 @@ ANSWERS = {
                 CHAT.replace('AIMessage(result["output"])', '("ai", str(result))'),
                 "text of the answer",
             ),
+            (FIRST_BLOCK_ONLY, "every block"),
         ],
     },
     "09.4": {

@@ -61,6 +61,12 @@ def answer(model, tools, history, question):
         return "Stopped."
 """
 
+EACH_NAME_ONCE = """
+def tools_called(agent, question):
+    for state in agent.stream({"messages": [HumanMessage(question)]}, stream_mode="values"):
+        yield from dict.fromkeys(c["name"] for c in getattr(state["messages"][-1], "tool_calls", ()))
+"""
+
 ANSWERS = {
     "10.1": {
         "right": [ASK, ASK.replace("agent.invoke", 'agent.with_config(tags=["mine"]).invoke')],
@@ -95,6 +101,7 @@ ANSWERS = {
             ),
             (PROGRESS_FROM_RESULTS, "name"),
             (PROGRESS.replace('"messages": question', '"input": question'), "ignores"),
+            (EACH_NAME_ONCE, "repeats included"),
         ],
     },
     "10.3": {

@@ -57,6 +57,42 @@ def build_sourced_graph(model, tools):
     return graph.compile().with_config({"recursion_limit": 10})
 """
 
+TOPIC_NEVER_CLEARED = """
+from langgraph.graph import MessagesState
+class ChatState(MessagesState):
+    topic: Annotated[str, lambda a, b: b or a]
+"""
+
+WITHOUT_FAILED_CALLS = """
+from langgraph.types import Command
+
+def build_sourced_graph(model, tools):
+    class S(TypedDict):
+        messages: Annotated[list, add_messages]
+        sources: list
+    def think(s):
+        r = model.bind_tools(tools).invoke(s["messages"])
+        return Command(update={"messages": [r]}, goto="run" if r.tool_calls else "cite")
+    g = StateGraph(S).add_node("think", think).add_node("run", ToolNode(tools))
+    g.add_node("cite", lambda s: {"sources": [m.name for m in s["messages"] if m.type == "tool" and m.status != "error"]})
+    return g.add_edge(START, "think").add_edge("run", "think").compile().with_config(recursion_limit=10)
+"""
+
+SOURCES_PILE_UP = """
+from langgraph.types import Command
+
+def build_sourced_graph(model, tools):
+    class S(TypedDict):
+        messages: Annotated[list, add_messages]
+        sources: Annotated[list, operator.add]
+    def think(s):
+        r = model.bind_tools(tools).invoke(s["messages"])
+        return Command(update={"messages": [r]}, goto="run" if r.tool_calls else "cite")
+    g = StateGraph(S).add_node("think", think).add_node("run", ToolNode(tools))
+    g.add_node("cite", lambda s: {"sources": [m.name for m in s["messages"] if m.type == "tool"]})
+    return g.add_edge(START, "think").add_edge("run", "think").compile().with_config(recursion_limit=10)
+"""
+
 ANSWERS = {
     "11.1": {
         "right": "class ChatState(MessagesState):\n    topic: str",
@@ -71,6 +107,7 @@ ANSWERS = {
                 STATE.format("Annotated[list, lambda old, new: add_messages(new, old)]", "str"),
                 "messages held",
             ),
+            (TOPIC_NEVER_CLEARED, "even an empty one"),
         ],
     },
     "11.4": {
@@ -123,6 +160,8 @@ ANSWERS = {
                 ),
                 "before the model had answered",
             ),
+            (WITHOUT_FAILED_CALLS, "whether or not"),
+            (SOURCES_PILE_UP, "takes no reducer"),
         ],
     },
 }

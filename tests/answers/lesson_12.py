@@ -52,6 +52,29 @@ def give_credit(amount: int, runtime: ToolRuntime) -> str:
 """
 KEYED = CREDIT.format("thread, runtime.tool_call_id")
 
+THREAD_BY_IDENTITY = """
+def reply(agent, customer, text):
+    config = {"configurable": {"thread_id": str(id(customer))}}
+    return agent.invoke({"messages": [("user", text)]}, config)["messages"][-1].text
+"""
+
+ORDERS_AS_A_LIST = """
+@tool(description="List the customer's orders.")
+def list_orders(runtime: ToolRuntime[Session]):
+    mine = [n for n in ORDERS if ORDERS[n]["customer"] == runtime.context.customer]
+    return mine if mine else "No orders."
+"""
+
+APPROVE_ANYWHERE = '''
+vouchers = []
+@tool
+def send_voucher(amount: int) -> str:
+    """Send the customer a voucher. The amount is in won."""
+    ok = amount <= 10_000 or "approve" in str(interrupt(f"Send {amount} won?"))
+    vouchers.extend([amount] * ok)
+    return f"Sent {amount} won." if ok else "The reviewer declined."
+'''
+
 ANSWERS = {
     "12.1": {
         "right": REPLY.format('"chat-with-" + customer'),
@@ -61,6 +84,7 @@ ANSWERS = {
             (REPLY.format("customer[:3]"), "Mina's words"),
             (REPLY.format('"customer"'), "must differ"),
             (REPLY.format("customer").replace("[-1]", "[1]"), "you returned"),
+            (THREAD_BY_IDENTITY, "the same each time"),
         ],
     },
     "12.2": {
@@ -74,6 +98,7 @@ ANSWERS = {
                 ORDERS.format(*RUNTIME, '"".join(map(str, mine)) or "No orders."'),
                 "between the numbers",
             ),
+            (ORDERS_AS_A_LIST, "not text"),
         ],
     },
     "12.3": {
@@ -103,6 +128,7 @@ ANSWERS = {
             ),
             (VOUCHER.format(**GOOD).replace("Not sent.", "Sent."), "just as after an approval"),
             (VOUCHER.format(**GOOD).replace('"Not sent."', "False"), "Return a sentence"),
+            (APPROVE_ANYWHERE, "I cannot approve this"),
         ],
     },
     "12.4": {

@@ -52,6 +52,14 @@ def build_panel(specialists):
     return StateGraph(Panel).add_node(ask_all).add_edge(START, "ask_all").compile()
 """
 
+REPR_OF_BLOCKS = """
+def as_tool(agent, name, description):
+    def ask(question: str) -> str:
+        *_, last = agent.invoke({"messages": question})["messages"]
+        return str(last.content)
+    return StructuredTool.from_function(ask, name=name, description=description)
+"""
+
 ANSWERS = {
     "13.1": {
         "right": AS_TOOL,
@@ -60,6 +68,7 @@ ANSWERS = {
             (AS_TOOL.replace("[-1]", "[-2]"), "last message alone"),
             (AS_TOOL.replace("name=name", 'name="ask_stock"'), "Keep the name"),
             (AS_TOOL.replace('["messages"][-1].content', ""), "only text"),
+            (REPR_OF_BLOCKS, "joins them"),
         ],
     },
     "13.2": {

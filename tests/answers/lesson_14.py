@@ -59,6 +59,26 @@ NO_LOOPS = {
 }
 NO_REPEATS = NO_LOOPS | {"name": "no_repeats"}
 
+EXACT_TYPE = """
+def on_error(error, request):
+    match error:
+        case _ if type(error) is ToolException:
+            return f"{error}"
+        case TimeoutError():
+            return request.tool_call["name"] + " took too long."
+    raise error
+"""
+
+ROUNDED_DOLLARS = """
+def loop_cost(requests, first, growth, price):
+    return round(price * 1e-6 * requests * (2 * first + (requests - 1) * growth) / 2, 4)
+"""
+
+ROUNDED_TOKENS = """
+def loop_cost(requests, first, growth, price):
+    return price * 1e-6 * requests * ((2 * first + (requests - 1) * growth) // 2)
+"""
+
 ANSWERS = {
     "14.1": {
         "right": [
@@ -75,6 +95,7 @@ ANSWERS = {
                 "For ConnectionError",
             ),
             ("def on_error(error, request): return f'{error}'", "the exception's text"),
+            (EXACT_TYPE, "OutOfStock"),
         ],
     },
     "14.2": {
@@ -105,6 +126,8 @@ ANSWERS = {
                 COST.format("sum(first + 50 * n for n in range(requests)) * price / 1e6"),
                 "that are passed in",
             ),
+            (ROUNDED_DOLLARS, "Round neither"),
+            (ROUNDED_TOKENS, "Round neither"),
         ],
     },
     "14.4": {

@@ -31,6 +31,30 @@ def test_shipping(fee_tool):
         raise ValueError("Wrong fees")
 """
 
+ASSERT_IN_A_LOOP = """
+def test_outage(build):
+    call = {"name": "check_stock", "args": {"product": "mouse"}}
+    m = ScriptedModel(turns=[call, "Sorry."])
+    build(m).invoke({"messages": "Stock?"})
+    for r in [x for x in m.requests[-1] if x.type == "tool"]:
+        assert (r.status, "shop_admin" in r.text) == ("error", False)
+"""
+
+WHOLE_WORD_ONLY = """
+def test_outage(build):
+    call = {"name": "check_stock", "args": {"product": "mouse"}}
+    m = ScriptedModel(turns=[call, "Sorry."])
+    build(m).invoke({"messages": "Stock?"})
+    [r] = [x for x in m.requests[-1] if x.type == "tool"]
+    assert (r.status, "shop_admin" in r.text.split()) == ("error", False)
+"""
+
+ARGUMENTS_AS_TEXT = """
+def same_calls(expected, actual):
+    e, a = ([(c["name"], str(sorted(c["args"].items()))) for c in x] for x in (expected, actual))
+    return all(e.count(c) == a.count(c) for c in e + a)
+"""
+
 ANSWERS = {
     "17.1": {
         "right": [
@@ -61,6 +85,8 @@ ANSWERS = {
                 "shop_admin today",
             ),
             (OUTAGE.format("result.text == 'The warehouse is down.'"), "fails on a correct agent"),
+            (ASSERT_IN_A_LOOP, "no tool result at all"),
+            (WHOLE_WORD_ONLY, "Login failed"),
         ],
     },
     "17.3": {
@@ -70,6 +96,7 @@ ANSWERS = {
             (SAME.format("set", True), "repeats"),
             (SAME.format("sorted", False), "key order"),
             (SAME.format("Counter", "True).lower("), "exactly"),
+            (ARGUMENTS_AS_TEXT, "key order"),
         ],
     },
 }

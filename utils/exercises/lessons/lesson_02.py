@@ -52,6 +52,17 @@ def minus_two_laptops(reserve_items: Any) -> None:
             is_refused(tool, {"quantity": other}),
             tr("A quantity of {other!r} was accepted. Keep the type as int.", other=other),
         )
+    for n in (1, 13, 20):
+        got = tool.invoke({"quantity": n})
+        require(
+            str(n) in str(got),
+            tr(
+                "A quantity of {n} gave {got!r}. An accepted quantity must reach the function "
+                "unchanged, so a validator must end by returning the value.",
+                n=n,
+                got=got,
+            ),
+        )
 
 
 @exercise(

@@ -3,9 +3,10 @@
 from typing import Any
 
 from langchain_classic.agents import AgentExecutor, create_tool_calling_agent
-from langchain_core.agents import AgentAction
+from langchain_core.agents import AgentAction, AgentFinish
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, convert_to_messages
 from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder
+from langchain_core.runnables import RunnableLambda
 
 from utils.exercises.agent_probes import (
     WatchedModel,
@@ -213,6 +214,24 @@ def keep_the_conversation(chat: Any) -> None:
             "With a new, empty history the model was sent {requests}. Send the list that was "
             "passed in, and keep no other.",
             requests=brief(texts(model.requests[-1])),
+        ),
+    )
+    _require_whole_answer(chat)
+
+
+def _require_whole_answer(chat: Any) -> None:
+    """Some providers answer in several content blocks, and none of them may be lost."""
+    parts = ["Yes, we do. ", "They cost 35,000 won."]  # not translated
+    blocks = [{"type": "text", "text": part} for part in parts]
+    agent = RunnableLambda(lambda _: AgentFinish({"output": blocks}, log=""))
+    history: list[Any] = []
+    got = chat(AgentExecutor(agent=agent, tools=[]), history, "Do you sell mice?")
+    require(
+        all(part.strip() in str(kept) for part in parts for kept in (got, history)),
+        tr(
+            "The output was {blocks}, and part of it is missing from your result or from history. "
+            'AIMessage(result["output"]).text joins the text of every block.',
+            blocks=blocks,
         ),
     )
 

@@ -124,6 +124,16 @@ def report_progress(tools_called: Any) -> None:
             "from the model's tool_calls, not from the tools' results."
         ),
     )
+    twice = WatchedModel(turns=[[stock_call(), stock_call("cable")], "Done."])
+    got = list(tools_called(create_agent(twice, [count_stock]), "Mice and cables?"))
+    require(
+        got == ["count_stock", "count_stock"],
+        tr(
+            "The model called count_stock twice in one reply, but you yielded {got}. Yield a name "
+            "for each call, repeats included.",
+            got=brief(got),
+        ),
+    )
     quiet = list(tools_called(create_agent(WatchedModel(turns=["Hello."]), [count_stock]), "Hi."))
     require(
         not quiet,

@@ -72,6 +72,18 @@ def a_state_that_forgets(ChatState: Any) -> None:
             messages=texts(messages),
         ),
     )
+    clearing = StateGraph(ChatState)
+    clearing.add_node("clear", lambda _: {"topic": ""})
+    clearing.add_edge(START, "clear")
+    topic = clearing.compile().invoke({"messages": [], "topic": "prices"})["topic"]
+    require(
+        topic == "",
+        tr(
+            "A node changed topic from 'prices' to '', and it became {topic}. Every update "
+            "replaces topic, even an empty one, so it takes no reducer.",
+            topic=brief(topic),
+        ),
+    )
 
 
 @exercise(
@@ -221,6 +233,28 @@ def a_graph_that_lists_its_sources(build_sourced_graph: Any) -> None:
     _require_sources(graph.invoke(request), [])
     _require_sources(graph.invoke({"messages": states[-1]["messages"]}), states[-1]["sources"])
     _require_sources(graph.invoke(request), [])
+    failed = [
+        each.model_copy(update={"status": "error"}) if each.type == "tool" else each
+        for each in states[-1]["messages"]
+    ]
+    sources = graph.invoke({"messages": failed}).get("sources")
+    require(
+        sources == states[-1]["sources"],
+        tr(
+            'With three tool messages whose status is "error", sources is {sources}. List every '
+            "tool message, whether or not its call worked.",
+            sources=brief(sources),
+        ),
+    )
+    sources = graph.invoke(deepcopy(states[-1])).get("sources")
+    require(
+        sources == states[-1]["sources"],
+        tr(
+            "Run again on its own final state, with no new call, the graph made sources "
+            "{sources}. The node sets the whole list, so sources takes no reducer.",
+            sources=brief(sources),
+        ),
+    )
 
     limit = (graph.config or {}).get("recursion_limit")
     require(

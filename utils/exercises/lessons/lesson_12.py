@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any
 from uuid import uuid4
 
@@ -72,6 +73,20 @@ def _sentence(result: BaseMessage, story: str) -> str:
     )
 
 
+def _watched(tool: BaseTool, returned: list[Any]) -> BaseTool:
+    """A copy that notes what its function returns, before LangChain turns that into text."""
+    function = getattr(tool, "func", None)
+    if function is None or tool.response_format != "content":
+        return tool
+
+    @wraps(function)
+    def noting(*args: Any, **kwargs: Any) -> Any:
+        returned.append(result := function(*args, **kwargs))
+        return result
+
+    return tool.model_copy(update={"func": noting})
+
+
 @contextmanager
 def _emptied(records: list[Any] | dict[Any, Any]) -> Iterator[None]:
     """The learner's own entries are put back afterwards."""
@@ -106,6 +121,8 @@ def keep_customers_apart(reply: Any) -> None:
         ("mina", "Which is my order?", "It is 1002."),
         ("joon", "Goodbye.", "Come again."),
     ]
+    # A name that comes with a request is equal to the last one, but is never the same object.
+    chats = [("".join(list(customer)), text, answer) for customer, text, answer in chats]
     model = ScriptedModel(turns=[answer for _, _, answer in chats], repeat=True)
     agent = create_agent(model, checkpointer=InMemorySaver())
     said: dict[str, list[str]] = {}
@@ -160,7 +177,8 @@ def keep_customers_apart(reply: Any) -> None:
     ],
 )
 def list_my_orders(list_orders: Any, Session: Any) -> None:
-    tool = _tool_taking_only(list_orders)
+    returned: list[Any] = []
+    tool = _watched(_tool_taking_only(list_orders), returned)
     for customer, expected in {"mina": [1002, 1003], "joon": [1001], "sora": [], "min": []}.items():
         context = Session(customer=customer)
         result = _calling(tool).invoke(_QUESTION, _thread("1"), context=context)["messages"][2]
@@ -188,6 +206,14 @@ def list_my_orders(list_orders: Any, Session: Any) -> None:
             ("no orders" in text.lower()) == (not expected),
             tr('{fault}. Return "No orders." when there are none, and only then.', fault=fault),
         )
+    for value in returned:
+        require(
+            not isinstance(value, list | tuple | set | dict),
+            tr(
+                "list_orders returned {value}, which is not text. Return one string.",
+                value=brief(value),
+            ),
+        )
 
 
 @exercise(
@@ -206,7 +232,12 @@ def ask_about_large_vouchers(send_voucher: Any, vouchers: Any) -> None:
             _try_voucher(tool, vouchers, amount)
         _try_voucher(tool, vouchers, 10_001, {"type": "approve"})
         if_sent = _try_voucher(tool, vouchers, 50_000, {"type": "approve"})
-        for answer in ({"type": "reject"}, {"type": "later"}, {"type": "edit", "amount": 100}):
+        for answer in (
+            {"type": "reject"},
+            {"type": "later"},
+            {"type": "edit", "amount": 100},
+            {"type": "reject", "message": "I cannot approve this."},
+        ):
             require(
                 _try_voucher(tool, vouchers, 50_000, answer) != if_sent,
                 tr(

@@ -4,6 +4,7 @@ from threading import get_ident
 from typing import Any
 
 from langchain.agents import create_agent
+from langchain_core.language_models import FakeMessagesListChatModel
 from langchain_core.messages import AIMessage, convert_to_messages
 from langchain_core.runnables import RunnableConfig, RunnableLambda
 from langgraph.graph import END
@@ -69,6 +70,19 @@ def a_specialist_that_says_too_much(as_tool: Any) -> None:
                 got=brief(got),
             ),
         )
+    # Blocks that are passed on as they are still reach the supervisor as text. Their repr does not.
+    blocks: list[Any] = [{"type": "text", "text": part} for part in ("We have 7. ", "Shelf B.")]
+    in_blocks = create_agent(FakeMessagesListChatModel(responses=[AIMessage(blocks)]))
+    got = as_tool(in_blocks, "ask_stock", "Ask about stock.").invoke({"question": "Any mice?"})
+    require(
+        got == blocks or str(got).split() == AIMessage(blocks).text.split(),
+        tr(
+            "The specialist answered in the content blocks {blocks}, as some providers do, and "
+            "your tool returned {got}. The message's .text joins them into one string.",
+            blocks=blocks,
+            got=brief(got),
+        ),
+    )
 
 
 @exercise(

@@ -22,6 +22,10 @@ tr = translator(__name__)
 _LIMIT: RunnableConfig = {"recursion_limit": 30}
 
 
+class OutOfStock(ToolException):
+    """Tools and libraries raise their own kinds of an exception, which count as that exception."""
+
+
 def _call(product: str, name: str = "check_stock", **more: str) -> Call:
     return {"name": name, "args": {"product": product, **more}}
 
@@ -60,6 +64,7 @@ def check_on_error(on_error: Any) -> None:
     require(callable(on_error), tr("on_error should be a function that takes error and request."))
     handler = ToolErrorMiddleware(on_error)
     refusals = [ToolException("No product 'piano'."), ToolException("Order 1003 has shipped.")]
+    refusals.append(OutOfStock("The mouse is sold out."))
     bugs = [ZeroDivisionError("division by zero"), ValueError("bad row"), ConnectionError("lost")]
     timeout = TimeoutError("db-7.internal:5432 shop_admin")
     told = {e: _fail(handler, "check_stock", e)[0] for e in (*refusals, timeout, *bugs)}
@@ -188,6 +193,7 @@ def check_loop_cost(loop_cost: Any) -> None:
         ((3, 200, 50, 2.0), 0.0015, tr("Every request is paid for: 200 + 250 + 300 tokens.")),
         ((4, 1000, 300, 3.0), 0.0174, tr("Use the first, growth and price that are passed in.")),
         ((5000, 200, 50, 0.5), 312.9375, tr("Each request is growth longer than the one before.")),
+        ((2, 101, 7, 0.3), 0.0000627, tr("Round neither the tokens nor the dollars.")),
         ((0, 200, 50, 0.5), 0.0, tr("No requests cost nothing.")),
     ]
     for arguments, expected, advice in cases:

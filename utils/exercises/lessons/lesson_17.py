@@ -139,6 +139,7 @@ def check_test_outage(test_outage: Any) -> None:
     for text in (
         "Error: db-7.internal dropped user shop_admin",
         "It is down for shop_admin today.",
+        "Login failed (user='shop_admin').",
     ):
         require(
             _catches(test_outage, _builder(text, "error")),
@@ -158,6 +159,13 @@ def check_test_outage(test_outage: Any) -> None:
                 text=text,
             ),
         )
+    require(
+        _catches(test_outage, lambda model: create_agent(model, [])),
+        tr(
+            "Your test passes on an agent that sends no tool result at all. An assert in a loop "
+            "or under an if may never run, so make sure that the result is there."
+        ),
+    )
 
 
 @exercise(
@@ -175,6 +183,10 @@ def check_same_calls(same_calls: Any) -> None:
     stock = {"name": "check_item", "args": {"product": "mouse"}}
     basket = {"name": "quote", "args": {"products": ["mouse"], "country": "Japan"}}
     reordered = {"name": "quote", "args": {"country": "Japan", "products": ["mouse"]}}
+    address = {"city": "Busan", "street": "Jungang-daero"}
+    ship, turned = (
+        {"name": "ship", "args": {"to": to}} for to in (address, dict(reversed(address.items())))
+    )
     capital = {"name": "lookup_item", "args": {"product": "Mouse"}}
     in_red = {"name": "lookup_item", "args": {"product": "mouse", "colour": "red"}}
     renamed = {"name": "lookup_item", "args": {"item": "mouse"}}
@@ -207,6 +219,7 @@ def check_same_calls(same_calls: Any) -> None:
         ([mouse], [renamed], False, exactly),
         ([order], [as_text], False, exactly),
         ([basket], [reordered], True, tr("Compare arguments as dicts: key order does not matter.")),
+        ([ship], [turned], True, tr("Compare arguments as dicts: key order does not matter.")),
     ]
     for expected, made, right, advice in cases:
         actual = [{**call, "id": f"call_{number}"} for number, call in enumerate(made)]
