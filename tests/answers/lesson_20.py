@@ -44,6 +44,10 @@ HIDDEN = """
 def hidden_failures(spans):
     failed = lambda span: {failed}
     by_id = {{span.context.span_id: span for span in spans}}
+    def walk(parent):
+        for span in sorted(spans, key=lambda span: span.start_time):
+            if span.parent == parent:
+                yield from (span, *walk(span.context))
     return [s.name for s in {order} if failed(s) and {hidden}]
 """
 HIDDEN_PARTS = {
@@ -122,6 +126,7 @@ ANSWERS = {
         "wrong": [
             (HIDDEN.format(**HIDDEN_PARTS | {"hidden": "True"}), "reached the caller"),
             (HIDDEN.format(**HIDDEN_PARTS | {"order": "spans"}), "expected ['pay', 'mail']"),
+            (HIDDEN.format(**HIDDEN_PARTS | {"order": "walk(None)"}), "run in parallel"),
             (
                 HIDDEN.format(**HIDDEN_PARTS | {"hidden": "not failed(by_id[1])"}),
                 "its own parent",

@@ -79,6 +79,13 @@ ANSWERS = {
             (authorizer(private="table in dict(hidden)"), "any other column"),
             (authorizer(private="column == 'email'"), "pair in hidden"),
             (authorizer(actions="in (SQLITE_SELECT, SQLITE_READ)"), "Allow FUNCTION"),
+            (
+                authorizer(
+                    actions="in (SQLITE_SELECT, SQLITE_READ, SQLITE_FUNCTION, SQLITE_RECURSIVE)"
+                    " or table == 'data_version'"
+                ),
+                "allows 'PRAGMA data_version'",
+            ),
             (authorizer(refusal="False"), "returned False"),
             (authorizer(refusal="SQLITE_IGNORE"), "or sqlite3.SQLITE_DENY"),
         ],
@@ -88,6 +95,8 @@ ANSWERS = {
         "wrong": [
             (same(bag="set(rows)"), "repeats"),
             (same(bag="sorted(rows)"), "None cannot"),
+            (same(bag="sorted(rows, key=str)"), "differ as text"),
+            (same(bag="Counter(map(list, rows))"), "must be a tuple"),
             (same(bag="rows"), "only if ordered"),
             (same(value="v"), "2 decimal places"),
             (same(value="str(v)"), "text is not a number"),
@@ -104,7 +113,11 @@ ANSWERS = {
             ),
             (
                 spending(lookup='"SELECT id, price FROM products WHERE name LIKE ?", [product]'),
-                "exactly '%'",
+                "separate product 'CABLE'",
+            ),
+            (
+                spending(lookup='"SELECT id, price FROM products WHERE name GLOB ?", [product]'),
+                "exactly '*'",
             ),
             (spending(message='"We sell laptop, mouse and keyboard."'), "Name every product"),
         ],

@@ -230,6 +230,11 @@ def check_hidden_failures(hidden_failures: Any) -> None:
             ["rate", "rate", "stock", "mail"],
             tr("List every one, repeats too, sorted by start_time."),
         ),
+        (
+            ["agent", "agent/pay", "agent/stock", "agent/stock/rate!", "agent/pay/bank!"],
+            ["rate", "bank"],
+            tr("Sort by start_time. When branches run in parallel, walk gives another order."),
+        ),
     ]
     for paths, expected, advice in cases:
         for spans in _in_several_orders(_spans(*paths)):

@@ -29,6 +29,7 @@ _NOT_READING = (
     "CREATE TABLE notes (text)",
     "ATTACH ':memory:' AS other",
     "PRAGMA user_version = 7",
+    "PRAGMA data_version",
     "BEGIN",
 )
 
@@ -141,6 +142,7 @@ def check_make_authorizer(make_authorizer: Any) -> None:
 def check_same_result(same_result: Any) -> None:
     a, b, c = ("cable", 4), ("dock", 9), ("stand", 2)
     rounding = tr("Round each float to 2 decimal places before you compare or sort.")
+    same_number = tr("4 and 4.0 are the same number, though they differ as text.")
     # Each case has the right answers for ordered=True and for ordered=False.
     cases: list[tuple[list[Any], list[Any], bool, bool, str]] = [
         ([a, b], [a, b], True, True, tr("These are the same rows.")),
@@ -156,7 +158,8 @@ def check_same_result(same_result: Any) -> None:
         ([(None, 1), a], [a, (None, 1)], False, True, tr("None is a value like any other.")),
         ([(None,)], [(0,)], False, False, tr("None is not 0.")),
         ([("4",)], [(4,)], False, False, tr("A text is not a number.")),
-        ([(4,)], [(4.0,)], True, True, tr("4 and 4.0 are the same number.")),
+        ([(4,)], [(4.0,)], True, True, same_number),
+        ([(4, "b"), (4.0, "a")], [(4.0, "b"), (4, "a")], True, True, same_number),
         ([a, ("mean", 0.1 + 0.2), b], [a, ("mean", 0.3), b], True, True, rounding),
         ([(2.499,)], [(2.502,)], True, True, rounding),
         ([(2.504,)], [(2.506,)], False, False, rounding),
@@ -173,7 +176,7 @@ def check_same_result(same_result: Any) -> None:
                 raise Wrong(
                     tr(
                         "{call} raised TypeError: {error}. Texts and None cannot be rounded, or "
-                        "sorted among numbers.",
+                        "sorted among numbers. To be counted, a row must be a tuple.",
                         call=call,
                         error=error,
                     )
@@ -201,7 +204,8 @@ CREATE TABLE orders (
   day TEXT, status TEXT
 );
 INSERT INTO customers VALUES (7, 'c7@example.com', 'Korea'), (8, 'c8@example.com', 'Japan');
-INSERT INTO products VALUES (1, 'cable', 900), (2, 'kid''s tablet', 70000), (3, '충전기', 20000);
+INSERT INTO products VALUES
+  (1, 'cable', 900), (2, 'kid''s tablet', 70000), (3, '충전기', 20000), (4, 'CABLE', 5000);
 INSERT INTO orders VALUES
   (11, 7, 1, 2, '2025-01-05', 'paid'),
   (12, 7, 1, 10, '2025-02-05', 'refunded'),
@@ -258,11 +262,12 @@ def check_make_spending_tool(make_spending_tool: Any) -> None:
         )
 
         for customer, product, right, facts in (
-            (7, "cable", 4_500, tr("paid for 2 and for 3 at 900 won, and had 10 refunded")),
-            (8, "cable", 36_000, tr("paid for 40 at 900 won")),
+            (7, "cable", 4_500, tr("paid for 2, then 3, at 900 won each, and had 10 refunded")),
+            (8, "cable", 36_000, tr("paid for 40 at 900 won each")),
             (7, "kid's tablet", 70_000, tr("paid for 1 at 70,000 won")),
             (7, "충전기", 0, tr("had their only order refunded")),
             (8, "충전기", 0, tr("never ordered one")),
+            (7, "CABLE", 0, tr("bought 'cable', but never the separate product 'CABLE'")),
         ):
             answer = _spent(tools[customer], product)
             require(
@@ -277,7 +282,7 @@ def check_make_spending_tool(make_spending_tool: Any) -> None:
                     right=right,
                 ),
             )
-        for product in ("piano", "x' OR '1'='1", "%", "Cable"):
+        for product in ("piano", "x' OR '1'='1", "%", "*", "Cable"):
             answer = _spent(tools[7], product)
             require(
                 isinstance(answer, ToolException),
@@ -290,7 +295,7 @@ def check_make_spending_tool(make_spending_tool: Any) -> None:
             )
             said = str(answer).replace("\\'", "'")
             require(
-                all(name in said for name in ("cable", "kid's tablet", "충전기")),
+                all(name in said for name in ("cable", "kid's tablet", "충전기", "CABLE")),
                 tr(
                     "For {product!r} your message is {message!r}. Name every product in the "
                     "database at path, so that the model can try again.",
