@@ -37,6 +37,7 @@ def test_rejection(build, status_of):
     after = status_of(101)
     assert {}
 """
+ALL_THREE = "paused and during == after != 'closed'"
 
 # Another subject and another style: its write is an INSERT, keyed by the call.
 PROJECT = """
@@ -109,12 +110,14 @@ ANSWERS = {
         ],
     },
     "24.2": {
-        "right": REJECTION.format("paused and during == after != 'closed'"),
+        "right": REJECTION.format(ALL_THREE),
         "wrong": [
             (REJECTION.format("during == after == 'open'"), "never pauses"),
             (REJECTION.format("paused and after == 'open'"), "before you resume"),
             (REJECTION.format("paused and during == 'open'"), "although you reject"),
             (REJECTION.format("after == 'closed'"), "fails on a correct agent"),
+            (REJECTION.format(ALL_THREE).replace("ticket_id=101", "ticket_id=103"), "could close"),
+            (REJECTION.format(ALL_THREE).replace(', resolution="Done"', ""), "could close"),
         ],
     },
     "24.3": {
@@ -136,6 +139,7 @@ ANSWERS = {
             (project('dict(question="Thanks", tool=None)', '("Thanks", None)'), "A case is a dict"),
             (project("checkpointer=checkpointer", "checkpointer=InMemorySaver()"), "the one that"),
             (project(COUNT, "1"), "Requirement 2"),
+            (project(COUNT, "str(database)"), "Requirement 2"),
             (project('"book_visit": True', '"book_visit": True, "count_visits": True'), "2, Read"),
             (project('"book_visit": True', '"book": True'), "before anyone approved"),
             (project(GUARD, "", KEY, f"        interrupt(pet)\n{KEY}"), "rejected, and still"),
@@ -163,4 +167,21 @@ ANSWERS = {
     },
 }
 
-EQUIVALENT = {}
+EQUIVALENT = {
+    "24.2": {
+        "'Mended' ->": "any resolution will do",
+        "'Done.' ->": "any closing turn will do",
+        "| desk.invoke({": "a scripted model makes its call whatever it is sent",
+    },
+    "24.3": {
+        "without tool | def find_book": "create_agent makes a tool of a plain function",
+        ": str -> ": "no requirement asks for type hints",
+        "-> read(database": "rows reach the model as JSON",
+        "'Lent.' ->": "a result's wording is the learner's own",
+        "'That book is not on the shelf.' ->": "a result's wording is the learner's own",
+        "10 -> 9": "the limit is at most 10",
+        "'Emma' -> 'other' | {\"question\": \"Is": "a search that finds nothing still works",
+        "'토지' ->": "a search that finds nothing still works",
+        "'Bo' ->": "any member may borrow",
+    },
+}

@@ -75,13 +75,13 @@ def calls_in(cases: Any, new_trial: NewTrial) -> list[Call]:
 
 def reading(calls: list[Call], new_trial: NewTrial) -> None:
     for call in calls:
-        full, broken = new_trial(), new_trial()
-        before = full.contents()
-        full.call(call)
-        if full.pauses or full.contents() != before:
+        trial = new_trial()
+        before = trial.contents()
+        trial.call(call)
+        if trial.pauses or trial.contents() != before:
             continue
-        _survives(broken, call, tables=False)
-        if broken.errors.raised or broken.result.text != full.result.text:
+        with_tables = trial.result.text
+        if not _survives(trial, call, tables=False) or trial.result.text != with_tables:
             return
     raise Wrong(
         tr(

@@ -87,8 +87,8 @@ def check_make_counter(make_counter: Any) -> None:
                 )
 
 
-def _help_desk(fault: str | None) -> tuple[Any, Any]:
-    """The two fixtures of exercise 24.2, for an agent with this fault."""
+def _help_desk(fault: str | None, calls: list[Any]) -> tuple[Any, Any]:
+    """Exercise 24.2's fixtures, for an agent with this fault. The model's calls go in `calls`."""
     status = {101: "open"}
 
     @tool
@@ -107,9 +107,15 @@ def _help_desk(fault: str | None) -> tuple[Any, Any]:
     def close_anyway(state: Any, runtime: Any) -> None:
         status[101] = "closed"
 
+    @wrap_model_call
+    def watch(request: Any, handler: Any) -> Any:
+        response = handler(request)
+        calls.extend(response.result[-1].tool_calls)
+        return response
+
     guard = HumanInTheLoopMiddleware({close_ticket.name: True})
     layers: dict[str | None, list[Any]] = {
-        None: [guard],
+        None: [guard, watch],
         "silent": [],
         "early": [guard, close_early],
         "deaf": [guard, close_anyway],
@@ -152,8 +158,9 @@ def _faults() -> dict[str, str]:
     ],
 )
 def check_test_rejection(test_rejection: Any) -> None:
+    calls: list[Any] = []
     try:
-        test_rejection(*_help_desk(None))
+        test_rejection(*_help_desk(None, calls))
     except AssertionError as error:
         last = traceback.extract_tb(error.__traceback__)[-1]
         raise Wrong(
@@ -163,9 +170,16 @@ def check_test_rejection(test_rejection: Any) -> None:
                 line=last.line,
             )
         ) from None
+    require(
+        any(str(c["args"].get("ticket_id")) == "101" and "resolution" in c["args"] for c in calls),
+        tr(
+            "Your script makes no call with ticket_id 101 and a resolution, so that ticket would "
+            "stay open even with no approval step. Script a call that could close it."
+        ),
+    )
     for fault, advice in _faults().items():
         try:
-            test_rejection(*_help_desk(fault))
+            test_rejection(*_help_desk(fault, []))
         except Exception:
             continue
         raise Wrong(advice)
