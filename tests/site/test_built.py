@@ -227,6 +227,14 @@ def test_diagrams_are_drawn_and_follow_the_theme(tab, pages):
 
 
 @pytest.mark.browser
+def test_a_laptop_shows_a_wide_diagram_whole(tab):
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    tab.goto("lessons/20_tracing.html")
+    wait_for_diagrams(tab)
+    hidden = "(blocks) => blocks.map((block) => block.scrollWidth - block.clientWidth)"
+    assert set(tab.locator(".highlight-mermaid").evaluate_all(hidden)) == {0}
+
+
 def test_a_phone_does_not_scroll_sideways(tab):
     tab.set_viewport_size({"width": 360, "height": 740})
     for name in ("ko/index.html", "docs/figures.html", "lessons/07_data_tools.html", CLINIC):

@@ -3,7 +3,9 @@
 const root = document.documentElement;
 const blocks = [...document.querySelectorAll(".highlight-mermaid")];
 const sources = blocks.map((block) => block.textContent);
-const SMALLEST_SCALE = 0.7; // below this a label cannot be read, so the diagram scrolls instead
+// On a phone a diagram scrolls, since its labels would be too small. A laptop shows it whole.
+const SMALLEST_SCALE = 0.7;
+const LAPTOP_WIDTH = 640;
 
 async function draw(mermaid, theme) {
   const fontFamily = getComputedStyle(document.body).fontFamily;
@@ -11,7 +13,7 @@ async function draw(mermaid, theme) {
   for (const [number, block] of blocks.entries()) {
     block.innerHTML = (await mermaid.render(`diagram-${theme}-${number}`, sources[number])).svg;
     const svg = block.querySelector("svg");
-    svg.style.minWidth = `${svg.viewBox.baseVal.width * SMALLEST_SCALE}px`;
+    svg.style.minWidth = `${Math.min(svg.viewBox.baseVal.width * SMALLEST_SCALE, LAPTOP_WIDTH)}px`;
     block.dataset.theme = theme;
   }
 }
