@@ -62,6 +62,10 @@ ANSWERS = {
                 "Put the status code",
             ),
             (RATE.format(timeout=5, failed="response.status_code > 404", report=RAISE), "no data"),
+            (
+                RATE.format(timeout=5, failed="'rate' not in response.json()", report=RAISE),
+                "not JSON",
+            ),
         ],
     },
     "05.2": {

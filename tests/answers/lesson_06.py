@@ -27,6 +27,11 @@ class Range(BaseTool):
 year_range = Range()
 """
 
+ROUNDED = RANGE.format(handled=True, low="Low").replace(
+    '%.2f to %.2f" % (min(days.Low), max(days.High))',
+    '%s to %s" % (round(min(days.Low), 2), round(max(days.High), 2))',
+)
+
 ANSWERS = {
     "06.1": {
         "right": """
@@ -55,6 +60,7 @@ def percent_change(days):
                 "wrong way",
             ),
             (RANGE.format(handled=True, low="Low").replace(".2f", ".4f"), "two decimal places"),
+            (ROUNDED, "drops a final zero"),
         ],
     },
     "06.3": {

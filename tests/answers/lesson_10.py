@@ -12,7 +12,7 @@ shop_tools = [calculator]
 ASK = """
 def ask(agent, question):
     state = agent.invoke({"messages": [HumanMessage(question)]}, {"recursion_limit": 10})
-    return state["messages"][-1].content
+    return state["messages"][-1].text
 """
 
 PROGRESS = """
@@ -64,7 +64,8 @@ def answer(model, tools, history, question):
 EACH_NAME_ONCE = """
 def tools_called(agent, question):
     for state in agent.stream({"messages": [HumanMessage(question)]}, stream_mode="values"):
-        yield from dict.fromkeys(c["name"] for c in getattr(state["messages"][-1], "tool_calls", ()))
+        calls = getattr(state["messages"][-1], "tool_calls", ())
+        yield from dict.fromkeys(call["name"] for call in calls)
 """
 
 ANSWERS = {
@@ -72,17 +73,18 @@ ANSWERS = {
         "right": [ASK, ASK.replace("agent.invoke", 'agent.with_config(tags=["mine"]).invoke')],
         "wrong": [
             (ASK.replace('"messages": [HumanMessage(question)]', '"input": question'), "ignores"),
-            (ASK.replace('["messages"][-1].content', '["output"]'), 'no "output"'),
+            (ASK.replace('["messages"][-1].text', '["output"]'), 'no "output"'),
             (ASK.replace("[-1]", "[1]"), "last message"),
             (ASK.replace("HumanMessage(question)", '("ai", question)'), "human message"),
             (ASK.replace("HumanMessage(question)", '"How many mice?"'), "Are you open?"),
             (
                 ASK.replace(
-                    'state["messages"][-1].content',
+                    'state["messages"][-1].text',
                     '"".join(m.text for m in state["messages"] if m.type == "ai")',
                 ),
                 "last message",
             ),
+            (ASK.replace(".text", ".content"), "content blocks"),
         ],
     },
     "10.2": {
@@ -133,6 +135,7 @@ ANSWERS = {
                 MIGRATED.replace("(model, tools, system", "(model, shop_tools, system"),
                 "tools parameter",
             ),
+            (MIGRATED.replace(".text", ".content"), "content blocks"),
         ],
     },
 }

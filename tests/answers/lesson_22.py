@@ -78,6 +78,7 @@ def next_tools(offered, picked, limit):
     {grow}
     return picked if len(grown) {over} limit else grown
 """
+FIRST_BLOCK = "m.content if isinstance(m.content, str) else m.content[0]['text']"
 GROW = "grown = list(dict.fromkeys(offered + picked))"
 
 
@@ -102,6 +103,10 @@ ANSWERS = {
             (SEARCH.format("[m.text for m in messages if m.type != 'ai'][-n:]"), "customer's"),
             (SEARCH.format("[m.text for m in messages[::-1] if m.type == 'human'][:n]"), "oldest"),
             (SEARCH.format("[m.content for m in messages if m.type == 'human'][-n:]"), ".text"),
+            (
+                SEARCH.format(f"[{FIRST_BLOCK} for m in messages if m.type == 'human'][-n:]"),
+                ".text",
+            ),
         ],
     },
     "22.3": {
@@ -122,6 +127,10 @@ ANSWERS = {
             (gate(called="request.tool.name"), "request.tool is None"),
             (gate(status="success"), 'status="error"'),
             (gate(text="'Not yet.'"), "name check_refund"),
+            (
+                gate(is_open="{m.name: m.status for m in results}.get(first) == 'success'"),
+                "The second call failed",
+            ),
         ],
     },
     "22.4": {
@@ -136,6 +145,10 @@ ANSWERS = {
                     over=">",
                 ),
                 "changed a list",
+            ),
+            (
+                NEXT.format(grow=GROW, over=">").replace("return picked", "return picked[:limit]"),
+                "return picked",
             ),
         ],
     },

@@ -81,6 +81,7 @@ ANSWERS = {
             (TIDY.replace('("pay_refund",)', '"pay_refund"'), "pay_refund was cleared"),
             (TIDY.replace("keep=2", "keep=2, clear_tool_inputs=True"), "lost its arguments"),
             (TIDY.replace("Again, please.", "[cleared]"), "Set a placeholder"),
+            (TIDY.replace("keep=2", "keep=2, clear_at_least=2000"), "leave clear_at_least"),
         ],
     },
     "23.3": {
@@ -113,6 +114,10 @@ ANSWERS = {
                 "messages changed",
             ),
             (CACHED, "in every request"),
+            (
+                REMIND.replace("if found:", "if found and request.messages[-1].type == 'human':"),
+                "human, ai, tool",
+            ),
         ],
     },
 }

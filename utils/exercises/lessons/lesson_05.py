@@ -1,5 +1,6 @@
 """Checks for 05 · Tools that call web APIs."""
 
+import io
 import re
 from collections.abc import Callable
 from typing import Any
@@ -67,6 +68,11 @@ def rate_of_zero(read_rate: Callable[[str, str], Any]) -> None:
     ]:
         with service_fault("frankfurter", status, times=None):
             failures.append((case, status, _outcome(read_rate, "USD", "KRW")))
+    page = requests.Response()
+    page.status_code, page.raw = 502, io.BytesIO(b"<h1>Bad Gateway</h1>")
+    with patch.object(requests.Session, "send", return_value=page):
+        not_json = tr("When the body is an error page and not JSON,")
+        failures.append((not_json, page.status_code, _outcome(read_rate, "USD", "KRW")))
     for case, status, outcome in failures:
         require(
             isinstance(outcome, ToolException),
@@ -92,7 +98,7 @@ def rate_of_zero(read_rate: Callable[[str, str], Any]) -> None:
 def _outcome(function: Callable[..., Any], *arguments: Any) -> Any:
     try:
         result = function(*arguments)
-    except (ToolException, requests.HTTPError, KeyError) as error:
+    except (ToolException, requests.HTTPError, requests.JSONDecodeError, KeyError) as error:
         return error
     require(
         not isinstance(result, Exception), tr("You returned the exception. Use raise, not return.")

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from numbers import Real
 from typing import Any
+from unittest.mock import patch
 
 import pandas as pd
 from langchain_core.tools import StructuredTool, ToolException
@@ -118,6 +119,17 @@ def years_range(year_range: Any) -> None:
                 high=high,
             ),
         )
+    # No extreme of the sample prices ends in a zero, so the last day is given two that do.
+    with patch.dict(sample_rows("prices/GOOG.csv")[-1], Low="550.5", High="810"):
+        result = tool.invoke({"symbol": "GOOG"})
+    require(
+        {"550.50", "810.00"} <= set(re.findall(r"\d+\.\d+", str(result))),
+        tr(
+            "For a year with a low of 550.50 and a high of 810.00 the tool gave {result!r}. Write "
+            "both to two decimal places with :.2f, since round drops a final zero.",
+            result=str(result)[:200],
+        ),
+    )
     try:
         result = tool.invoke({"symbol": "NOSUCH"})
     except ToolException:

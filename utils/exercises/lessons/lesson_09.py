@@ -223,7 +223,7 @@ def _require_whole_answer(chat: Any) -> None:
     """Some providers answer in several content blocks, and none of them may be lost."""
     parts = ["Yes, we do. ", "They cost 35,000 won."]  # not translated
     blocks = [{"type": "text", "text": part} for part in parts]
-    agent = RunnableLambda(lambda _: AgentFinish({"output": blocks}, log=""))
+    agent: Any = RunnableLambda(lambda _: AgentFinish({"output": blocks}, log=""))
     history: list[Any] = []
     got = chat(AgentExecutor(agent=agent, tools=[]), history, "Do you sell mice?")
     require(
@@ -232,6 +232,19 @@ def _require_whole_answer(chat: Any) -> None:
             "The output was {blocks}, and part of it is missing from your result or from history. "
             'AIMessage(result["output"]).text joins the text of every block.',
             blocks=blocks,
+        ),
+    )
+    kept = convert_to_messages(history)[-1].content
+    require(
+        all(
+            isinstance(text, str) and text.split() == "".join(parts).split() for text in (got, kept)
+        ),
+        tr(
+            "The output was the content blocks {blocks}. You returned {got}, and history holds "
+            '{kept}. Both should be only the text: AIMessage(result["output"]).text.',
+            blocks=blocks,
+            got=brief(got),
+            kept=brief(kept),
         ),
     )
 

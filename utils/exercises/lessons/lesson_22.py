@@ -91,7 +91,7 @@ def check_search_text(search_text: Any) -> None:
         AIMessage("", tool_calls=[{"name": "get_price", "args": {}, "id": "1"}]),
         ToolMessage("1,500,000 won.", tool_call_id="1"),
     ]
-    blocks = HumanMessage([{"type": "text", "text": "재고 있어요?"}])
+    blocks = HumanMessage([{"type": "text", "text": part} for part in ("재고 ", "있어요?")])
     latest = tr("Keep the customer's messages first, then take the last n, one to a line.")
     probes: list[tuple[list[BaseMessage], int, str, str]] = [
         (talk, 1, "And a laptop?", latest),
@@ -143,14 +143,14 @@ def _play(
 ) -> tuple[list[list[str]], list[str], list[BaseMessage]]:
     """The tools offered at each turn, the tools that ran, and the conversation.
 
-    Each turn is the names that the model calls at once. The first `broken` runs fail.
+    Each turn is the names that the model calls at once. The run numbered `broken` fails, if any.
     """
     ran: list[str] = []
 
     def toy_tool(name: str) -> BaseTool:
         def run() -> str:
             ran.append(name)
-            if len(ran) <= broken:
+            if len(ran) == broken:
                 raise ToolException("The system is down.")
             return f"{name} ran"
 
@@ -177,12 +177,15 @@ def _require_gate(
     """Play `turns`, in which `name` should be usable from the turn numbered `opens` onwards."""
     names = [first, name, "get_price"]
     offered, ran, messages = _play(middleware, names, turns, broken)
-    told = tr(
-        "With only_after({name!r}, {first!r}), the model called {calls}.",
-        name=name,
-        first=first,
-        calls=tr(", then ").join(" + ".join(turn) for turn in turns),
-    ) + (tr(" The first call failed.") if broken else "")
+    told = (
+        tr(
+            "With only_after({name!r}, {first!r}), the model called {calls}.",
+            name=name,
+            first=first,
+            calls=tr(", then ").join(" + ".join(turn) for turn in turns),
+        )
+        + ["", tr(" The first call failed."), tr(" The second call failed.")][broken]
+    )
     usable = [
         sorted(each for each in names if each != name or (opens is not None and number >= opens))
         for number in range(len(turns) + 1)
@@ -297,6 +300,7 @@ def check_only_after(only_after: Any) -> None:
             ([[first], [name], [first], [name]], 3, worked, 1),
             ([["get_price"], [first], ["get_price"], [name], [name]], 2, until, 0),
             ([[first, name]], 1, until, 0),
+            ([[first], [first], [name]], 1, until, 2),
         ]
         for turns, opens, advice, broken in stories:
             _require_gate(middleware, name, first, turns, opens, advice, broken)
@@ -328,6 +332,7 @@ def check_next_tools(next_tools: Any) -> None:
             ["e", "a", "b"],
             tr("Past the limit, return picked."),
         ),
+        (["c"], ["e", "a", "b"], 2, ["e", "a", "b"], tr("Past the limit, return picked.")),
     ]
     for offered, picked, limit, expected, advice in probes:
         given = list(offered), list(picked)

@@ -197,6 +197,16 @@ def keep_the_receipts(tidy: Any) -> None:
             text=sent[0],
         ),
     )
+    # Clearing this one result is enough to bring the thread back under the trigger.
+    next(message for message in thread if message.type == "tool").content = "and " * 100_000
+    request, _ = _ask(tidy, [*thread, HumanMessage("Thank you.")])
+    require(
+        [message.text for message in request if message.type == "tool"] == sent,
+        tr(
+            "After one very long result was cleared, other old results were left. Clear all but "
+            "the latest two: leave clear_at_least at 0."
+        ),
+    )
 
 
 @exercise(
@@ -300,6 +310,17 @@ def remember_unasked(remind: Any, Session: Any) -> None:
         memories["min"] = dict.fromkeys(memories["min"], f"a change after {len(prompt or '')} days")
         for topic, fact in memories["min"].items():
             store.put(("memories", "min"), topic, {"fact": fact})
+    # The first request of a thread, and one that follows a tool's result.
+    for said in (_turn(1)[:1], _turn(1, "find")[:-1]):
+        sent, _ = _ask(remind, said, Session("minho"), store=store)
+        require(
+            sent[0].type == "system" and all(f in sent[0].text for f in memories["minho"].values()),
+            tr(
+                "For the messages {kinds}, the model was not sent the customer's memories. Add "
+                "them in every request, since a system prompt is not kept from one to the next.",
+                kinds=", ".join(message.type for message in said),
+            ),
+        )
 
 
 def _judge_prompt(system: str | None, prompt: str | None, user_id: str, memories: Memories) -> None:
