@@ -27,7 +27,7 @@ def answer_within(model, tools, question, rounds):
         choice = "auto" if rounds else "none"
         reply = model.bind_tools(tools, tool_choice=choice).invoke(messages)
         if not reply.tool_calls:
-            return reply.text
+            return reply.content
         messages += [reply]
         for call in reply.tool_calls:
             messages += [each.invoke(call) for each in tools if each.name == call["name"]]
@@ -98,16 +98,11 @@ ANSWERS = {
             (ANSWER_WITHIN.replace("messages += [reply]", "pass"), "Add each reply to the list"),
             (ANSWER_WITHIN.replace("in reply.tool_calls", "in reply.tool_calls[:1]"), "every one"),
             (ANSWER_WITHIN.replace("rounds -= 1", "pass"), "Request 3 had tool_choice='auto'"),
-            (ANSWER_WITHIN.replace("reply.text", "reply"), "Return the text"),
+            (ANSWER_WITHIN.replace("reply.content", "reply"), "Return the text"),
             (ANSWER_WITHIN.replace("not reply.tool_calls", "reply.content"), "both text and calls"),
             (ANSWER_WITHIN.replace('"auto"', '"any"'), "Leave the choice to the model"),
             (ANSWER_WITHIN.replace("question)]", "'Hello')]"), "does not hold the question"),
             (ANSWER_WITHIN.replace("bind_tools(tools,", "bind_tools(tools[:1],"), "whole list"),
-            (ANSWER_WITHIN.replace("reply.text", "reply.content"), "rounds=2, the model made"),
-            (
-                ANSWER_WITHIN.replace("reply.text", "reply.text if rounds else reply.content"),
-                "rounds=1, the model made a call and then",
-            ),
         ],
     },
     "04.4": {

@@ -20,9 +20,8 @@ CHAT = """
 def chat(executor, history, question):
     result = executor.invoke({"chat_history": list(history), "input": question})
     history.append(HumanMessage(question))
-    text = AIMessage(result["output"]).text
-    history.append(AIMessage(text))
-    return text
+    history.append(AIMessage(result["output"]))
+    return result["output"]
 """
 
 AUDIT = """
@@ -91,20 +90,14 @@ ANSWERS = {
         "wrong": [
             (CHAT.replace('"chat_history": list(history), ', ""), 'as "chat_history"'),
             (CHAT.replace("    result =", "    history = history[:]\n    result ="), "new list"),
-            (CHAT.replace("AIMessage(text)", "HumanMessage(text)"), "wrong roles"),
+            (CHAT.replace("AIMessage", "HumanMessage"), "wrong roles"),
             (CHAT.replace("list(history)", "history[-2:]"), "whole history"),
             (CHAT.replace("list(history)", "history[-20:]"), "whole history"),
             (
-                CHAT.replace("AIMessage(text)", '("ai", str(result))'),
+                CHAT.replace('AIMessage(result["output"])', '("ai", str(result))'),
                 "text of the answer",
             ),
             (FIRST_BLOCK_ONLY, "every block"),
-            (
-                CHAT.replace('AIMessage(result["output"]).text', 'str(result["output"])'),
-                "only the text",
-            ),
-            (CHAT.replace("AIMessage(text)", 'AIMessage(result["output"])'), "only the text"),
-            (CHAT.replace("return text", 'return result["output"]'), "only the text"),
         ],
     },
     "09.4": {

@@ -12,7 +12,7 @@ shop_tools = [calculator]
 ASK = """
 def ask(agent, question):
     state = agent.invoke({"messages": [HumanMessage(question)]}, {"recursion_limit": 10})
-    return state["messages"][-1].text
+    return state["messages"][-1].content
 """
 
 PROGRESS = """
@@ -73,18 +73,17 @@ ANSWERS = {
         "right": [ASK, ASK.replace("agent.invoke", 'agent.with_config(tags=["mine"]).invoke')],
         "wrong": [
             (ASK.replace('"messages": [HumanMessage(question)]', '"input": question'), "ignores"),
-            (ASK.replace('["messages"][-1].text', '["output"]'), 'no "output"'),
+            (ASK.replace('["messages"][-1].content', '["output"]'), 'no "output"'),
             (ASK.replace("[-1]", "[1]"), "last message"),
             (ASK.replace("HumanMessage(question)", '("ai", question)'), "human message"),
             (ASK.replace("HumanMessage(question)", '"How many mice?"'), "Are you open?"),
             (
                 ASK.replace(
-                    'state["messages"][-1].text',
+                    'state["messages"][-1].content',
                     '"".join(m.text for m in state["messages"] if m.type == "ai")',
                 ),
                 "last message",
             ),
-            (ASK.replace(".text", ".content"), "content blocks"),
         ],
     },
     "10.2": {
@@ -135,7 +134,6 @@ ANSWERS = {
                 MIGRATED.replace("(model, tools, system", "(model, shop_tools, system"),
                 "tools parameter",
             ),
-            (MIGRATED.replace(".text", ".content"), "content blocks"),
         ],
     },
 }

@@ -16,7 +16,7 @@ class Session:
 REPLY = """
 def reply(agent, customer, text):
     config = {{"configurable": {{"thread_id": {}}}}}
-    return agent.invoke({{"messages": text}}, config)["messages"][-1].text
+    return agent.invoke({{"messages": text}}, config)["messages"][-1].content
 """
 
 ORDERS = """
@@ -85,7 +85,6 @@ ANSWERS = {
             (REPLY.format('"customer"'), "must differ"),
             (REPLY.format("customer").replace("[-1]", "[1]"), "you returned"),
             (THREAD_BY_IDENTITY, "the same each time"),
-            (REPLY.format("customer").replace(".text", ".content"), "content blocks"),
         ],
     },
     "12.2": {

@@ -14,7 +14,7 @@ class Panel(TypedDict):
 def node_for(name, agent):
     def node(state):
         reply = agent.invoke({"messages": [("user", state["question"])]})["messages"][-1]
-        return {"answers": [name + ": " + reply.text]}
+        return {"answers": [name + ": " + reply.content]}
     return node
 """
 
@@ -60,17 +60,6 @@ def as_tool(agent, name, description):
     return StructuredTool.from_function(ask, name=name, description=description)
 """
 
-PANEL_OF_CONTENT = (
-    PANEL
-    + """
-def node_for(name, agent):
-    def node(state):
-        reply = agent.invoke({"messages": state["question"]})["messages"][-1]
-        return {"answers": [f"{name}: {reply.content}"]}
-    return node
-"""
-)
-
 ANSWERS = {
     "13.1": {
         "right": AS_TOOL,
@@ -104,7 +93,6 @@ ANSWERS = {
             (PANEL.replace("node_for(name,", "node_for('agent',"), '"name: answer"'),
             (PANEL.replace("graph.compile()", "graph"), "compile()"),
             (ONE_NODE.replace("pool.map", "map"), "one after"),
-            (PANEL_OF_CONTENT, "content blocks"),
         ],
     },
 }

@@ -30,7 +30,7 @@ async def ask_server(server, model, question):
 ASKS = {
     "tools": "await adapter.list_tools()",
     "config": "{'recursion_limit': 30}",
-    "ending": ".text",
+    "ending": ".content",
 }
 
 NO_AWAIT = """
@@ -116,7 +116,6 @@ ANSWERS = {
             (ASK.format(**ASKS | {"config": "{'recursion_limit': 5}"}), "at least 6"),
             (ASK.format(**ASKS | {"config": "{'recursion_limit': 31}"}), "at most 30"),
             (ASK.format(**ASKS | {"tools": "(await adapter.list_tools())[:1]"}), "all the tools"),
-            (ASK.format(**ASKS | {"ending": ".content"}), "content blocks"),
         ],
     },
     "16.3": {

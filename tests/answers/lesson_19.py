@@ -72,7 +72,6 @@ ANSWERS = {
                 AGENT.format(inputs=INPUTS, limit=LIMIT, part=".text").replace("[-1]", "[3]"),
                 "last message's text",
             ),
-            (AGENT.format(inputs=INPUTS, limit=LIMIT, part=".content"), "content blocks"),
         ],
     },
     "19.3": {

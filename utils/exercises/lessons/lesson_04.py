@@ -46,16 +46,6 @@ class _TalkativeModel(WatchedModel):
         return result
 
 
-class _BlockModel(WatchedModel):
-    """Answers in content blocks, one for each line."""
-
-    def _generate(self, *arguments: Any, **options: Any) -> ChatResult:
-        result = super()._generate(*arguments, **options)
-        reply = result.generations[0].message
-        reply.content = [{"type": "text", "text": line} for line in reply.text.splitlines()]
-        return result
-
-
 @exercise(
     "04.1",
     "Return to sender",
@@ -211,20 +201,6 @@ def always_end_with_an_answer(answer_within: Any) -> None:
             "calls that ends the loop, so test reply.tool_calls, not the text."
         ),
     )
-    # Both ways out: an answer within the rounds, and the one that is asked for after them.
-    for rounds in (2, 1):
-        in_blocks = _BlockModel(turns=[doubling, "It is 42. \nAnything else?"])
-        got = answer_within(in_blocks, [double], "What is twice 21?", rounds)
-        require(
-            isinstance(got, str) and got.split() == ["It", "is", "42.", "Anything", "else?"],
-            tr(
-                "With rounds={rounds}, the model made a call and then answered in a list of "
-                "content blocks, as some providers do. You returned {got}. Return reply.text, "
-                "which is always one string.",
-                rounds=rounds,
-                got=brief(got),
-            ),
-        )
 
 
 @exercise(

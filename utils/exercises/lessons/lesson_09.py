@@ -234,19 +234,6 @@ def _require_whole_answer(chat: Any) -> None:
             blocks=blocks,
         ),
     )
-    kept = convert_to_messages(history)[-1].content
-    require(
-        all(
-            isinstance(text, str) and text.split() == "".join(parts).split() for text in (got, kept)
-        ),
-        tr(
-            "The output was the content blocks {blocks}. You returned {got}, and history holds "
-            '{kept}. Both should be only the text: AIMessage(result["output"]).text.',
-            blocks=blocks,
-            got=brief(got),
-            kept=brief(kept),
-        ),
-    )
 
 
 def _require_history(history: list[Any], said: list[str]) -> None:

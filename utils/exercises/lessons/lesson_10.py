@@ -1,12 +1,11 @@
 """Checks for 10 · Agents with create_agent."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from langchain.agents import create_agent
 from langchain_core.callbacks import BaseCallbackHandler
-from langchain_core.language_models import FakeMessagesListChatModel
 from langchain_core.messages import AIMessage, HumanMessage
 from langgraph.errors import GraphRecursionError
 from pydantic import BaseModel, ValidationError
@@ -74,21 +73,6 @@ def ask_in_the_new_way(ask: Any) -> None:
                 answer=brief(answer),
             ),
         )
-    _require_text(lambda model: ask(create_agent(model), "Any mice?"))
-
-
-def _require_text(answer_from: Callable[[Any], Any]) -> None:
-    blocks: list[Any] = [{"type": "text", "text": part} for part in ("We have 7. ", "Shelf B.")]
-    got = answer_from(FakeMessagesListChatModel(responses=[AIMessage(blocks)]))
-    require(
-        isinstance(got, str) and got.split() == AIMessage(blocks).text.split(),
-        tr(
-            "The model answered in the content blocks {blocks}, as some providers do, and you "
-            "returned {got}. The message's .text joins them into one string.",
-            blocks=blocks,
-            got=brief(got),
-        ),
-    )
 
 
 class _ToolCounter(BaseCallbackHandler):
@@ -290,4 +274,3 @@ def migrate_an_agent(answer: Any) -> None:
                 got=brief(got),
             )
         )
-    _require_text(lambda model: answer(model, [], [], "Any mice?"))

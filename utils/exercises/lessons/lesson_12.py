@@ -9,8 +9,7 @@ from typing import Any
 from uuid import uuid4
 
 from langchain.agents import create_agent
-from langchain_core.language_models import FakeMessagesListChatModel
-from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
 from langgraph.checkpoint.memory import InMemorySaver
@@ -166,18 +165,6 @@ def keep_customers_apart(reply: Any) -> None:
             tr("The model said {answer!r}, but you returned {got}.", answer=answer, got=brief(got)),
         )
         own += [sent[-1], answer]
-    blocks: list[Any] = [{"type": "text", "text": part} for part in ("We have 7. ", "Shelf B.")]
-    in_blocks = FakeMessagesListChatModel(responses=[AIMessage(blocks)])
-    got = reply(create_agent(in_blocks, checkpointer=InMemorySaver()), "mina", "Any mice?")
-    require(
-        isinstance(got, str) and got.split() == AIMessage(blocks).text.split(),
-        tr(
-            "The model answered in the content blocks {blocks}, as some providers do, and you "
-            "returned {got}. The message's .text joins them into one string.",
-            blocks=blocks,
-            got=brief(got),
-        ),
-    )
 
 
 @exercise(

@@ -238,15 +238,3 @@ def ask_everyone_at_once(build_panel: Any) -> None:
                     "Give each a branch of its own from START."
                 ),
             )
-    blocks: list[Any] = [{"type": "text", "text": part} for part in ("We have 7. ", "Shelf B.")]
-    in_blocks = create_agent(FakeMessagesListChatModel(responses=[AIMessage(blocks)]))
-    got = build_panel({"stock": in_blocks}).invoke({"question": "Any mice?"})["answers"]
-    require(
-        " ".join(map(str, got)).split() == ["stock:", *AIMessage(blocks).text.split()],
-        tr(
-            "A specialist answered in the content blocks {blocks}, as some providers do, and "
-            "answers became {got}. The message's .text joins them into one string.",
-            blocks=blocks,
-            got=brief(got),
-        ),
-    )

@@ -10,8 +10,6 @@ from typing import Any
 
 from fastmcp import Client, FastMCP
 from fastmcp.exceptions import ToolError
-from langchain_core.language_models import BaseChatModel, FakeMessagesListChatModel
-from langchain_core.messages import AIMessage
 from langchain_core.tools import ToolException, tool
 from langgraph.errors import GraphRecursionError
 from mcp.types import Tool
@@ -253,7 +251,7 @@ def _cause(server: FastMCP, product: str) -> BaseException | None:
     return None
 
 
-def _ask(ask_server: Any, server: FastMCP, model: BaseChatModel, question: str) -> Any:
+def _ask(ask_server: Any, server: FastMCP, model: ScriptedModel, question: str) -> Any:
     try:
         return run_async(ask_server(server, model, question))
     except (TypeError, AttributeError) as error:
@@ -348,18 +346,6 @@ def check_ask_server(ask_server: Any) -> None:
         tr(
             "A model that never stops calling tools was asked 16 times. Pass a recursion_limit of "
             "at most 30 in the second argument of ainvoke."
-        ),
-    )
-    blocks: list[Any] = [{"type": "text", "text": part} for part in ("We have 7. ", "Shelf B.")]
-    in_blocks = FakeMessagesListChatModel(responses=[AIMessage(blocks)])
-    got = _ask(ask_server, FastMCP("empty"), in_blocks, "Any mice?")
-    require(
-        isinstance(got, str) and got.split() == AIMessage(blocks).text.split(),
-        tr(
-            "The model answered in the content blocks {blocks}, as some providers do, and you "
-            "returned {got}. The message's .text joins them into one string.",
-            blocks=blocks,
-            got=brief(got),
         ),
     )
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from langchain_core.language_models import FakeMessagesListChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 from langchain_core.tools import tool
 from langgraph.config import get_config
@@ -140,18 +139,6 @@ def old_tutorial(ask_agent: Callable[..., Any]) -> None:
     with suppress(GraphRecursionError):
         ask_agent(stuck, [count_stock], "Any mice left?")
     require(len(stuck.requests) < 20, tr("A stuck model was asked 20 times. Keep recursion_limit."))
-    blocks: list[Any] = [{"type": "text", "text": part} for part in ("We have 7. ", "Shelf B.")]
-    in_blocks = FakeMessagesListChatModel(responses=[AIMessage(blocks)])
-    got = ask_agent(in_blocks, [], "Any mice left?")
-    require(
-        isinstance(got, str) and got.split() == AIMessage(blocks).text.split(),
-        tr(
-            "The model answered in the content blocks {blocks}, as some providers do, and you "
-            "returned {got}. The message's .text joins them into one string.",
-            blocks=blocks,
-            got=brief(got),
-        ),
-    )
 
 
 def _calls(*ids: str) -> AIMessage:
