@@ -63,7 +63,7 @@ class ChatState(MessagesState):
     topic: Annotated[str, lambda a, b: b or a]
 """
 
-WITHOUT_FAILED_CALLS = """
+SOURCED_BY_COMMAND = """
 from langgraph.types import Command
 
 def build_sourced_graph(model, tools):
@@ -74,24 +74,14 @@ def build_sourced_graph(model, tools):
         r = model.bind_tools(tools).invoke(s["messages"])
         return Command(update={"messages": [r]}, goto="run" if r.tool_calls else "cite")
     g = StateGraph(S).add_node("think", think).add_node("run", ToolNode(tools))
-    g.add_node("cite", lambda s: {"sources": [m.name for m in s["messages"] if m.type == "tool" and m.status != "error"]})
-    return g.add_edge(START, "think").add_edge("run", "think").compile().with_config(recursion_limit=10)
-"""
-
-SOURCES_PILE_UP = """
-from langgraph.types import Command
-
-def build_sourced_graph(model, tools):
-    class S(TypedDict):
-        messages: Annotated[list, add_messages]
-        sources: Annotated[list, operator.add]
-    def think(s):
-        r = model.bind_tools(tools).invoke(s["messages"])
-        return Command(update={"messages": [r]}, goto="run" if r.tool_calls else "cite")
-    g = StateGraph(S).add_node("think", think).add_node("run", ToolNode(tools))
     g.add_node("cite", lambda s: {"sources": [m.name for m in s["messages"] if m.type == "tool"]})
-    return g.add_edge(START, "think").add_edge("run", "think").compile().with_config(recursion_limit=10)
+    g.add_edge(START, "think").add_edge("run", "think")
+    return g.compile().with_config(recursion_limit=10)
 """
+WITHOUT_FAILED_CALLS = SOURCED_BY_COMMAND.replace('== "tool"', '== "tool" and m.status != "error"')
+SOURCES_PILE_UP = SOURCED_BY_COMMAND.replace(
+    "sources: list", "sources: Annotated[list, operator.add]"
+)
 
 ANSWERS = {
     "11.1": {
