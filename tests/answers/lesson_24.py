@@ -99,6 +99,8 @@ ANSWERS = {
         "right": COUNTER.format(f"{OPEN}[0][0]"),
         "wrong": [
             (COUNTER.format("2"), "Read the database"),
+            (COUNTER.format(OPEN.replace(", customer)", ", (customer,))")), "not in a tuple"),
+            (COUNTER.format(OPEN.replace("?", "'?'")), "with no quotes"),
             (COUNTER.format(f"str({OPEN}[0][0])"), "returned '3'"),
             (COUNTER.format('sql(database, start + "customer = ?", customer)[0][0]'), "returned 4"),
             (
@@ -116,6 +118,7 @@ ANSWERS = {
             (REJECTION.format("paused and after == 'open'"), "before you resume"),
             (REJECTION.format("paused and during == 'open'"), "although you reject"),
             (REJECTION.format("after == 'closed'"), "fails on a correct agent"),
+            (REJECTION.format("after == 'closed', 'It stayed open'"), "\nIt stayed open"),
             (REJECTION.format(ALL_THREE).replace("ticket_id=101", "ticket_id=103"), "could close"),
             (REJECTION.format(ALL_THREE).replace(', resolution="Done"', ""), "could close"),
         ],

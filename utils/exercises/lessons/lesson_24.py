@@ -75,6 +75,14 @@ def check_make_counter(make_counter: Any) -> None:
                             error=error,
                         )
                     ) from None
+                except sqlite3.ProgrammingError as error:
+                    raise Wrong(
+                        tr(
+                            "SQLite says: {error}\nWrite one ? for each value, with no quotes "
+                            "around it, and give read the values one by one, not in a tuple.",
+                            error=error,
+                        )
+                    ) from None
                 require(
                     type(got) is int and got == expected,
                     tr(
@@ -162,14 +170,15 @@ def check_test_rejection(test_rejection: Any) -> None:
     try:
         test_rejection(*_help_desk(None, calls))
     except AssertionError as error:
-        last = traceback.extract_tb(error.__traceback__)[-1]
-        raise Wrong(
-            tr(
-                "Your test fails on a correct agent, at line {number}: {line}",
-                number=last.lineno,
-                line=last.line,
-            )
-        ) from None
+        # The assert may be in another file, such as the scripted model's. Show the test's own line.
+        _, test, *deeper = traceback.extract_tb(error.__traceback__)
+        last = [frame for frame in (test, *deeper) if frame.filename == test.filename][-1]
+        where = tr(
+            "Your test fails on a correct agent, at line {number}: {line}",
+            number=last.lineno,
+            line=last.line,
+        )
+        raise Wrong(f"{where}\n{error}".rstrip()) from None
     require(
         any(str(c["args"].get("ticket_id")) == "101" and "resolution" in c["args"] for c in calls),
         tr(
