@@ -68,3 +68,4 @@ def test_a_crash_in_a_tool_is_reported_without_its_details(talk, database):
     database.unlink()
     result = talk(["Ticket 101?"], [LOOK, "Sorry."])[-1][-1]
     assert result.status == "error" and "database" not in result.text
+    assert "The tool failed" in result.text  # a call to an unknown tool is an error too
