@@ -36,6 +36,28 @@ def _tickets(database: Path, open_tickets: dict[str, int]) -> Path:
     return database
 
 
+def _count(counter: Any, customer: str) -> Any:
+    try:
+        return counter.invoke({"customer": customer})
+    except sqlite3.OperationalError as error:
+        raise Wrong(
+            tr(
+                "For {customer!r}, SQLite says: {error}. Keep the name out of the "
+                "SQL, and pass it as the value of a ?.",
+                customer=customer,
+                error=error,
+            )
+        ) from None
+    except sqlite3.ProgrammingError as error:
+        raise Wrong(
+            tr(
+                "SQLite says: {error}\nWrite one ? for each value, with no quotes "
+                "around it, and give read the values one by one, not in a tuple.",
+                error=error,
+            )
+        ) from None
+
+
 @exercise(
     "24.1",
     "A tool that is still tied to the notebook",
@@ -54,7 +76,7 @@ def check_make_counter(make_counter: Any) -> None:
             require_tool(make_counter(_tickets(Path(folder, f"{n}.sqlite"), counts)), "customer")
             for n, counts in enumerate(databases)
         ]
-        if [counter.invoke({"customer": "Mina"}) for counter in counters] == [2, 2]:
+        if [_count(counter, "Mina") for counter in counters] == [2, 2]:
             raise NotAttempted(
                 tr(
                     "Given databases where Mina has 3 open tickets and 1, the tool counts 2 in "
@@ -64,25 +86,7 @@ def check_make_counter(make_counter: Any) -> None:
             )
         for counter, counts in zip(counters, databases, strict=True):
             for customer, expected in (counts | {"Nobody": 0}).items():
-                try:
-                    got = counter.invoke({"customer": customer})
-                except sqlite3.OperationalError as error:
-                    raise Wrong(
-                        tr(
-                            "For {customer!r}, SQLite says: {error}. Keep the name out of the "
-                            "SQL, and pass it as the value of a ?.",
-                            customer=customer,
-                            error=error,
-                        )
-                    ) from None
-                except sqlite3.ProgrammingError as error:
-                    raise Wrong(
-                        tr(
-                            "SQLite says: {error}\nWrite one ? for each value, with no quotes "
-                            "around it, and give read the values one by one, not in a tuple.",
-                            error=error,
-                        )
-                    ) from None
+                got = _count(counter, customer)
                 require(
                     type(got) is int and got == expected,
                     tr(
