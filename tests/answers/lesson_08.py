@@ -106,6 +106,8 @@ ANSWERS = {
             (table_rows(data="lines[1:]"), "not data"),
             (table_rows(data="lines[2:3]"), "every row"),
             (table_rows(data='[x for x in lines[1:] if "-" not in x]'), "line two"),
+            (table_rows(data='[x for x in lines[1:] if "-" not in x.split("|")[1]]'), "a dash"),
+            (table_rows(data='[x for x in lines[1:] if "--" not in x]'), "a dash"),
             (table_rows(keep="True"), "empty cell"),
             (table_rows(cells='line.strip("|").split("|")'), "its own column"),
         ],

@@ -96,6 +96,10 @@ ANSWERS = {
             ),
             ("def on_error(error, request): return f'{error}'", "the exception's text"),
             (EXACT_TYPE, "OutOfStock"),
+            (
+                HANDLER.format(timeout=NAMED, otherwise="").replace("{error}", "{error!r}"),
+                "return str(error)",
+            ),
         ],
     },
     "14.2": {

@@ -76,6 +76,7 @@ ANSWERS = {
                 REVIEW.format(**FAIR | {"args": "args.update(amount=limit) or args"}),
                 "changed the approval",
             ),
+            (REVIEW.format(**FAIR).replace('"reject"', '"reject", message="No."'), "takes only"),
         ],
     },
     "18.3": {

@@ -245,6 +245,11 @@ def _table_rows(table_rows: Any) -> None:
             ["Item: Cap, Price: 1,500", "Size: S, Price: 9"],
             tr("Leave out an empty cell with its name, so that the next keeps its own column."),
         ),
+        (
+            "| Add-on | Note |\n|-|-|\n| USB-C hub | In: 2 -- 3 days |\n| --- | --- |",
+            ["Add-on: USB-C hub, Note: In: 2 -- 3 days", "Add-on: ---, Note: ---"],
+            tr("Only line two is the rule. In any other line, a dash or a colon is plain text."),
+        ),
         ("| Plan | Fee |\n|---|---|", [], tr("A table with no data has no rows.")),
     ]
     for table, expected, advice in cases:

@@ -65,6 +65,7 @@ def check_on_error(on_error: Any) -> None:
     handler = ToolErrorMiddleware(on_error)
     refusals = [ToolException("No product 'piano'."), ToolException("Order 1003 has shipped.")]
     refusals.append(OutOfStock("The mouse is sold out."))
+    refusals.append(ToolException("No 27\" 'screen'. We sell:\n- 모니터\n- laptop"))
     bugs = [ZeroDivisionError("division by zero"), ValueError("bad row"), ConnectionError("lost")]
     timeout = TimeoutError("db-7.internal:5432 shop_admin")
     told = {e: _fail(handler, "check_stock", e)[0] for e in (*refusals, timeout, *bugs)}

@@ -109,14 +109,18 @@ def reviewer_in_code(review: Any) -> None:
                 body=body,
             ),
         )
+        decisions = body.get("decisions")
+        for decision in decisions if isinstance(decisions, list) else []:
+            if isinstance(decision, dict) and decision.keys() - {"type", "args"}:
+                advice = tr('The route takes only "type" in a decision, and "args" for an edit.')
         require(
-            body.get("decisions") == expected,
+            decisions == expected,
             tr(
                 "For {calls} and a limit of {limit:,}, the decisions were {decisions}, not "
                 "{expected}. {advice}",
                 calls=calls,
                 limit=limit,
-                decisions=body.get("decisions"),
+                decisions=decisions,
                 expected=expected,
                 advice=advice,
             ),
