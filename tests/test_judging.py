@@ -1,6 +1,7 @@
 """What `check` and `hint` say, apart from any one exercise."""
 
 import linecache
+import runpy
 import sys
 
 import pytest
@@ -32,6 +33,16 @@ def test_an_error_in_the_learners_code_is_theirs_with_its_line():
     assert verdict.status == "wrong"
     assert "Your code raised ZeroDivisionError" in verdict.message
     assert "line 3 of your cell:\n    return 1 / n" in verdict.message
+
+
+def test_an_error_in_an_imported_file_is_not_given_a_line_of_the_cell(tmp_path):
+    path = tmp_path / "helpers.py"
+    path.write_text('\n\n\ndef divide(n):\n    "Doc."\n    return 1 / n\n', encoding="utf-8")
+    divide = runpy.run_path(str(path))["divide"]
+    assert "line 6 of helpers.py:\n    return 1 / n" in judge(CALLS_IT, [divide]).message
+    answer = cell('def answer(n):\n    "Doc."\n    return divide(n)\n')
+    answer.__globals__["divide"] = divide
+    assert "line 3 of your cell:\n    return divide(n)" in judge(CALLS_IT, [answer]).message
 
 
 def test_a_blank_is_not_attempted():

@@ -75,7 +75,8 @@ def _blame(error: BaseException) -> Verdict:
         frames = [f for f in traceback.extract_tb(cause.__traceback__) if _is_learners(f.filename)]
         if not frames:
             continue
-        place = frames[-1]
+        in_cells = [frame for frame in frames if not Path(frame.filename).is_file()]
+        place = (in_cells or frames)[-1]
         if isinstance(cause, NotImplementedError) and not cause.args:
             return Verdict(
                 "not attempted",
@@ -84,6 +85,17 @@ def _blame(error: BaseException) -> Verdict:
                     "cell. Your answer goes in place of that line.",
                     name=place.name,
                     lineno=place.lineno,
+                ),
+            )
+        if not in_cells:
+            return Verdict(
+                "wrong",
+                tr(
+                    "Your code raised {cause}\nIt happened on line {lineno} of {file}:\n    {line}",
+                    cause=_describe(cause),
+                    lineno=place.lineno,
+                    file=Path(place.filename).name,
+                    line=place.line,
                 ),
             )
         return Verdict(
