@@ -27,7 +27,7 @@ def relinked(prose: str, source: str, addresses: Mapping[str, str]) -> str:
         if target not in addresses:  # a folder or source file has no page, and is only named
             return found["text"] if (ROOT / target).exists() else found[0]
         address = posixpath.relpath(f"/{addresses[target]}", f"/{addresses[source]}/..")
-        anchor = f"#{github_slugify(unquote(found['anchor']))}" if found["anchor"] else ""
+        anchor = f"#{_slug(unquote(found['anchor']))}" if found["anchor"] else ""
         return f"[{found['text']}]({address if found['path'] else ''}{anchor})"
 
     return _ANCHOR.sub(_as_target, _CODE_OR_LINK.sub(relink, prose))
@@ -35,4 +35,8 @@ def relinked(prose: str, source: str, addresses: Mapping[str, str]) -> str:
 
 def _as_target(found: re.Match[str]) -> str:
     """Left inside a heading, an anchor would be repeated in the table of contents."""
-    return f"\n({github_slugify(found[2])})=\n{found[1] or ''}"
+    return f"\n({_slug(found[2])})=\n{found[1] or ''}"
+
+
+def _slug(anchor: str) -> str:
+    return github_slugify(anchor.removeprefix("cell-id="))  # JupyterLab's way to name a cell
