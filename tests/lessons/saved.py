@@ -1,5 +1,7 @@
 """Read what a lesson's cells printed when it was built. nbval proves that they still do."""
 
+from types import ModuleType
+
 import nbformat
 
 from utils.settings import SOLUTIONS_DIR
@@ -18,3 +20,13 @@ def output_of(number, code, folder=SOLUTIONS_DIR):
         output.get("text") or output.get("evalue") or output.get("data", {}).get("text/plain", "")
         for output in cells[0].outputs
     )
+
+
+def pasted(number, *marks, **names):
+    """A module made of the lesson's own cells that contain any of `marks`, given `names`."""
+    module = ModuleType(f"lesson_{number}")
+    vars(module).update(names)
+    for cell in code_cells(number):
+        if any(mark in cell.source for mark in marks):
+            exec(cell.source, vars(module))
+    return module
