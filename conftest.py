@@ -1,1 +1,1 @@
-pytest_plugins = ["utils.authoring.pytest_plugin"]
+pytest_plugins = ["toolcourse.author.pytest_plugin"]

@@ -234,7 +234,7 @@ def hand_over(arguments: list[str]) -> int:
     os.environ["VIRTUAL_ENV"] = str(VENV)
     os.environ["PATH"] = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", os.defpath)])
     # -P, since the current folder may hold some other `utils`.
-    command = [str(PYTHON), "-P", "-m", "utils.cli", *arguments]
+    command = [str(PYTHON), "-P", "-m", "toolcourse", *arguments]
     if WINDOWS:  # which has no exec. Ctrl+C reaches both processes, and is meant for the other.
         signal.signal(signal.SIGINT, lambda *_: None)
         return subprocess.call(command)

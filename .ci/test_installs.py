@@ -14,15 +14,15 @@ from importlib.metadata import version
 import pytest
 
 from tests.lab_process import running_lab
-from utils.classroom.starter import STARTER_DIR, starter_files
+from toolcourse.starter_files import STARTER_DIR, starter_files
 from utils.models.embedded.catalogue import CHAT, EMBEDDING
 from utils.settings import NOTEBOOKS_DIR, ROOT
 
 FIRST = "00_start_here.ipynb"
 RUN_FIRST = f"""
 from pathlib import Path
-from utils.authoring.running import run_notebook
-from utils.authoring.notebook_files import code_cells, read_notebook
+from toolcourse.author.running import run_notebook
+from toolcourse.author.notebook_files import code_cells, read_notebook
 
 run_notebook(notebook := read_notebook(Path({FIRST!r})), "The learner's copy")
 print(ascii([cell.outputs for cell in code_cells(notebook)]))
@@ -103,7 +103,7 @@ def test_an_installed_course_opens_runs_and_keeps_work(source, pins, tmp_path):
 
 def test_a_new_project_passes_its_own_checks_without_the_course(pins, tmp_path):
     project, scripts = tmp_path / "내 프로젝트", tmp_path / "env" / "bin"
-    run(sys.executable, "-m", "utils.cli", "new", project.name, cwd=tmp_path)
+    run(sys.executable, "-m", "toolcourse", "new", project.name, cwd=tmp_path)
     run("uv", "venv", "--python", sys.executable, scripts.parent)
     # At the course's versions, which uv's cache already holds.
     tools = [f"{name}=={version(name)}" for name in ("mypy", "ruff")]
@@ -125,7 +125,7 @@ def test_a_stick_installs_and_runs_with_no_network(tmp_path):
     system = "linux" if platform.machine() == "x86_64" else "linux-arm"
     version = ".".join(platform.python_version_tuple()[:2])
     stick, laptop, models = tmp_path / "stick", tmp_path / "내 강의", tmp_path / "models"
-    run(sys.executable, "-m", "utils.cli", "download", "--to", stick, "--for", system, version)
+    run(sys.executable, "-m", "toolcourse", "download", "--to", stick, "--for", system, version)
     stick.rename(laptop)
 
     with socket.socket() as nobody:  # bound but not listening: a proxy that refuses everything

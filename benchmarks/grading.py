@@ -20,11 +20,11 @@ from pathlib import Path
 
 from nbformat.v4 import new_code_cell
 
-from utils.authoring.blanking import BEGIN, blank_source
-from utils.authoring.lessons import Lesson, find_lessons
-from utils.authoring.notebook_files import code_cells, read_notebook, write_notebook
+from toolcourse.author.notebook_files import code_cells, read_notebook, write_notebook
+from utils.blanking import BEGIN, blank_source
+from utils.lessons import Lesson, find_lessons
 
-TOOLCOURSE = [sys.executable, "-c", "from utils.cli.main import main; raise SystemExit(main())"]
+TOOLCOURSE = [sys.executable, "-c", "from toolcourse.main import main; raise SystemExit(main())"]
 
 
 def hand_in(lesson: Lesson, folder: Path, chance: random.Random) -> int:

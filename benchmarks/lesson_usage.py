@@ -3,7 +3,7 @@
 Prints the table in docs/instructors.md. A request that a lesson repeats is counted once.
 """
 
-from utils.authoring.lessons import find_lessons
+from utils.lessons import find_lessons
 from utils.models import recordings
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from utils.authoring.blanking import BEGIN, END
+from utils.blanking import BEGIN, END
 
 OPERATORS = {
     ast.Add: [ast.Sub],

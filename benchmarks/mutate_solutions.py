@@ -4,7 +4,7 @@
 
 A lesson's cells run once, from recordings, so a mutant sees the globals that a learner's answer
 would. A survivor is printed as `old -> new | its line`. Either the check needs another probe, or
-the mutant is still a right answer. Declare the second kind in tests/answers/lesson_NN.py:
+the mutant is still a right answer. Declare the second kind in tests/lessons/lesson_NN/answers.py:
 
     EQUIVALENT = {"04.3": {"some words of the survivor, as printed": "why it is still right"}}
 
@@ -27,12 +27,12 @@ from typing import Any
 from unittest.mock import patch
 
 from benchmarks.mutants import mutants_of
-from utils.authoring.blanking import BEGIN
-from utils.authoring.environment import clean_environment
-from utils.authoring.lessons import Lesson, find_lessons
-from utils.authoring.notebook_files import code_cells, read_notebook
+from toolcourse.author.notebook_files import code_cells, read_notebook
+from toolcourse.environment import clean_environment
+from utils.blanking import BEGIN
 from utils.exercises.judging import judge
 from utils.exercises.registry import Exercise, exercises_of
+from utils.lessons import Lesson, find_lessons
 
 MAX_STEPS = 20_000
 
@@ -72,7 +72,7 @@ def try_exercise(exercise: Exercise, cell: str, namespace: dict[str, Any]) -> Co
     if not passes(exercise, ast.parse(cell), namespace):
         print(f"{exercise.id}: the solution itself does not pass")
         return Counter(faults=1)
-    answers = import_module(f"tests.answers.lesson_{exercise.id[:2]}")
+    answers = import_module(f"tests.lessons.lesson_{exercise.id[:2]}.answers")
     declared = getattr(answers, "EQUIVALENT", {}).get(exercise.id, {})
     mutants = list(mutants_of(cell, set(namespace)))
     survivors = [each.change for each in mutants if passes(exercise, each.tree, namespace)]

@@ -15,10 +15,10 @@ from pathlib import Path
 
 from nbformat import v4
 
-from utils.authoring.lessons import find_lessons
-from utils.authoring.notebook_files import read_notebook
-from utils.authoring.running import run_notebook
-from utils.cli.test import NBVAL
+from toolcourse.author.notebook_files import read_notebook
+from toolcourse.author.running import run_notebook
+from toolcourse.test import NBVAL
+from utils.lessons import find_lessons
 from utils.settings import ROOT
 
 LIST_LIBRARIES = """\

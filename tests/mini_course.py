@@ -2,8 +2,8 @@
 
 from nbformat import v4
 
-from utils.authoring.lessons import Lesson
-from utils.authoring.notebook_files import read_notebook, write_notebook
+from toolcourse.author.notebook_files import read_notebook, write_notebook
+from utils.lessons import Lesson
 
 
 def write_lesson(root, stem, *cells):

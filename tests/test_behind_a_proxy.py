@@ -3,9 +3,9 @@
 import pytest
 
 from tests.stand_ins import OpenAIStandIn
-from utils.authoring.lessons import find_lessons
-from utils.authoring.notebook_files import read_notebook
-from utils.authoring.running import run_notebook
+from toolcourse.author.notebook_files import read_notebook
+from toolcourse.author.running import run_notebook
+from utils.lessons import find_lessons
 
 pytestmark = pytest.mark.slow
 WITH_A_CLIENT = [

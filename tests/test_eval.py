@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from toolcourse.evaluate import command as evaluate
+from toolcourse.evaluate.cases import ExpectedCall, read_cases
+from toolcourse.evaluate.scoring import calls_match
 from utils import ScriptedModel
-from utils.cli import evaluate
-from utils.evaluation.cases import ExpectedCall, read_cases
-from utils.evaluation.scoring import calls_match
 from utils.settings import CourseError
 
 TOOL = {"type": "function", "function": {"name": "f", "parameters": {"type": "object"}}}

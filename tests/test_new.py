@@ -12,11 +12,11 @@ from pathlib import Path
 
 import pytest
 
+from toolcourse import starter_files as starter
+from toolcourse.author.wheel_contents import CARRIED
+from toolcourse.main import main
+from toolcourse.starter_files import STARTER_DIR, starter_files
 from utils import ScriptedModel
-from utils.authoring.wheel_contents import CARRIED
-from utils.classroom import starter
-from utils.classroom.starter import STARTER_DIR, starter_files
-from utils.cli.main import main
 from utils.settings import ROOT
 
 CLOSE = {"name": "close_ticket", "args": {"ticket_id": 101, "resolution": "교환했습니다"}}

@@ -10,7 +10,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from utils.classroom import wheels
+from toolcourse.download import wheels
 from utils.settings import ROOT
 
 

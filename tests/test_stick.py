@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from packaging.requirements import Requirement
 
-from utils.classroom import stick
-from utils.classroom.starter import starter_files
-from utils.classroom.wheels import Laptop, choose_laptops, locked, still_needed
+from toolcourse.download import stick
+from toolcourse.download.wheels import Laptop, choose_laptops, locked, still_needed
+from toolcourse.starter_files import starter_files
 from utils.models.embedded.catalogue import CHAT, EMBEDDING
 from utils.settings import ROOT, CourseError
 
@@ -15,7 +15,7 @@ from utils.settings import ROOT, CourseError
 @pytest.fixture
 def clone(tmp_path, monkeypatch):
     root = tmp_path / "clone"
-    public = ["start.py", ".env.example", "data/rates.csv", "utils/cli/main.py"]
+    public = ["start.py", ".env.example", "data/rates.csv", "toolcourse/main.py"]
     public += ["translations/ko/00.md", "translations/ko/messages/course.po"]
     private = [".env", "notebooks/.env", ".venv/x", "my-notebooks/x", "utils/__pycache__/x"]
     for name in public + private:

@@ -11,7 +11,7 @@ _HOMES = {
     "model_server": ".models.server",
     "check": ".exercises.feedback",
     "hint": ".exercises.feedback",
-    "progress": ".classroom.progress",
+    "progress": ".exercises.progress",
     "show": ".display",
     "read_sales": ".tools.sales_file",
     "use_chart_style": ".tools.charts",

@@ -15,6 +15,7 @@ DATA_DIR = ROOT / "data"
 RECORDINGS_DIR = DATA_DIR / "recordings"
 NOTEBOOKS_DIR = ROOT / "notebooks"
 SOLUTIONS_DIR = ROOT / "solutions"
+CHECKS_DIR = ROOT / "checks"
 TRANSLATIONS_DIR = ROOT / "translations"
 
 

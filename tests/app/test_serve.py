@@ -9,7 +9,7 @@ import pytest
 from filelock import FileLock
 
 from tests.app.support import APPROVE, REJECT, Chat, http, refund_app, refunds, wait_until
-from utils.cli.main import main
+from toolcourse.main import main
 from utils.settings import ROOT
 
 APP = """
@@ -35,7 +35,7 @@ def write_app(folder, database, hang=False):
 
 @contextmanager
 def killed_afterwards(*arguments):
-    command = [sys.executable, "-X", "utf8", "-m", "utils.cli", "serve", "--port", "0", *arguments]
+    command = [sys.executable, "-X", "utf8", "-m", "toolcourse", "serve", "--port", "0", *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             url = process.stdout.readline().split()[-1]

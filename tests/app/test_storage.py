@@ -15,10 +15,10 @@ from langgraph.channels import DeltaChannel
 from langgraph.graph import START, MessagesState, StateGraph
 
 from tests.app.support import APPROVE, Chat, EchoModel, errors_of, refund_app, refunds
+from toolcourse.serve import _load
 from utils import create_app
 from utils.app import locations
 from utils.app.shop import make_refund_tool
-from utils.cli.serve import _load
 from utils.settings import CourseError
 
 RELEASED = Path(__file__).parent / "released"

@@ -20,6 +20,6 @@ def stage(no_models):
 
     def add(request, **response):
         staged.append(Exchange("made-up", request, response))
-        recordings.save(no_models / f"{len(staged)}.json", staged[-1:])
+        recordings.save(no_models / f"{len(staged)}.json", staged[-1:], {})
 
     return add

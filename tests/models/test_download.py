@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from toolcourse.doctor import machine
 from utils import get_model
-from utils.doctor import machine
 from utils.models.embedded import download
 from utils.models.embedded.catalogue import CHAT
 from utils.settings import CourseError

@@ -11,6 +11,7 @@ import pytest
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langchain_openai import ChatOpenAI
 
+from toolcourse.author.stamp import made_with
 from utils import get_embeddings, get_model, model_server
 from utils.models import recordings
 from utils.settings import RECORDINGS_DIR, CourseError
@@ -52,17 +53,6 @@ def test_a_thought_reaches_the_message_and_is_never_sent_back(stage, said):
         assert reply.additional_kwargs["reasoning_content"] == "Hm."
         assert reply.content == said.get("content", "")
         assert "Hm." not in str(model._get_request_payload([reply]))
-
-
-def test_a_released_recording_answers_only_what_no_current_one_does(stage, no_models):
-    stage(asking("both"), content="today")
-    old = no_models / recordings.RELEASED / "abc1234"
-    old.mkdir(parents=True)
-    made = [
-        recordings.Exchange("old", asking(text), {"content": "then"}) for text in ("both", "old")
-    ]
-    recordings.save(old / "01.json", made)
-    assert [get_model().invoke(text).content for text in ("both", "old")] == ["today", "then"]
 
 
 def test_parallel_calls_keep_their_own_stable_ids(stage):
@@ -177,7 +167,7 @@ def test_the_lessons_recordings_are_current_and_agree():
     pytest.importorskip("xllamacpp", reason="the stamp names the engine, which has no build here")
     answers = {}
     for path in RECORDINGS_DIR.glob("*.json"):
-        assert recordings.is_current(path), f"{path.name}: run toolcourse record"
+        assert recordings.made_with(path) == made_with(), f"{path.name}: run toolcourse record"
         for exchange in recordings.load(path):
             answer = json.dumps(exchange.response)
             assert answers.setdefault(exchange.key, answer) == answer, exchange.request

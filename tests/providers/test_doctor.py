@@ -20,9 +20,9 @@ from tests.stand_ins import (
     using_tools,
 )
 from tests.stand_ins.certificate import self_signed
-from utils.cli import doctor
-from utils.doctor import machine, round_trip, surroundings
-from utils.doctor.findings import Finding, quoted, render
+from toolcourse.doctor import command as doctor
+from toolcourse.doctor import machine, round_trip, surroundings
+from toolcourse.doctor.findings import Finding, quoted, render
 from utils.models.embedded import download
 
 KINDS = [OpenAIStandIn, AnthropicStandIn, OllamaStandIn]
@@ -276,7 +276,7 @@ def test_the_command_reads_dotenv_fits_a_screen_and_prints_no_key(tmp_path):
         (tmp_path / ".env").write_text("".join(lines), "utf-8")
         environment = {**os.environ, "COURSE_DOTENV": "true"}
         del environment["COURSE_MODEL"]
-        program = "from utils.cli.main import main; main(['doctor'])"
+        program = "from toolcourse.main import main; main(['doctor'])"
         done = subprocess.run(
             [sys.executable, "-c", program],
             cwd=tmp_path,

@@ -16,8 +16,8 @@ from tests.stand_ins import (
     ResponsesStandIn,
     as_recorded,
 )
-from utils.authoring.lessons import find_lessons
-from utils.authoring.notebook_files import read_notebook
+from toolcourse.author.notebook_files import read_notebook
+from utils.lessons import find_lessons
 from utils.models import recordings
 
 pytestmark = pytest.mark.slow

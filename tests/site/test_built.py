@@ -13,9 +13,9 @@ import lxml.html
 import pytest
 
 from tests.chromium import find_chromium
-from utils.authoring.lessons import find_lessons
+from toolcourse.prose import PAGES
 from utils.exercises.registry import exercises_of, find_exercise
-from utils.translation.prose import PAGES
+from utils.lessons import find_lessons
 
 pytestmark = pytest.mark.slow
 
@@ -28,7 +28,7 @@ HANGUL = re.compile("[가-힣]")
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("내 서버") / "a" / "course"
-    command = [sys.executable, "-m", "utils.cli", "site", folder]
+    command = [sys.executable, "-m", "toolcourse", "site", folder]
     result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     assert result.returncode == 0 and not re.search("WARNING|ERROR", result.stderr), result.stderr
     return folder

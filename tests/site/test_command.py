@@ -2,9 +2,9 @@
 
 import pytest
 
-from utils.cli.main import main
+from toolcourse.main import main
+from toolcourse.site.folder import WRITTEN, put_in_place
 from utils.settings import CourseError
-from utils.site.folder import WRITTEN, put_in_place
 
 
 def folder_of(path, files):
@@ -28,7 +28,7 @@ def test_somebody_elses_files_are_refused(tmp_path, capsys, name, cause):
 
 
 def test_a_missing_package_names_the_install_command(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("utils.cli.site.find_spec", lambda name: name != "shibuya")
+    monkeypatch.setattr("toolcourse.site.command.find_spec", lambda name: name != "shibuya")
     assert main(["site", str(tmp_path / "site")]) == 1
     error = capsys.readouterr().err
     assert "(shibuya)" in error and "-m pip install --group site" in error

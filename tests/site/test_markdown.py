@@ -6,12 +6,12 @@ from docutils.core import publish_parts
 from myst_parser.parsers.docutils_ import Parser
 from nbformat.v4 import new_output
 
+from toolcourse.site.diagrams import copy_mermaid
+from toolcourse.site.links import relinked
+from toolcourse.site.outputs import output_block
 from utils.display.conversation import conversation_view
 from utils.display.steps import Step
 from utils.settings import CourseError
-from utils.site.diagrams import copy_mermaid
-from utils.site.links import relinked
-from utils.site.outputs import output_block
 
 MARKUP = (
     "</pre><script>go()</script>\n\n````\n# Title\n```{include} LICENSE\n```\n**a** [b](c) &lt;"
@@ -69,6 +69,6 @@ def test_links_lead_to_pages_and_code_is_left_alone(prose, expected):
 
 
 def test_a_jupyterlab_without_the_known_bundle_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr("utils.site.diagrams.get_app_dir", lambda: tmp_path)
+    monkeypatch.setattr("toolcourse.site.diagrams.get_app_dir", lambda: tmp_path)
     with pytest.raises(CourseError, match="Mermaid was not found in JupyterLab"):
         copy_mermaid(tmp_path / "mermaid")

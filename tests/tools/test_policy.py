@@ -5,7 +5,6 @@ from collections import defaultdict
 
 import pytest
 
-import utils
 from benchmarks import policy_accuracy
 from utils.settings import DATA_DIR, CourseError
 from utils.tools import make_policy_tool, policy
@@ -41,7 +40,7 @@ class WordCounts:
 @pytest.fixture
 def embeddings(monkeypatch):
     fake = WordCounts()
-    monkeypatch.setattr(utils, "get_embeddings", lambda: fake)
+    monkeypatch.setattr("utils.models.choose.get_embeddings", lambda: fake)
     return fake
 
 

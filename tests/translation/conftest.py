@@ -1,7 +1,7 @@
 import pytest
 
-from utils.authoring.lessons import find_lessons
-from utils.translation import prose
+from toolcourse import prose
+from utils.lessons import find_lessons
 
 
 @pytest.fixture

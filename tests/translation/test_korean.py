@@ -10,11 +10,11 @@ from langchain_core.messages import AIMessage, HumanMessage
 
 import utils
 from tests.lab_process import running_lab
-from tests.test_exercises import IDS, answers_for, attempt
-from utils.authoring.environment import clean_environment
+from tests.lessons.test_exercises import IDS, answers_for, attempt
+from toolcourse.environment import clean_environment
 from utils.display.layout import width
+from utils.language import EXERCISE, PASSED
 from utils.settings import CourseError
-from utils.translation.language import EXERCISE, PASSED
 
 pytestmark = pytest.mark.usefixtures("korean")
 HANGUL = re.compile("[가-힣]")
@@ -72,7 +72,7 @@ def test_hints_reach_a_cp949_console(tmp_path):
 
 @pytest.mark.slow
 def test_jupyterlabs_menus_follow(tmp_path):
-    command = [sys.executable, "-m", "utils.cli", "lab", str(tmp_path / "mine")]
+    command = [sys.executable, "-m", "toolcourse", "lab", str(tmp_path / "mine")]
     with running_lab(command, tmp_path) as lab:
         schema = lab.get("lab/api/settings/@jupyterlab/mainmenu-extension:plugin")["schema"]
         assert schema["jupyter.lab.menus"]["main"][0]["label"] == "파일"

@@ -7,15 +7,15 @@ import nbformat
 import pytest
 
 import utils
-from utils.authoring.lessons import find_lessons
-from utils.classroom.copies import learners_copy
-from utils.classroom.files import is_trusted
-from utils.classroom.layout import solution_path
-from utils.cli import lab
-from utils.cli.main import main
+from toolcourse.grade.plan import blank_cells, plan
+from toolcourse.grade.submissions import read_cells
+from toolcourse.lab import command as lab
+from toolcourse.lab.copies import learners_copy
+from toolcourse.lab.files import is_trusted
+from toolcourse.main import main
 from utils.exercises.registry import exercises_of
-from utils.grading.plan import blank_cells, plan
-from utils.grading.submissions import read_cells
+from utils.layout import solution_path
+from utils.lessons import find_lessons
 
 (LESSON,) = find_lessons(["01"])
 
@@ -25,8 +25,8 @@ def mine(tmp_path, monkeypatch, stand_in_prose):
     """The learner's copy of lesson 01, in a course cut down to that lesson."""
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
     for module in ("folder", "reference"):
-        monkeypatch.setattr(f"utils.classroom.{module}.PATTERN", LESSON.blank.name)
-    monkeypatch.setattr("utils.classroom.switching.find_lessons", lambda: [LESSON])
+        monkeypatch.setattr(f"toolcourse.lab.{module}.PATTERN", LESSON.blank.name)
+    monkeypatch.setattr("toolcourse.lab.switching.find_lessons", lambda: [LESSON])
     monkeypatch.setattr(lab, "_serve", lambda *_, **__: None)
     return tmp_path / "내 공책" / LESSON.blank.name
 

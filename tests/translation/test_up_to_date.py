@@ -1,15 +1,13 @@
-"""The Korean edition against today's English. `python -m utils.translation` lists the same."""
-
-from pathlib import Path
+"""The Korean edition against today's English. `toolcourse translate` lists the same."""
 
 import pytest
 
 from tests.translation.unmarked import unmarked
-from utils import exercises
-from utils.translation.catalogues import catalogues
-from utils.translation.documents import documents
+from toolcourse.author.catalogues import catalogues
+from toolcourse.author.documents import documents
+from utils.settings import CHECKS_DIR, ROOT
 
-CHECKS = sorted(Path(exercises.__file__).parent.rglob("*.py"))
+CHECKS = sorted([*CHECKS_DIR.glob("*.py"), *ROOT.glob("utils/exercises/*.py")])
 
 
 @pytest.mark.parametrize("document", documents("ko"), ids=lambda each: each.name)

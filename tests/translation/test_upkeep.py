@@ -5,13 +5,13 @@ import json
 import pytest
 
 from tests.translation.unmarked import unmarked
-from utils.authoring.lessons import find_lessons
+from toolcourse.author import catalogues
+from toolcourse.author.catalogues import Catalogue
+from toolcourse.author.documents import Document, faults
+from toolcourse.main import main
+from toolcourse.prose import marker, translated
+from utils.lessons import find_lessons
 from utils.settings import CourseError
-from utils.translation import catalogues, translated
-from utils.translation.__main__ import main
-from utils.translation.catalogues import Catalogue
-from utils.translation.documents import Document, faults
-from utils.translation.prose import marker
 
 
 def test_a_changed_cell_is_stale_until_it_is_stamped(tmp_path):
@@ -87,7 +87,7 @@ def test_a_catalogue_follows_its_source(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "source",
     [
-        'require(ok, "Mend it.")',
+        'require(ok, "{why}", why="Mend it.")',
         'require(ok, "only " + name)',
         'raise Wrong(f"Got {x}.")',
         'def f():\n for x, why in [(1, "Too small.")]:\n  require(x, tr("{why}", why=why))',
@@ -99,5 +99,5 @@ def test_unmarked_feedback_is_found(source):
 
 
 def test_an_unknown_part_is_named(capsys):
-    assert main(["99"]) == 1
+    assert main(["translate", "99"]) == 1
     assert "no part '99'" in capsys.readouterr().err

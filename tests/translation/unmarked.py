@@ -4,16 +4,10 @@ import ast
 import re
 from collections.abc import Iterator
 
+from toolcourse.author.catalogues import SAYERS
+
 EXEMPT = "# not translated"  # for data that a message quotes, such as a question put to an agent
-# Where each of these takes its message.
-_SAYERS = {
-    "Wrong": 0,
-    "NotAttempted": 0,
-    "Verdict": 1,
-    "require": 1,
-    "require_tools_offered": 1,
-    "require_both_offered": 1,
-}
+_SAYERS = SAYERS | {"Verdict": 1}
 _PROSE = re.compile(r"(?<![\w.])[A-Za-z]+[,.:]? [A-Za-z]+(?![\w(=])")
 _WORD = re.compile(r"(?:^| )[A-Za-z]{2,}(?:[ .,:]|$)")
 
@@ -25,11 +19,19 @@ def unmarked(source: str, tree: ast.Module | None = None) -> list[ast.expr]:
         literal
         for call in ast.walk(tree)
         if isinstance(call, ast.Call) and (at := _SAYERS.get(ast.unparse(call.func))) is not None
-        for message in call.args[at : at + 1]
+        for message in _untranslated(call, at)
         for literal in flow.literals(message, frozenset())
         if not any(EXEMPT in line for line in lines[literal.lineno - 1 : literal.end_lineno])
     }
     return sorted(found, key=lambda node: (node.lineno, node.col_offset))
+
+
+def _untranslated(call: ast.Call, at: int) -> list[ast.expr]:
+    """A literal is translated by whoever says it, but the values put into it are not."""
+    match call.args[at:]:
+        case [ast.Constant(str(text)), *_] if ast.unparse(call.func) in SAYERS:
+            return [each.value for each in call.keywords if f"{{{each.arg}}}" in text]
+    return call.args[at : at + 1]
 
 
 class _Flow:

@@ -8,8 +8,8 @@ from langchain.tools import ToolRuntime
 from langchain_core.tools import BaseTool, ToolException, tool
 from langgraph.pregel import Pregel
 
-from utils import get_model
 from utils.app.storage import transaction
+from utils.models.choose import get_model
 
 # Sample data: made-up orders, with what each cost in won.
 ORDERS = {1001: ("laptop", 1_500_000), 1002: ("mouse", 35_000), 1003: ("keyboard", 120_000)}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from utils.display.layout import CODE, MUTED, RULE, View, cell, html_table, view, width
 from utils.display.steps import Step
-from utils.translation.messages import tr
+from utils.messages import tr
 
 MAX_CHARACTERS = 4000
 

@@ -14,8 +14,8 @@ from utils.display.layout import View
 from utils.display.schema import tool_view
 from utils.display.steps import executor_steps, message_steps, state_steps
 from utils.display.table import table_view
+from utils.messages import tr
 from utils.settings import CourseError
-from utils.translation.messages import tr
 
 _ROLES = ("system", "developer", "user", "human", "assistant", "ai", "tool", "function")
 

@@ -8,7 +8,7 @@ import re
 from langchain_core.runnables.graph import Edge, Graph
 
 from utils.display.layout import View
-from utils.translation.messages import tr
+from utils.messages import tr
 
 _ENDS = {"__start__": "START", "__end__": "END"}
 

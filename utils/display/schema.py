@@ -8,7 +8,7 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from utils.display.layout import CODE, MUTED, View, as_json, element, view
 from utils.display.table import table_forms
-from utils.translation.messages import tr
+from utils.messages import tr
 
 Schema = dict[str, Any]
 

@@ -15,8 +15,8 @@ from langchain_core.messages import (
 )
 
 from utils.display.layout import as_json, as_text
+from utils.messages import tr
 from utils.settings import CourseError
-from utils.translation.messages import tr
 
 # Content blocks that `.text` or `.tool_calls` already carries.
 _SHOWN_ELSEWHERE = {"text", "tool_use", "tool_call", "tool_call_chunk", "function_call"}

@@ -6,7 +6,7 @@ from typing import Any
 
 from utils.columns import aligned
 from utils.display.layout import RULE, View, as_json, cell, html_table, view, width
-from utils.translation.messages import tr
+from utils.messages import tr
 
 MAX_ROWS = 100
 Rows = Sequence[Mapping[Any, Any]]

@@ -8,8 +8,8 @@ from functools import cache
 
 from IPython.core.getipython import get_ipython
 
-from utils.authoring.lessons import find_lessons
 from utils.exercises.registry import Exercise
+from utils.lessons import find_lessons
 
 _DEFINED = re.compile(r"^(?:(?:async def|def|class) +(\w+)|(\w+) *(?::.*)?=(?!=))", re.MULTILINE)
 

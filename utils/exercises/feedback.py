@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import Any
 
-from utils.classroom.progress import note_pass, show_solution_link
 from utils.exercises.judging import judge
+from utils.exercises.progress import note_pass, show_solution_link
 from utils.exercises.registry import find_exercise
+from utils.messages import tr, translate
 from utils.settings import CourseError
-from utils.translation.messages import tr, translator
 
 _hints_given: Counter[str] = Counter()
 
@@ -50,8 +50,7 @@ def check(exercise_id: str, *answers: Any) -> None:
 
 def hint(exercise_id: str) -> None:
     """Print one more hint than last time. The last comes with a link to the solution."""
-    english = find_exercise(exercise_id).hints
-    hints = list(map(translator(f"lesson_{exercise_id[:2]}"), english))
+    hints = list(map(translate, find_exercise(exercise_id).hints))
     _hints_given[exercise_id] += 1
     for number, text in enumerate(hints[: _hints_given[exercise_id]], start=1):
         print(tr("Hint {number} of {total}: {text}", number=number, total=len(hints), text=text))

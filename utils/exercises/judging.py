@@ -12,10 +12,13 @@ from pydantic import ValidationError
 from utils.exercises.attempts import Ran, cells_run, find_attempt
 from utils.exercises.real_models import real_models_refused
 from utils.exercises.registry import Exercise, NotAttempted, Wrong
-from utils.translation.messages import tr
+from utils.messages import tr
+from utils.settings import CHECKS_DIR, ROOT
 
 _NOT_THE_LEARNERS = (
     Path(__file__).resolve().parents[1],
+    CHECKS_DIR,
+    ROOT / "toolcourse",
     *(Path(sysconfig.get_path(kind)).resolve() for kind in ("stdlib", "purelib", "platlib")),
 )
 

@@ -13,7 +13,7 @@ from langchain_core.runnables import Runnable
 from langchain_core.vectorstores import VectorStore
 
 from utils.exercises.registry import Wrong
-from utils.translation.messages import tr
+from utils.messages import tr
 
 _CHAT_METHODS = ("invoke", "ainvoke", "stream", "astream")
 _EMBEDDING_METHODS = ("embed_query", "aembed_query", "embed_documents", "aembed_documents")
@@ -28,7 +28,7 @@ def real_models_refused(answers: Sequence[Any]) -> Iterator[None]:
         def call(model: Any, *arguments: Any, **options: Any) -> Any:
             if _is_real(type(model)):
                 asked.append(model)
-                raise Wrong("A check never asks a real model.")  # not translated
+                raise Wrong
             return method(model, *arguments, **options)
 
         return call

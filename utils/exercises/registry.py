@@ -1,23 +1,33 @@
 """How an exercise is declared, and found again by its id."""
 
 import inspect
-import pkgutil
+import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from hashlib import sha256
 from importlib import import_module
+from pathlib import Path
+from types import ModuleType
 
-from utils.exercises import lessons
-from utils.settings import CourseError
-from utils.translation.messages import tr
+from utils.messages import also_use, tr, translate
+from utils.settings import CHECKS_DIR, CourseError
 
 Check = Callable[..., None]
 
 
-class Wrong(Exception):
+class _Feedback(Exception):
+    """Its message is put into the learner's language, and then given its `{named}` values."""
+
+    def __init__(self, message: str = "", /, **values: object) -> None:
+        super().__init__(translate(message, **values))
+
+
+class Wrong(_Feedback):
     """Raised by a check. The message gives the input, what came back, and where to look."""
 
 
-class NotAttempted(Exception):
+class NotAttempted(_Feedback):
     """Raised by a check when the answer behaves as the starter does.
 
     A message, naming the starter's fault, is shown only to a learner who has changed the cell.
@@ -50,15 +60,26 @@ def exercise(exercise_id: str, title: str, hints: list[str]) -> Callable[[Check]
     return declare
 
 
+def load_checks(path: Path) -> None:
+    """Run a file of checks, once. It may import the files beside it, as `from .name import ...`."""
+    folder = str(path.resolve().parent)
+    package = f"checks_{sha256(os.fsencode(folder)).hexdigest()[:8]}"
+    if package not in sys.modules:
+        sys.modules[package] = ModuleType(package)
+        sys.modules[package].__path__ = [folder]
+    also_use(path.stem)
+    import_module(f"{package}.{path.stem}")
+
+
 def lesson_numbers() -> list[str]:
     """The lessons that have exercises, such as "03"."""
-    return sorted(module.name[-2:] for module in pkgutil.iter_modules(lessons.__path__))
+    return sorted(path.stem[-2:] for path in CHECKS_DIR.glob("lesson_[0-9][0-9].py"))
 
 
 def exercises_of(number: str) -> list[Exercise]:
-    """One lesson's exercises. Only that lesson's checks are imported."""
+    """One lesson's exercises. Only that lesson's checks are loaded."""
     if number in lesson_numbers():
-        import_module(f"{lessons.__name__}.lesson_{number}")
+        load_checks(CHECKS_DIR / f"lesson_{number}.py")
     return [found for key, found in sorted(_declared.items()) if key.startswith(f"{number}.")]
 
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from utils.messages import tr_error
 from utils.models import recordings
 from utils.models.embedded.catalogue import CHAT, EMBEDDING, EmbeddedModel
 from utils.models.exchange import Json, Listener, ModelMissing, Reply
 from utils.models.recordings import Exchange
 from utils.settings import get_settings
-from utils.translation.messages import tr_error
 
 _DOWNLOAD = "from utils import download_models; download_models()"
 
@@ -73,7 +73,7 @@ def _recorded(request: Json, mode: str) -> Exchange | None:
         return None
     settings = get_settings()
     key = recordings.key_of(request)
-    found = recordings.find(settings.recordings, key)
+    found = recordings.index_of(settings.recordings).get(key)
     if found is None and mode == "recorded":
         raise tr_error(
             "No recording matches this request, and COURSE_MODEL is 'recorded'. To ask new "

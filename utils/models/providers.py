@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 
+from utils.messages import tr_error
 from utils.settings import CourseError
-from utils.translation.messages import tr_error
 
 EMBEDDING_MODEL = "text-embedding-3-small"
 # The clients would otherwise wait for ever. A shared or laptop server can need minutes.

@@ -8,19 +8,13 @@ import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from importlib.metadata import version
 from pathlib import Path
 
 from utils.atomic import write_whole
-from utils.models.embedded.catalogue import CHAT, CONTEXT_TOKENS, EMBEDDING, EmbeddedModel
 from utils.models.exchange import Json
 from utils.settings import CourseError
 
 FORMAT = 1
-RELEASED = "released"  # a subfolder: what the copies made by earlier releases still ask for
-# With the weights and the engine, these files determine what the model says.
-_ADAPTER = ("adapter.py", "examples.txt", "grammar.py", "legacy.py", "plans.py", "prompt.py")
-_CONVERTER = ("convert.py", "quantise.py")
 _DELIVERY = ("model", "stream", "stream_options")  # these do not change what is asked
 
 
@@ -68,32 +62,27 @@ def load(path: Path) -> list[Exchange]:
     return [Exchange(**exchange) for exchange in _read(path)["exchanges"]]
 
 
-def save(path: Path, exchanges: Iterable[Exchange]) -> None:
+def save(path: Path, exchanges: Iterable[Exchange], stamp: Json) -> None:
     unique: dict[str, Exchange] = {}
     for exchange in exchanges:
         unique.setdefault(exchange.key, exchange)
     content = {
         "format": FORMAT,
-        "made_with": _made_with(),
+        "made_with": stamp,
         "exchanges": [exchange.as_json() for exchange in unique.values()],
     }
     text = json.dumps(content, indent=1, ensure_ascii=False) + "\n"
     write_whole(path, text.encode("utf-8"))
 
 
-def is_current(path: Path) -> bool:
-    """Whether today's models, with today's settings, made this file."""
-    return _read(path).get("made_with") == _made_with()
+def made_with(path: Path) -> Json:
+    """The models and prompts that made this file."""
+    return _read(path).get("made_with", {})
 
 
-def index_of(folder: Path, pattern: str = "*.json") -> dict[str, Exchange]:
+def index_of(folder: Path) -> dict[str, Exchange]:
     """Every exchange in a folder, by key. It is read again only when a file changes."""
-    return _index(tuple((path, path.stat().st_mtime_ns) for path in sorted(folder.glob(pattern))))
-
-
-def find(folder: Path, key: str) -> Exchange | None:
-    """Today's recording of a request, or failing that an earlier release's."""
-    return index_of(folder).get(key) or index_of(folder / RELEASED, "**/*.json").get(key)
+    return _index(tuple((path, path.stat().st_mtime_ns) for path in sorted(folder.glob("*.json"))))
 
 
 def explain_miss(request: Json, index: dict[str, Exchange]) -> str:
@@ -139,29 +128,6 @@ def _read(path: Path) -> Json:
     if found != FORMAT:
         raise CourseError(f"{path} has format {found}; this course reads {FORMAT}. Update it.")
     return content
-
-
-def _made_with() -> Json:
-    def describe(model: EmbeddedModel) -> Json:
-        return {
-            "repository": model.repository,
-            "revision": model.revision,
-            "weights": model.weights,
-            "quantisation": model.quantisation,
-        }
-
-    return {
-        "chat": describe(CHAT) | {"adapter": _hash_of(_ADAPTER), "context": CONTEXT_TOKENS},
-        "embedding": describe(EMBEDDING),
-        "converter": _hash_of(_CONVERTER),
-        "engine": f"xllamacpp {version('xllamacpp')}",
-    }
-
-
-def _hash_of(names: tuple[str, ...]) -> str:
-    folder = Path(__file__).with_name("embedded")
-    texts = [(folder / name).read_text(encoding="utf-8") for name in names]
-    return hashlib.sha256("".join(texts).encode()).hexdigest()[:16]
 
 
 def _lines(request: Json) -> list[str]:

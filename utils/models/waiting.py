@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from utils.translation.messages import tr
+from utils.messages import tr
 
 _INTERRUPTS = (KeyboardInterrupt, asyncio.CancelledError)  # the second, in a cell that awaits
 

@@ -3,13 +3,12 @@
 import unicodedata
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from utils.settings import CourseError
 
 # Left to choose among every encoding, the library mistakes a short Korean file for something else.
-# It gives UTF-8 the benefit of the doubt, as in "₩1,500", only once it has ruled out ASCII.
-ENCODINGS = ["ascii", "utf_8", "utf_16", "cp949", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp949", "cp1252"]
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -30,10 +29,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
 def decode(content: bytes, name: str, encoding: str | None = None) -> str:
     """The bytes as text, with Hangul in whole syllables: macOS may store each letter apart."""
     if encoding is None:
-        text = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS).best()
-        if text is None:
-            raise CourseError(f"{name} is not text that I can read. Save it again as UTF-8.")
-        return unicodedata.normalize("NFC", str(text))
+        encoding = chardet.detect(content, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
+        raise CourseError(f"{name} is not text that I can read. Save it again as UTF-8.")
     try:
         return unicodedata.normalize("NFC", content.decode(encoding)).removeprefix("\ufeff")
     except (LookupError, UnicodeError) as error:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from langchain_core.tools import BaseTool, ToolException, tool
 
-import utils
 from utils.settings import DATA_DIR, CourseError
 from utils.tools.bm25 import bm25_scores
 from utils.tools.files import decode, read_bytes
@@ -124,9 +123,10 @@ class Meaning:
     def similarities(self, question: str) -> list[float]:
         """For each passage, the mean of its own similarity and that of its best part."""
         # Imported late, so that an agent which never searches runs where FAISS has no wheel.
+        from utils.models.choose import get_embeddings
         from utils.tools.vector_index import model_name, open_index
 
-        embeddings = utils.get_embeddings()
+        embeddings = get_embeddings()
         with self.lock:
             if not self.index or self.index.model != model_name(embeddings):
                 self.index = open_index(self.texts, embeddings, self.saved)

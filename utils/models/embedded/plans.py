@@ -21,6 +21,10 @@ def keep(prompt: str, plan: str) -> None:
         del _plans[next(iter(_plans))]
 
 
+def forget() -> None:
+    _plans.clear()
+
+
 def reminder(plan: str, called: list[str]) -> str:
     """The innermost part of the plan that is still to do, or else the plan's goal again."""
     code = re.sub(_STRING, "", plan.partition("\nPlan:")[2])

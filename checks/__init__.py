@@ -1,0 +1,1 @@
+"""A file of checks for each lesson, and the probes that they share."""

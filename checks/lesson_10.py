@@ -1,0 +1,233 @@
+"""Checks for 10 · Agents with create_agent."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from langchain.agents import create_agent
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.messages import AIMessage, HumanMessage
+from langgraph.errors import GraphRecursionError
+from pydantic import BaseModel, ValidationError
+
+from utils.exercises.registry import NotAttempted, Wrong, exercise
+
+from .agent_probes import WatchedModel, brief, count_stock, stock_call, stuck_model, texts
+from .probes import require
+from .two_tools import ChattyModel, both_tools, require_both_offered, shelf_call
+
+
+def _require_asked(model: WatchedModel, question: str) -> None:
+    require(model.requests, "The agent that was passed in was never run. Use that one.")
+    sent = [(each.type, str(each.text)) for each in model.requests[0] if each.type != "system"]
+    require(
+        len(sent) == 1 and sent[0][0] == "human" and question in sent[0][1],
+        "Asked {question!r}, the model was sent {sent}. Send the question as a human message: "
+        'the agent ignores every key but "messages".',
+        question=question,
+        sent=sent,
+    )
+
+
+@exercise(
+    "10.1",
+    "Ask in the new way",
+    hints=[
+        'This agent reads one key, "messages", and returns the same key.',
+        'Send {"messages": [("human", question)]}. The answer is the last message\'s .text.',
+    ],
+)
+def ask_in_the_new_way(ask: Any) -> None:
+    runs: dict[str, list[Any]] = {
+        "How many mice?": [stock_call(), "We have 7."],
+        "Are you open?": ["Until 19:00."],
+    }
+    for question, turns in runs.items():
+        model = ChattyModel(turns=turns)
+        try:
+            answer = ask(create_agent(model, [count_stock]), question)
+        except KeyError as error:
+            if error.args != ("output",):
+                raise
+            raise NotAttempted(
+                'The result has no "output". The answer is the last of its "messages".'
+            ) from None
+        _require_asked(model, question)
+        require(
+            answer == turns[-1],
+            "The agent's final answer was {turns!r}, but ask returned {answer}. Return the "
+            "text of the last message.",
+            turns=turns[-1],
+            answer=brief(answer),
+        )
+
+
+class _ToolCounter(BaseCallbackHandler):
+    started = 0
+
+    def on_tool_start(self, *args: Any, **kwargs: Any) -> None:
+        self.started += 1
+
+
+@exercise(
+    "10.2",
+    "Report progress",
+    hints=[
+        'Loop over agent.stream(..., stream_mode="updates", version="v2").',
+        'Only parts with "model" in part["data"] can hold tool calls.',
+        'Loop over that message\'s .tool_calls, and yield call["name"] for each.',
+    ],
+)
+def report_progress(tools_called: Any) -> None:
+    model = ChattyModel(turns=[[shelf_call(), stock_call()], stock_call("cable"), "Done."])
+    counter = _ToolCounter()
+    tools = [tool.model_copy(update={"callbacks": [counter]}) for tool in both_tools()]
+    names = tools_called(create_agent(model, tools), "What is in stock?")
+    require(
+        isinstance(names, Iterator),
+        "tools_called returned a {kind}, so nothing shows until the run is over. Use yield "
+        "for each name.",
+        kind=type(names).__name__,
+    )
+    got, started_by_then = [], []
+    for name in names:
+        got.append(name)
+        started_by_then.append(counter.started)
+    _require_asked(model, "What is in stock?")
+    require(
+        got == ["find_shelf", "count_stock", "count_stock"],
+        "The model called find_shelf and count_stock in one reply and count_stock in the "
+        "next, but you yielded {got}. Yield the name of every call in each reply.",
+        got=brief(got),
+    )
+    require(
+        started_by_then == [0, 0, 2],
+        "A name came only after its tool had run. Use stream, not invoke, and take the names "
+        "from the model's tool_calls, not from the tools' results.",
+    )
+    twice = WatchedModel(turns=[[stock_call(), stock_call("cable")], "Done."])
+    got = list(tools_called(create_agent(twice, [count_stock]), "Mice and cables?"))
+    require(
+        got == ["count_stock", "count_stock"],
+        "The model called count_stock twice in one reply, but you yielded {got}. Yield a name "
+        "for each call, repeats included.",
+        got=brief(got),
+    )
+    quiet = list(tools_called(create_agent(WatchedModel(turns=["Hello."]), [count_stock]), "Hi."))
+    require(
+        not quiet, "With no tool call you yielded {quiet}. Yield nothing then.", quiet=brief(quiet)
+    )
+
+
+@exercise(
+    "10.3",
+    "An answer for a program",
+    hints=[
+        "Write a Pydantic class with the fields product: str and in_stock: bool.",
+        "Pass response_format=ProviderStrategy(YourClass, strict=True) to create_agent.",
+        'Invoke the agent and return result["structured_response"].',
+    ],
+)
+def an_answer_for_a_program(availability: Any) -> None:
+    for product, in_stock in [("mouse", True), ("USB cable", False)]:  # not translated
+        question = f"Is the {product} in stock?"
+        reply = f'{{"product": "{product}", "in_stock": {str(in_stock).lower()}}}'
+        model = WatchedModel(turns=[stock_call(product), reply])
+        try:
+            got = availability(model, both_tools(), question)
+        finally:
+            # Without a schema the learner's code fails on a missing key, which hides the cause.
+            require(
+                not model.options or "response_format" in model.options[0],
+                "The model was sent no schema for its answer. Pass "
+                "response_format=ProviderStrategy(YourClass) to create_agent.",
+            )
+        require_both_offered(model, "Pass tools to create_agent.")
+        _require_asked(model, question)
+        require(
+            isinstance(got, BaseModel),
+            'Expected your Pydantic object, but got {got}. Return "structured_response".',
+            got=brief(got),
+        )
+        fields = got.model_dump()
+        require(
+            fields == {"product": product, "in_stock": in_stock} and fields["in_stock"] is in_stock,
+            "The model answered {reply}, and you returned {got}. The class needs exactly "
+            "product: str and in_stock: bool.",
+            reply=reply,
+            got=brief(got),
+        )
+    for name, value, kind in [("product", ["mouse"], "str"), ("in_stock", "perhaps", "bool")]:
+        with suppress(ValidationError):
+            type(got).model_validate({**fields, name: value})
+            raise Wrong(
+                "Your class accepts {name}={value!r}. Give that field the type {kind}.",
+                name=name,
+                value=value,
+                kind=kind,
+            )
+
+
+@exercise(
+    "10.4",
+    "Migrate an agent",
+    hints=[
+        "The system message becomes system_prompt. History and question go in one list.",
+        "Three turns of the model and three of the tools make six steps: recursion_limit=6.",
+        'Catch GraphRecursionError around invoke, and return "Stopped." there.',
+    ],
+)
+def migrate_an_agent(answer: Any) -> None:
+    model = ChattyModel(turns=[stock_call(), shelf_call(), "We have 7, on shelf B."])
+    history = [HumanMessage("Hi."), AIMessage("Hello."), HumanMessage("Open?"), AIMessage("Yes.")]
+    earlier = texts(history)
+    got = answer(model, both_tools(), history, "Any mice?")
+    require_both_offered(model, "Pass tools to create_agent.")
+    sent = model.requests[0]
+    require(
+        (sent[0].type, sent[0].text) == ("system", "Be brief."),
+        "The model's first message was {text!r}. Set system_prompt to 'Be brief.'",
+        text=sent[0].text,
+    )
+    require(
+        texts(sent) == [*earlier, "Any mice?"],
+        'The model was sent {sent}. "messages" should be the history, then the question.',
+        sent=texts(sent),
+    )
+    require(
+        sent[-1].type == "human",
+        'The question was sent as "{type}", not "human".',
+        type=sent[-1].type,
+    )
+    require(
+        len(history) == len(earlier),
+        "history held {count} messages before the call and {count2} after it. The old "
+        "function left it alone: put the history and the question in a new list.",
+        count=len(earlier),
+        count2=len(history),
+    )
+    require(
+        got == "We have 7, on shelf B.",
+        "After two tool calls the model said 'We have 7, on shelf B.', but you returned "
+        "{got}. Return the last message's text, and allow two steps for each iteration.",
+        got=brief(got),
+    )
+    stuck = stuck_model()
+    try:
+        got = answer(stuck, [count_stock], [], "Mice?")
+    except GraphRecursionError:
+        raise Wrong("At the limit, GraphRecursionError escaped. Catch it.") from None
+    require(
+        len(stuck.requests) == 3,
+        "A model that never stops was asked {count} times, not 3. Set recursion_limit: the "
+        "model's turn is one step and the tools' turn is another.",
+        count=len(stuck.requests),
+    )
+    require(got == "Stopped.", "At the limit you returned {got}, not 'Stopped.'", got=brief(got))
+    with suppress(ConnectionError):
+        got = answer(WatchedModel(turns=[ConnectionError("Offline.")]), both_tools(), [], "Mice?")
+        raise Wrong(
+            "The model raised ConnectionError, and you returned {got}. The old function let "
+            "its caller see such errors. Catch only GraphRecursionError.",
+            got=brief(got),
+        )

@@ -1,0 +1,226 @@
+"""Checks for 17 · Tests and evaluations. A learner's test is judged by the faults it catches."""
+
+import copy
+import traceback
+from collections.abc import Callable
+from typing import Any, Literal
+
+from langchain.agents import create_agent
+from langchain.agents.middleware import wrap_tool_call
+from langchain_core.messages import ToolMessage
+from langchain_core.tools import BaseTool, tool
+
+from utils.exercises.registry import NotAttempted, exercise
+from utils.messages import tr
+
+from .probes import require
+
+
+def _failure(test: Any, subject: Any) -> str | None:
+    """Where the learner's test fails on this subject, or None if it passes."""
+    try:
+        test(subject)
+    except AssertionError as error:
+        last = traceback.extract_tb(error.__traceback__)[-1]
+        return tr("line {lineno}: {line}", lineno=last.lineno, line=last.line)
+    return None
+
+
+def _catches(test: Any, faulty: Any) -> bool:
+    """A test that passes on the correct subject may fail on a faulty one with any exception."""
+    try:
+        return _failure(test, faulty) is not None
+    except Exception:
+        return True
+
+
+def _fee_tool(rule: Callable[[int], int | None]) -> BaseTool:
+    @tool
+    def shipping_fee(total: int) -> int | None:
+        """Get the shipping fee in won for an order's total."""
+        return rule(total)
+
+    return shipping_fee
+
+
+def _faulty_fees() -> dict[str, Callable[[int], int]]:
+    return {
+        tr("charges 300 won instead of 3,000"): lambda total: 300 if total < 50_000 else 0,
+        tr("charges 30,000 won instead of 3,000"): lambda total: 30_000 if total < 50_000 else 0,
+        tr("charges 500 won instead of nothing"): lambda total: 3_000 if total < 50_000 else 500,
+        tr("never ships for free"): lambda total: 3_000,
+        tr("still charges at exactly 50,000"): lambda total: 3_000 if total <= 50_000 else 0,
+        tr("already ships 49,999 for free"): lambda total: 3_000 if total < 49_999 else 0,
+        tr("is free at exactly 50,000 but not above"): lambda total: (
+            0 if total == 50_000 else 3_000
+        ),
+    }
+
+
+@exercise(
+    "17.1",
+    "A test that cannot fail",
+    hints=[
+        "Compare each result with the exact fee, using ==.",
+        "Try both sides of the boundary, 49,999 and 50,000, and a total well above it.",
+    ],
+)
+def check_test_shipping(test_shipping: Any) -> None:
+    failure = _failure(test_shipping, _fee_tool(lambda total: 3_000 if total < 50_000 else 0))
+    require(
+        failure is None,
+        "Your test fails on a correct tool, at {failure}\nThe fee is 3,000 below 50,000, else 0.",
+        failure=failure,
+    )
+    missed = [
+        fault
+        for fault, rule in _faulty_fees().items()
+        if not _catches(test_shipping, _fee_tool(rule))
+    ]
+    message = tr(
+        "Your test passes on a tool that {missed}. Add an assert that such a tool would fail.",
+        missed=tr(", and on one that ").join(missed[:2]),
+    )
+    # The starter catches a tool that returns None, and nothing else.
+    if len(missed) == len(_faulty_fees()) and _catches(
+        test_shipping, _fee_tool(lambda total: None)
+    ):
+        raise NotAttempted(message)
+    require(not missed, message)
+
+
+def _builder(text: str, status: Literal["success", "error"]) -> Callable[[Any], Any]:
+    """Builds agents that answer an outage with this tool result."""
+
+    @tool
+    def check_stock(product: str) -> str:
+        """Count the units of a product that are in stock."""
+        raise ConnectionError("db-7.internal dropped user shop_admin")
+
+    @wrap_tool_call
+    def on_outage(request: Any, handler: Any) -> Any:
+        try:
+            return handler(request)
+        except ConnectionError:
+            return ToolMessage(text, tool_call_id=request.tool_call["id"], status=status)
+
+    def build(model: Any) -> Any:
+        agent = create_agent(model, [check_stock], middleware=[on_outage])
+        return agent.with_config({"recursion_limit": 10})
+
+    return build
+
+
+@exercise(
+    "17.2",
+    "Test an outage",
+    hints=[
+        "Start from test_result_reaches_the_model. Script a call to check_stock with a product.",
+        "After the run, scripted.requests[1][-1] is the tool result that the model was sent.",
+        "Write two asserts on it: one on .status, and one on .text with `not in`.",
+    ],
+)
+def check_test_outage(test_outage: Any) -> None:
+    for text in ("The warehouse is down.", "Error: no count is available."):
+        failure = _failure(test_outage, _builder(text, "error"))
+        require(
+            failure is None,
+            "Your test fails on a correct agent, whose tool result is {text!r}, at {failure}\n"
+            "Assert only the two stated facts, on the tool result.",
+            text=text,
+            failure=failure,
+        )
+    for text in (
+        "Error: db-7.internal dropped user shop_admin",
+        "It is down for shop_admin today.",
+        "Login failed (user='shop_admin').",
+    ):
+        require(
+            _catches(test_outage, _builder(text, "error")),
+            "Your test passes on an agent that tells the model {text!r}. Script a call to "
+            "check_stock with a product, run what build returns, and assert that shop_admin "
+            "is not in the tool result's .text.",
+            text=text,
+        )
+    for text in ("0 units in stock", "The warehouse is down."):
+        require(
+            _catches(test_outage, _builder(text, "success")),
+            "Your test passes on an agent that reports the outage as a success, {text!r}. "
+            "Assert on the tool result's .status.",
+            text=text,
+        )
+    require(
+        _catches(test_outage, lambda model: create_agent(model, [])),
+        "Your test passes on an agent that sends no tool result at all. An assert in a loop "
+        "or under an if may never run, so make sure that the result is there.",
+    )
+
+
+@exercise(
+    "17.3",
+    "Grade parallel calls",
+    hints=[
+        'Turn each list into a new list of (call["name"], call["args"]) pairs.',
+        "A set would lose repeats, and cannot hold a dict. Compare the lengths, then compare "
+        ".count(pair) in the two lists for each pair.",
+    ],
+)
+def check_same_calls(same_calls: Any) -> None:
+    mouse = {"name": "lookup_item", "args": {"product": "mouse"}}
+    laptop = {"name": "lookup_item", "args": {"product": "laptop"}}
+    stock = {"name": "check_item", "args": {"product": "mouse"}}
+    basket = {"name": "quote", "args": {"products": ["mouse"], "country": "Japan"}}
+    reordered = {"name": "quote", "args": {"country": "Japan", "products": ["mouse"]}}
+    address = {"city": "Busan", "street": "Jungang-daero"}
+    ship, turned = (
+        {"name": "ship", "args": {"to": to}} for to in (address, dict(reversed(address.items())))
+    )
+    capital = {"name": "lookup_item", "args": {"product": "Mouse"}}
+    in_red = {"name": "lookup_item", "args": {"product": "mouse", "colour": "red"}}
+    renamed = {"name": "lookup_item", "args": {"item": "mouse"}}
+    laptops = {"name": "check_item", "args": {"product": "laptop"}}
+    order, as_text = ({"name": "get_order", "args": {"order_id": n}} for n in (1003, "1003"))
+    exactly, repeats = tr("Compare arguments exactly, with ==."), tr("Count each call's repeats.")
+    cases: list[tuple[list[Any], list[Any], bool, str]] = [
+        ([mouse], [mouse], True, tr('Compare "name" and "args" only, not "id".')),
+        ([mouse, laptop], [laptop, mouse], True, tr("The order of the calls does not matter.")),
+        ([], [], True, tr("No call was expected, and none was made.")),
+        ([mouse], [laptop], False, tr("The arguments differ.")),
+        ([mouse], [stock], False, tr("The names differ.")),
+        ([mouse, laptop], [mouse], False, tr("A call is missing.")),
+        ([mouse], [mouse, laptop], False, tr("There is an extra call.")),
+        ([], [mouse], False, tr("No call was expected.")),
+        ([mouse], [], False, tr("No call was made.")),
+        ([mouse, mouse], [mouse, mouse], True, repeats),
+        ([mouse], [mouse, mouse], False, repeats),
+        (
+            [stock, mouse, mouse, laptop, order],
+            [stock, mouse, laptop, laptop, order],
+            False,
+            repeats,
+        ),
+        ([mouse, stock, laptop], [laptop, mouse, stock], True, tr("Any order will do.")),
+        ([mouse, laptops], [laptop, stock], False, tr("Keep each name with its own arguments.")),
+        ([mouse], [capital], False, exactly),
+        ([mouse], [in_red], False, exactly),
+        ([in_red], [mouse], False, exactly),
+        ([mouse], [renamed], False, exactly),
+        ([order], [as_text], False, exactly),
+        ([basket], [reordered], True, tr("Compare arguments as dicts: key order does not matter.")),
+        ([ship], [turned], True, tr("Compare arguments as dicts: key order does not matter.")),
+    ]
+    for expected, made, right, advice in cases:
+        actual = [{**call, "id": f"call_{number}"} for number, call in enumerate(made)]
+        given = copy.deepcopy((expected, actual))
+        answer = same_calls(*given)
+        require(
+            answer is right,
+            "With expected={expected} and actual={actual} you returned {answer!r}, not "
+            "{right}. {advice}",
+            expected=expected,
+            actual=actual,
+            answer=answer,
+            right=right,
+            advice=advice,
+        )
+        require(given == (expected, actual), "Your function changed its input. Work on a copy.")

@@ -1,0 +1,209 @@
+"""Checks for lesson 18: a chat app."""
+
+import copy
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
+
+from utils.exercises.registry import NotAttempted, Wrong, exercise
+from utils.messages import tr
+from utils.models.scripted import ScriptedModel
+
+from .probes import require
+
+
+@exercise(
+    "18.1",
+    "An event that ends too soon",
+    hints=[
+        "Print as_event('a 27\" monitor'). Where does the JSON string end?",
+        "Build a dict and let json.dumps write it: that escapes quotation marks and line breaks.",
+    ],
+)
+def event_that_ends_too_soon(as_event: Any) -> None:
+    if as_event('"\n') == 'data: {"type": "token", "text": ""\n"}\n\n':
+        raise NotAttempted("A quotation mark or a line break still goes into the event unescaped.")
+    for text in ["Hello", 'a 27" monitor', "One.\n\nTwo.", " it's C:\\new\t노트북\r\x1b ", ""]:
+        event = as_event(text)
+        got = tr("as_event({text!r}) gave {event!r}.", text=text, event=event)
+        require(
+            isinstance(event, str) and event.startswith("data: ") and event.endswith("\n\n"),
+            '{got} An event starts with "data: " and ends with a blank line, "\\n\\n".',
+            got=got,
+        )
+        require(
+            "\n" not in event[:-2],
+            "{got} It has a line break inside, which cuts the event short. Use json.dumps.",
+            got=got,
+        )
+        try:
+            data = json.loads(event.removeprefix("data: "))
+        except ValueError:
+            raise Wrong(
+                "{got} Its data is not valid JSON. Let json.dumps write it.", got=got
+            ) from None
+        expected = {"type": "token", "text": text}
+        require(
+            data == expected,
+            "{got} The page would read {data!r}, not {expected!r}.",
+            got=got,
+            data=data,
+            expected=expected,
+        )
+
+
+@exercise(
+    "18.2",
+    "A reviewer in code",
+    hints=[
+        'The body is {"approval_id": ..., "decisions": [...]}, as in decide() above.',
+        'Loop over approval["tool_calls"]. Test the name first: other tools may have no amount.',
+        '{**call["args"], "amount": limit} copies the arguments and replaces one.',
+    ],
+)
+def reviewer_in_code(review: Any) -> None:
+    def refund(amount: int, order_id: int = 1003, **more: str) -> dict[str, Any]:
+        return {"name": "refund_order", "args": {"order_id": order_id, "amount": amount, **more}}
+
+    def edit(call: dict[str, Any]) -> dict[str, Any]:
+        return {"type": "edit", "args": call["args"]}
+
+    approve, reject = {"type": "approve"}, {"type": "reject"}
+    small, large = ({"name": "refund_voucher", "args": {"amount": n}} for n in (100, 900_000))
+    cancel = {"name": "cancel_order", "args": {"order_id": 1001}}
+    whole = tr("An edit gives all of the call's arguments, with limit as the amount.")
+    cases = [
+        ([refund(35_000)], 50_000, [approve], tr("It is within the limit.")),
+        ([refund(70_000)], 70_000, [approve], tr("The limit itself is allowed.")),
+        ([refund(120_000)], 50_000, [edit(refund(50_000))], whole),
+        ([refund(901, 1001, note="late")], 900, [edit(refund(900, 1001, note="late"))], whole),
+        ([small], 50_000, [reject], tr("Look at the call's name.")),
+        ([large], 50_000, [reject], tr("Look at the call's name before its amount.")),
+        ([cancel, refund(1)], 50_000, [reject, approve], tr("Give one decision a call, in order.")),
+        (
+            [refund(600, 1001), refund(400), refund(400), refund(700, 1002)],
+            500,
+            [edit(refund(500, 1001)), approve, approve, edit(refund(500, 1002))],
+            tr("Give one decision a call, and judge each by itself."),
+        ),
+    ]
+    for number, (calls, limit, expected, advice) in enumerate(cases):
+        approval = {"id": f"approval-{number}", "tool_calls": calls}
+        body = review(given := copy.deepcopy(approval), limit)
+        require(
+            isinstance(body, dict) and body.get("approval_id") == approval["id"],
+            'review returned {body!r}. Return a dict whose "approval_id" is approval["id"].',
+            body=body,
+        )
+        decisions = body.get("decisions")
+        for decision in decisions if isinstance(decisions, list) else []:
+            if isinstance(decision, dict) and decision.keys() - {"type", "args"}:
+                advice = tr('The route takes only "type" in a decision, and "args" for an edit.')
+        require(
+            decisions == expected,
+            "For {calls} and a limit of {limit:,}, the decisions were {decisions}, not "
+            "{expected}. {advice}",
+            calls=calls,
+            limit=limit,
+            decisions=decisions,
+            expected=expected,
+            advice=advice,
+        )
+        require(
+            given == approval,
+            "review changed the approval that it was given, to {given}. That is the record of "
+            "what the model asked for, so put an edit's arguments in a new dict.",
+            given=given,
+        )
+
+
+@exercise(
+    "18.3",
+    "Serve a tool that needs approval",
+    hints=[
+        "Write the tool, give both tools to create_agent, and give the agent to create_app.",
+        "The pause is lesson 12's HumanInTheLoopMiddleware, from langchain.agents.middleware.",
+        'Use interrupt_on={"cancel_order": {"allowed_decisions": ["approve", "reject"]}}.',
+    ],
+)
+def serve_a_tool_that_needs_approval(make_app: Any, cancelled: Any) -> None:
+    def call(name: str, order_id: int | str) -> dict[str, Any]:
+        return {"name": name, "args": {"order_id": order_id}}
+
+    # A tool that takes an int turns "1001" into 1001.
+    cancels = [call("cancel_order", order_id) for order_id in (1003, "1001")]
+    model = ScriptedModel(turns=[call("track_parcel", 1003), *cancels, "Done."])
+    cancelled.clear()
+    with TemporaryDirectory() as folder:
+        database = Path(folder, "check.sqlite")
+        app = make_app(model, database)
+        require(
+            isinstance(app, FastAPI),
+            "Return create_app's app, not a {kind}.",
+            kind=type(app).__name__,
+        )
+        require(database.exists(), "The app keeps its threads elsewhere. Pass database=database.")
+        with TestClient(app, base_url="http://127.0.0.1") as client:
+            path = f"/api/threads/{client.post('/api/threads').json()['id']}"
+            thread = _run(client, f"{path}/messages", {"text": "Track 1003, and cancel both."})
+            require(model.requests, "The model passed in was never asked. Build the agent on it.")
+            for expected in ([1003], [1003, 1001]):
+                _require_pause(thread)
+                body = {"approval_id": thread["approval"]["id"], "decisions": [{"type": "approve"}]}
+                thread = _run(client, f"{path}/decisions", body)
+                _require_no_failed_call(thread)
+                require(
+                    cancelled == expected and all(isinstance(each, int) for each in cancelled),
+                    "After cancel_order was approved for {expected}, cancelled held "
+                    "{cancelled}, not {expected2}. Append order_id, and annotate it as an int.",
+                    expected=expected[-1],
+                    cancelled=cancelled,
+                    expected2=expected,
+                )
+                result = model.requests[-1][-1].text
+                require(
+                    result != "null" and any(letter.isalpha() for letter in result),
+                    "cancel_order gave the model {result!r}. Return a sentence.",
+                    result=result,
+                )
+    cancelled.clear()
+
+
+def _run(client: TestClient, path: str, body: dict[str, Any]) -> dict[str, Any]:
+    lines = client.post(path, json=body).text.splitlines()
+    events = [json.loads(line.removeprefix("data: ")) for line in lines if line]
+    for event in events:
+        require(event["type"] != "error", "Your app reported: {detail}", detail=event.get("detail"))
+    return events[-1]["thread"]
+
+
+def _require_no_failed_call(thread: dict[str, Any]) -> None:
+    for message in thread["messages"]:
+        require(
+            not message.get("failed"),
+            "A tool call failed: {text} The agent needs track_parcel and cancel_order, each "
+            "taking order_id.",
+            text=message["text"],
+        )
+
+
+def _require_pause(thread: dict[str, Any]) -> None:
+    _require_no_failed_call(thread)
+    require(
+        thread["approval"],
+        "cancel_order ran without waiting for a reviewer. Name it in the interrupt_on of a "
+        "HumanInTheLoopMiddleware, and give that to create_agent.",
+    )
+    call = thread["approval"]["tool_calls"][0]
+    require(
+        call["name"] == "cancel_order", "{name} paused, but should run unasked.", name=call["name"]
+    )
+    require(
+        call["allowed"] == ["approve", "reject"],
+        "The reviewer may {allowed}. Set allowed_decisions to approve and reject alone.",
+        allowed=", ".join(call["allowed"]),
+    )

@@ -1,0 +1,243 @@
+"""Whose work is whose, in downloads laid out as each service lays them out. No kernel runs here."""
+
+import io
+import unicodedata
+import zipfile
+
+import pytest
+
+from toolcourse.grade import listing
+from toolcourse.grade.learners import find_learners
+from toolcourse.grade.plan import lesson_of
+from utils.settings import CourseError
+
+ONE, TWO, TEN = "01_first_tool", "02_input_schemas", "10_create_agent"
+WHEN = "attempt_2026-03-02-14-05-09"
+
+
+def content(who, name):
+    """A notebook that knows its author. It is lesson 01, unless its name gives another."""
+    lesson = next((stem[:2] for stem in (TWO, TEN) if stem in name), "01")
+    cell = f'{{"cell_type": "markdown", "source": "# {lesson} · Title"}}'
+    return f'{{"cells": [{cell}], "by": "{who}"}}'.encode()
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
+
+
+def write(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder
+
+
+def notebooks(by_learner):
+    return {
+        f"{name}.ipynb": content(who, name) for who, names in by_learner.items() for name in names
+    }
+
+
+@pytest.fixture
+def find(tmp_path):
+    (tmp_path / "scratch").mkdir()
+    return lambda *paths, **options: find_learners(paths, tmp_path / "scratch", **options)
+
+
+@pytest.fixture(params=["folder", "wrapped", "zip", "macOS zip"])
+def download(request, tmp_path):
+    """Each layout arrives in each of these forms."""
+
+    def arrive(files):
+        if request.param == "folder":
+            return write(tmp_path / "class", files)
+        if request.param == "wrapped":
+            return write(tmp_path / "top" / "March" / "class", files).parents[1]
+        if request.param == "macOS zip":
+            files = {unicodedata.normalize("NFD", f"class/{n}"): data for n, data in files.items()}
+            files |= {f"__MACOSX/{name}": b"" for name in files} | {".DS_Store": b""}
+        return write(tmp_path, {"class.zip": zipped(files)}) / "class.zip"
+
+    return arrive
+
+
+def authors(learners):
+    return {
+        learner.name: [n.path.read_text("utf-8").split('"')[-2] for n in learner.notebooks]
+        for learner in learners
+    }
+
+
+CLEAR = {
+    "Canvas": {
+        "kimhana (12345)": [f"kimhana_12345_678_{ONE}", f"kimhana_12345_679_{TEN}-1"],
+        "kimhana (12399)": [f"kimhana_LATE_12399_680_{ONE}-2", "kimhana_12399_690_hw_1_2_final"],
+        "이준 (7)": ["이준_7_681_숙제"],
+    },
+    "Canvas, anonymous": {
+        "(anon_a1B2c)": [f"anon_a1B2c_678_{ONE}"],
+        "(anon_9zzzz)": [f"LATE_anon_9zzzz_679_{ONE}"],
+    },
+    "Canvas, two assignments": {
+        "kim (11)": [f"week 1/kim_11_501_{ONE}", f"week 2/kim_LATE_11_601_{TWO}"],
+        "lee (12)": [f"week 1/lee_12_502_{ONE}", f"week 2/lee_12_602_{TWO}"],
+    },
+    "Moodle, in folders": {
+        "김하나 (31)": [
+            f"김하나_31_assignsubmission_file/{ONE}",
+            "김하나_31_assignsubmission_file/b",
+        ],
+        "김하나 (32)": [f"김하나_32_assignsubmission_file_/{ONE}"],
+    },
+    "Moodle, flat": {
+        "Hana Kim (31)": [f"Hana Kim_31_assignsubmission_file_{n}" for n in (ONE, TWO)],
+        "Participant (32)": ["Participant_32_assignsubmission_file_lab_1_2_x"],
+    },
+    "Blackboard": {
+        "h_kim": [f"Lab 1_h_kim_{WHEN}_{ONE}", f"Lab 1_h_kim_{WHEN.replace('09', '59')}_{ONE}"],
+        "j_kim": [f"Lab 1_j_kim_{WHEN}_homework"],
+        "20231234": [f"{ONE}_20231234_{WHEN}_{ONE}"],
+    },
+    "Classroom, with names": {
+        "Hana Kim": [f"{ONE} - Hana Kim", f"{TWO} - Hana Kim(1)"],
+        "이준": [f"이준 - {ONE}"],
+    },
+    "student numbers": {
+        "kim_20231234": [f"kim_20231234_{ONE}", f"kim_20231234_{TEN}"],
+        "20231235": [f"20231235_{TWO}"],
+    },
+    "a course's code, and not Canvas's ids": {
+        "cs_101_2026 kim": [f"cs_101_2026_{ONE}_kim"],
+        "cs_101_2026 lee": [f"cs_101_2026_{ONE}_lee"],
+    },
+    "the same numbers in two folders": {
+        "kim": ["kim/lab_1_2_x", f"kim/lab_2_3_{TWO}"],
+        "lee": ["lee/lab_1_2_x", f"lee/lab_2_3_{TWO}"],
+    },
+    "folders, with different lessons": {"kim": [f"kim/{ONE}"], "lee": [f"lee/week 2/{TWO}"]},
+    "folders, with drafts": {
+        "kim": [f"kim/{ONE}", f"kim/{ONE} (1)"],
+        "lee": [f"lee/{ONE}", f"lee/old/{ONE}"],
+        "박": [f"박/{ONE}", f"박/{ONE}-Copy1", f"박/{ONE}.old-1"],
+        "choi": [f"choi/course/notebooks/{ONE}", f"choi/course/my-notebooks/{ONE}"],
+    },
+}
+UNCLEAR = {
+    "Classroom, without names": [ONE, f"{ONE}(1)", f"{ONE}(2)"],
+    "Classroom, with namesakes": [f"{ONE} - Kim", f"{ONE} - Kim(1)", f"{ONE} - Lee"],
+    "Classroom, two assignments": [f"a/{ONE}", f"a/{ONE}(1)", f"b/{TWO}", f"b/{TWO}(1)"],
+    "Colab's copies": [f"Copy of {ONE}", f"Copy of {ONE} (1)"],
+    "numbers that are not Canvas's": [f"hw_1_2023000{n}_{ONE}" for n in (1, 2, 3)] + ["a_1_5_b"],
+    "names alone": ["kim", "lee"],
+    "sections": [f"A/kim/{ONE}", f"A/lee/{ONE}", f"B/park/{ONE}"],
+    "a folder for late work": [f"kim/{ONE}", f"lee/{ONE}", f"late/a_{ONE}", f"late/b_{ONE}"],
+}
+
+
+@pytest.mark.parametrize("layout", CLEAR)
+def test_each_learner_gets_a_row_with_their_own_work(layout, download, find):
+    expected = {who: [who] * len(names) for who, names in CLEAR[layout].items()}
+    assert authors(find(download(notebooks(CLEAR[layout])))) == expected
+
+
+@pytest.mark.parametrize("layout", UNCLEAR)
+def test_an_unclear_class_is_refused_until_the_instructor_says(layout, download, find):
+    path = download(notebooks({name: [name] for name in UNCLEAR[layout]}))
+    with pytest.raises(CourseError, match=r"(?s)unclear whose work.*lesson 01 \d times.*--row-per"):
+        find(path)
+    rows = authors(find(path, row_per="file"))
+    assert sorted(rows.values()) == sorted([name] for name in UNCLEAR[layout])
+
+
+def test_the_instructor_can_vouch_for_folders(download, find):
+    path = download(notebooks({"kim": ["kim/v1", "kim/v2"], "lee": ["lee/v1"]}))
+    assert authors(find(path, row_per="folder")) == {"kim": ["kim", "kim"], "lee": ["lee"]}
+
+
+def test_late_absent_and_unopened_work_is_named(download, find):
+    files = notebooks({"kim": [f"kim_LATE_1_501_{ONE}"], "late": [f"chocolate_2_502_{ONE}"]})
+    files |= {"lee_3_text.html": b"", "park_4_504_work.zip": b"PK", "choi_5_505_work.7z": b""}
+    notes = {learner.name: " ".join(learner.notes) for learner in find(download(files))}
+    assert "unpack it first" in notes.pop("choi (5)")
+    assert "work.zip could not be opened" in notes.pop("park (4)")
+    assert notes == {"kim (1)": "marked late", "chocolate (2)": "", "lee (3)": ""}
+
+
+def test_learners_own_zips_are_read_without_solutions_or_environments(download, find):
+    clone = notebooks({"kim": [f"c/my-notebooks/{ONE}"], "course": [f"c/solutions/{ONE}"]})
+    clone |= notebooks({"library": ["c/env/lib/demo"]}) | {"c/env/pyvenv.cfg": b""}
+    files = {"kim.zip": zipped(clone), "lee.zip": zipped(notebooks({"lee": [ONE]}))}
+    assert authors(find(download(files))) == {"kim": ["kim"], "lee": ["lee"]}
+
+
+def test_a_learner_gets_their_own_helpers_and_nobody_elses(download, find):
+    files = notebooks({"kim": [f"kim_1_501_{ONE}"], "lee": [f"lee_2_502_{ONE}"]})
+    files |= {"kim_1_503_helpers-1.py": b"", "park/mine/tools.py": b"", "park/not a name.py": b""}
+    files |= notebooks({"park": [f"park/{ONE}"]})
+    helpers = [list(learner.notebooks[0].helpers) for learner in find(download(files))]
+    assert helpers == [["helpers.py"], [], ["mine/tools.py"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp949"])
+@pytest.mark.parametrize("names", [("김하나", "이준"), ("박", "lee"), ("남궁민수", "최 똠")])
+def test_hangul_is_read_from_a_zip_that_does_not_name_its_encoding(encoding, names, tmp_path, find):
+    raw = {
+        letter * len(f"{name}\\".encode(encoding)): f"{name}\\".encode(encoding)
+        for letter, name in zip("XY", names, strict=True)
+    }
+    packed = zipped({f"{stand_in}{ONE}.ipynb": content("", ONE) for stand_in in raw})
+    for stand_in, name in raw.items():
+        packed = packed.replace(f"{stand_in}{ONE}".encode(), name + ONE.encode())
+    learners = find(write(tmp_path, {"class.zip": packed}) / "class.zip")
+    assert {learner.name for learner in learners} == set(names)
+
+
+def test_a_zip_writes_nothing_outside_the_scratch_folder(tmp_path, find):
+    names = {"kim": [f"../kim/{ONE}"], "Kim": [f"/Kim/{ONE}"], "a:b?": [f"a:b?/{'x' * 300}"]}
+    path = write(tmp_path, {"class.zip": zipped(notebooks(names))}) / "class.zip"
+    assert authors(find(path)) == {who: [who] for who in names}
+    assert {p.name for p in tmp_path.rglob("*")} == {"class.zip", "scratch", "0", "1", "2"}
+
+
+def test_a_name_that_is_twice_in_a_zip_is_two_notebooks(tmp_path, find):
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive, pytest.warns(UserWarning):
+        for who in ("kim", "lee"):
+            archive.writestr(f"{ONE}.ipynb", content(who, ONE))
+    with pytest.raises(CourseError, match="unclear"):
+        find(tmp_path / "class.zip")
+    assert sorted(authors(find(tmp_path / "class.zip", row_per="file")).values()) == [
+        ["kim"],
+        ["lee"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "words"),
+    [
+        ("MAX_UNPACKED_GIGABYTES", 1e-5, "over 1e-05 GB"),
+        ("MAX_UNPACKED_FILES", 3, "over 3 files"),
+        ("MAX_NESTED_ZIPS", 1, "inside 1 other zips"),
+    ],
+)
+def test_a_zip_over_a_limit_costs_only_its_owner(limit, value, words, tmp_path, find, monkeypatch):
+    monkeypatch.setattr(listing, limit, value)
+    big = zipped({"a.ipynb": b" " * 20_000, "b.ipynb": b""})
+    files = {"kim.zip": big} | notebooks({"lee": [f"lee/{ONE}"]})
+    kim, lee = find(write(tmp_path, {"class.zip": zipped(files)}) / "class.zip")
+    assert words in kim.notes[0] and not kim.notebooks and len(lee.notebooks) == 1
+
+
+def test_a_download_that_was_cut_short_is_named(tmp_path, find):
+    write(tmp_path, {"class.zip": zipped(notebooks({"kim": [ONE]}))[:-30]})
+    with pytest.raises(CourseError, match=r"class\.zip could not be opened"):
+        find(tmp_path / "class.zip")
+
+
+def test_the_seconds_of_an_attempt_are_not_a_lesson():
+    assert lesson_of(f"Lab_kim_{WHEN}_scratch.ipynb", []) is None
+    assert lesson_of(f"Lab_kim_{WHEN}_{TWO}.ipynb", []) == "02"

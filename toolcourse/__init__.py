@@ -1,0 +1,1 @@
+"""The `toolcourse` command. Each subcommand stands beside its work; `main` lists them."""

@@ -1,0 +1,1 @@
+"""Turning solutions/ into the learner's notebooks, recordings and translations."""

@@ -1,0 +1,1 @@
+"""Fetching the models, or a stick for a room with no network."""

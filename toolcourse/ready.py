@@ -1,0 +1,6 @@
+"""Every lesson imports this first. No other project has the name, so a wrong kernel fails here."""
+
+import utils
+
+if not hasattr(utils, "hint"):
+    raise ImportError("Your own utils.py or utils/ hides the course's. Rename it, then restart.")

@@ -1,1 +1,0 @@
-"""Turning solutions/ into the learner's notebooks and the recordings, and testing both."""

@@ -1,1 +1,0 @@
-"""Getting the course on to a learner's computer: their folder, the models, the stick."""

@@ -1,1 +1,0 @@
-"""The `toolcourse` command, one file a subcommand."""

@@ -1,1 +1,0 @@
-"""One file of checks a lesson, named after its number."""
