@@ -9,6 +9,7 @@ from importlib import import_module
 # Each command's module, which has `add_arguments` and `run`, and its summary.
 COMMANDS = {
     "lab": ("lab.command", "open the lessons in JupyterLab"),
+    "update": ("update", "bring your copies up to today's lessons, keeping your work"),
     "reset": ("reset", "get a lesson's blank copy back, keeping your old one"),
     "doctor": ("doctor.command", "check this computer and the chosen model"),
     "download": ("download.command", "fetch the embedded models ahead of time"),

@@ -73,14 +73,6 @@ def translated(notebook: Notebook, stem: str, language: str) -> Notebook:
     return notebook
 
 
-def renderings(solution: Path, language: str) -> dict[str, str]:
-    """What each of a lesson's markdown cells says in `language`, by its English."""
-    passages = read_passages(lesson_path(solution.stem, language))
-    return {
-        text: _current(passages.get(key), text) for key, text in english_cells(solution).items()
-    }
-
-
 def translated_page(name: str, language: str) -> str:
     """`docs/NAME.md` in `language`, or in English if need be, with links that work from docs/."""
     passage = read_passages(page_path(name, language)).get(WHOLE_PAGE)

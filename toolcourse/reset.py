@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from toolcourse.lab.choices import language_for
 from toolcourse.lab.folder import reset_lesson
-from toolcourse.lab.switching import language_for
 from utils.language import speaking
 from utils.layout import DEFAULT_FOLDER, folder_at_hand
 from utils.lessons import find_lessons
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     (lesson,) = find_lessons([args.lesson])
     folder = args.folder or folder_at_hand() or DEFAULT_FOLDER
-    language = language_for(folder.resolve()) or "en"
+    language = language_for(folder.resolve())
     kept = reset_lesson(lesson, folder, language)
     with speaking(language):
         print(tr("{path} is a blank copy.", path=folder / lesson.blank.name))

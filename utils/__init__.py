@@ -11,6 +11,8 @@ _HOMES = {
     "model_server": ".models.server",
     "check": ".exercises.feedback",
     "hint": ".exercises.feedback",
+    "exercise": ".exercises.registry",
+    "Wrong": ".exercises.registry",
     "progress": ".exercises.progress",
     "show": ".display",
     "read_sales": ".tools.sales_file",

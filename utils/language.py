@@ -11,7 +11,7 @@ from pathlib import Path
 
 from dotenv import dotenv_values
 
-from utils.settings import ROOT, CourseError
+from utils.settings import CourseError, env_file
 
 LOCALES = {"en": "en", "ko": "ko_KR"}  # each language, and JupyterLab's name for it
 # Patterns for what a notebook of any edition holds, whatever the language of whoever reads it.
@@ -25,7 +25,7 @@ def language() -> str:
 
 
 def setting(folder: Path | None = None) -> str | None:
-    """COURSE_LANG, if it is set: in the environment, or else in the nearest `.env`."""
+    """COURSE_LANG, if it is set: in the environment, or else in `.env`."""
     value = os.environ.get(_VARIABLE, "").strip()
     if not value and os.environ.get("COURSE_DOTENV") != "false":
         value = _from_dotenv(folder or Path.cwd())
@@ -48,10 +48,8 @@ def speaking(chosen: str) -> Iterator[None]:
 
 @cache
 def _from_dotenv(folder: Path) -> str:
-    files = (place / ".env" for place in (folder, *folder.parents, ROOT))
-    nearest = next(filter(os.path.isfile, files), None)
     try:
-        values = dotenv_values(nearest, encoding="utf-8-sig") if nearest else {}
+        values = dotenv_values(env_file(folder), encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError):  # get_settings() says so, to whoever needs the file
         return ""
     return (values.get(_VARIABLE) or "").strip()

@@ -1,16 +1,51 @@
 """Where things are in a learner's folder, and which folder that is. docs/install.md has a table."""
 
+import json
+from dataclasses import dataclass
 from pathlib import Path
 
-from utils.settings import NOTEBOOKS_DIR, ROOT, SOLUTIONS_DIR
+from utils.settings import (
+    NOTEBOOKS_DIR,
+    REFERENCE,
+    ROOT,
+    SOLUTIONS_DIR,
+    CourseError,
+    learners_folder,
+)
 
 IN_CHECKOUT = (ROOT / "start.py").is_file()
 DEFAULT_FOLDER = (ROOT if IN_CHECKOUT else Path()) / "my-notebooks"
-# `grade` passes over names that start with a dot, so it never takes a solution for an answer.
-REFERENCE = ".course"
 SOLUTIONS = f"{REFERENCE}/solutions"
 PASSED = f"{REFERENCE}/passed"
 LANGUAGE = f"{REFERENCE}/language"
+HANDOUT = f"{REFERENCE}/handout.json"
+CHECKS = f"{REFERENCE}/checks.py"
+PREVIOUS = f"{REFERENCE}/previous"
+RESET = f"{REFERENCE}/reset"
+LOCK = f"{REFERENCE}/.lock"
+
+
+@dataclass(frozen=True)
+class Handout:
+    """The part of the course that a folder has. No lessons named means all of them."""
+
+    lessons: tuple[str, ...] = ()
+    solutions: bool = True
+
+    def has(self, number: str) -> bool:
+        return not self.lessons or number in self.lessons
+
+
+def handout_in(folder: Path) -> Handout:
+    try:
+        noted = json.loads((folder / HANDOUT).read_bytes())
+        return Handout(tuple(noted["lessons"]), noted["solutions"])
+    except (FileNotFoundError, NotADirectoryError):
+        return Handout()
+    except (ValueError, LookupError, TypeError):
+        raise CourseError(
+            f"{folder / HANDOUT} is damaged. Delete it for the whole course."
+        ) from None
 
 
 def solution_path(lesson_file: str) -> str:
@@ -20,8 +55,7 @@ def solution_path(lesson_file: str) -> str:
 
 def enclosing_folder() -> Path | None:
     """The learner's folder that this kernel or terminal is in, if `lab` has opened it."""
-    here = Path.cwd()
-    return next((path for path in (here, *here.parents) if (path / SOLUTIONS).is_dir()), None)
+    return learners_folder(Path.cwd())
 
 
 def folder_at_hand() -> Path | None:

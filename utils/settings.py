@@ -1,9 +1,10 @@
 """The course's settings, and where its files are."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
-from dotenv import find_dotenv, load_dotenv
+from dotenv import load_dotenv
 from platformdirs import user_cache_path
 from pydantic import ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -17,6 +18,8 @@ NOTEBOOKS_DIR = ROOT / "notebooks"
 SOLUTIONS_DIR = ROOT / "solutions"
 CHECKS_DIR = ROOT / "checks"
 TRANSLATIONS_DIR = ROOT / "translations"
+# Marks a learner's folder. `grade` passes over names that start with a dot, and so over solutions.
+REFERENCE = ".course"
 
 
 class CourseError(Exception):
@@ -58,11 +61,21 @@ class Settings(BaseSettings):
             ) from None
 
 
+def learners_folder(here: Path) -> Path | None:
+    return next((path for path in (here, *here.parents) if os.path.isdir(path / REFERENCE)), None)
+
+
+def env_file(here: Path) -> Path:
+    """The learner's, or else the course's. One further up may be another project's."""
+    own = (learners_folder(here) or here) / ".env"
+    return own if os.path.isfile(own) else ROOT / ".env"
+
+
 def get_settings() -> Settings:
-    """The settings as they are now: the environment first, then the nearest `.env`."""
+    """The settings as they are now: the environment first, then `env_file`."""
     try:
         if Settings().dotenv:
-            load_dotenv(find_dotenv(usecwd=True) or ROOT / ".env", encoding="utf-8-sig")
+            load_dotenv(env_file(Path.cwd()), encoding="utf-8-sig")
         return Settings()
     except ValidationError as error:
         first = error.errors()[0]

@@ -2,7 +2,7 @@ import pytest
 from nbformat import v4
 
 from toolcourse.author.contents import link_lesson, stale_readmes
-from toolcourse.author.outline import OUTLINE, outline
+from toolcourse.outline import OUTLINE, outline
 from utils.lessons import find_lessons
 
 EMPTY_LIST = "Before\n\n<!-- lessons -->\n<!-- /lessons -->\n\nAfter"

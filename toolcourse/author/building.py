@@ -10,6 +10,7 @@ from toolcourse.author.contents import link_lesson
 from toolcourse.author.kernel_guard import add_guard
 from toolcourse.author.notebook_files import code_cells, digest, read_notebook, tidy, write_notebook
 from toolcourse.author.running import run_notebook
+from toolcourse.stamps import stamp
 from utils.blanking import blank_source
 from utils.lessons import Lesson, find_lessons
 from utils.settings import ROOT, CourseError
@@ -29,6 +30,7 @@ def build_lesson(lesson: Lesson) -> None:
         run_notebook(notebook, _short(path), COURSE_RECORDINGS=str(lesson.recording.parent))
         tidy(notebook)
     blank.metadata["toolcourse"] = {"format": STAMP_FORMAT, "built": digest(blank)}
+    stamp(blank)
 
     # Running takes a while, and an editor may have saved either file meanwhile.
     _refuse_to_discard_edits(lesson, blank)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from toolcourse.author.outline import Entry, outline
+from toolcourse.outline import Entry, outline
 from utils.settings import ROOT
 
 READMES = {"README.md": "en", "README.ko.md": "ko"}

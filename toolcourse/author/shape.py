@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 
 from toolcourse.author.notebook_files import read_notebook
-from toolcourse.author.outline import outline
+from toolcourse.outline import outline
 from utils.blanking import BEGIN, blank_source
 from utils.lessons import Lesson
 

@@ -9,10 +9,10 @@ from contextlib import ExitStack, chdir
 from pathlib import Path
 
 from toolcourse.download.stick import unpack_models
-from toolcourse.lab.folder import copy_missing_lessons, lesson_to_open
+from toolcourse.lab.choices import add_options, choose
+from toolcourse.lab.folder import lesson_to_open
 from toolcourse.lab.model_offer import downloading, wants_download
-from toolcourse.lab.reference import refresh_reference
-from toolcourse.lab.switching import language_for, switch_folder
+from toolcourse.lab.preparing import claiming, prepare
 from utils.language import LOCALES, language, speaking
 from utils.layout import DEFAULT_FOLDER, holds_originals
 from utils.messages import tr
@@ -31,12 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="where to keep your notebooks (default: my-notebooks)",
     )
-    parser.add_argument(
-        "--lang",
-        type=str.lower,
-        choices=list(LOCALES),
-        help="the lessons' language (default: COURSE_LANG, the folder's last, or en)",
-    )
+    add_options(parser)
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
     parser.add_argument(
         "--port", type=_port, metavar="N", help="default: 8888, or the next that is free"
@@ -45,41 +40,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     folder = args.folder.expanduser().resolve()
-    chosen = args.lang or language_for(folder)
-    with speaking(chosen or "en"), ExitStack() as background:
-        copied = [] if holds_originals(folder) else _fill(folder, chosen)
-        print(
-            tr("Your notebooks are in {folder} ({count} new).", folder=folder, count=len(copied))
-            if copied
-            else tr("Your notebooks are in {folder}.", folder=folder)
-        )
+    chosen, handout = choose(folder, args)
+    with speaking(chosen), ExitStack() as background:
+        if not holds_originals(folder):
+            if background.enter_context(claiming(folder)):
+                prepare(folder, chosen, handout, args.checks)
+            else:
+                print(tr("Another JupyterLab has this folder open, so nothing in it was changed."))
+        print(tr("Your notebooks are in {folder}.", folder=folder))
         background.enter_context(chdir(folder))
         _see_to_models(background)
         print(tr("Starting JupyterLab. Keep this window open; Ctrl+C twice stops it."))
         _serve(folder, args.port, open_browser=not args.no_browser)
     return 0
-
-
-def _fill(folder: Path, chosen: str | None) -> list[Path]:
-    copied = copy_missing_lessons(folder, language())
-    try:
-        if chosen:
-            _switch(folder, chosen)
-        refresh_reference(folder, language())
-    except OSError as error:
-        print(f"The solutions and the manual could not be copied: {error}", file=sys.stderr)
-    return copied
-
-
-def _switch(folder: Path, chosen: str) -> None:
-    if behind := switch_folder(folder, chosen):
-        print(
-            tr(
-                "Some text stays as it was, since it was edited or is from an earlier release, "
-                "in: {lessons}. `toolcourse reset NN` gives you a new copy, and keeps yours.",
-                lessons=", ".join(behind),
-            )
-        )
 
 
 def _see_to_models(background: ExitStack) -> None:
@@ -115,10 +88,11 @@ def _serve(folder: Path, port: int | None, open_browser: bool) -> None:
         "ServerApp.open_browser": open_browser,
         "ServerApp.kernel_spec_manager_class": "toolcourse.lab.kernels.CourseKernels",
         "LabApp.open_browser": open_browser,
-        "LabApp.default_url": f"/lab/tree/{lesson_to_open(folder).name}",
         "LabApp.extension_manager": "readonly",  # the default one goes to the network
         "ContentsManager.allow_hidden": True,  # for .env and .course/
     }
+    if lesson := lesson_to_open(folder):
+        options["LabApp.default_url"] = f"/lab/tree/{lesson.name}"
     if os.name != "nt":  # Jupyter may otherwise start a login shell, which can replace PATH
         shell = shlex.quote(os.environ.get("SHELL") or "sh")
         options["ServerApp.terminado_settings"] = f"shell_command={shell}"

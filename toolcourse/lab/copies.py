@@ -5,111 +5,128 @@ Plain JSON, because every start does this and nbformat is slow to import.
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from toolcourse.prose import english_cells, renderings, stamp_of, translated
-from utils.language import LOCALES, speaking
-from utils.layout import REFERENCE, solution_path
-from utils.lessons import Lesson
+from toolcourse.outline import outline
+from toolcourse.prose import translated
+from toolcourse.stamps import Cell, Notebook, stamp, text_of
+from utils.exercises.registry import added_exercises
+from utils.language import speaking
+from utils.layout import REFERENCE, Handout, solution_path
 from utils.messages import tr
 
 CLINIC = "19_error_clinic.ipynb"
-_ORIGIN = "toolcourse"  # in a translated cell's metadata: its English, and a hash of what it says
 _LESSON_LINK = re.compile(r"\]\((?=\d\d_\w+\.ipynb)")
+_ANY_LESSON_LINK = re.compile(r"\[([^][]*)\]\((?:\.\./)*(\d\d)_\w+\.ipynb[^)]*\)")
+_NEXT_LINKS = re.compile(r"(?:\n\n[^\n[]+: \[\d\d · [^]]*\]\(\d\d_\w+\.ipynb\))+\Z")
+_WHOLE = Handout()
 
 
-def learners_copy(blank: Path, language: str = "en") -> bytes:
-    """Saved outputs would make it look as if it had been run, but the clinic is searched by its."""
-    notebook = json.loads(blank.read_bytes())
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            cell["execution_count"] = None
-            cell["outputs"] = cell["outputs"] if blank.name == CLINIC else []
-    _add_note(notebook, _lesson_note(blank.name, "en"))
-    if language != "en":
-        put_into(notebook, Lesson(blank.stem), language)
-    return as_saved(notebook)
+def learners_copy(blank: Path, language: str = "en", handout: Handout = _WHOLE) -> bytes:
+    return as_saved(todays_lesson(blank, language, handout))
 
 
-def solution_copy(solution: Path, language: str = "en") -> bytes:
+def todays_lesson(blank: Path, language: str = "en", handout: Handout = _WHOLE) -> Notebook:
+    notebook = _unstamped_copy(blank, language, handout)
+    stamp(notebook, english=_unstamped_copy(blank, "en", _WHOLE))
+    return notebook
+
+
+def solution_copy(solution: Path, language: str = "en", handout: Handout = _WHOLE) -> bytes:
     """Its links lead back to the learner's lessons, so that "Next" gives no answers away."""
     notebook = translated(json.loads(solution.read_bytes()), solution.stem, language)
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "markdown":
-            cell["source"] = _LESSON_LINK.sub("](../../", "".join(cell["source"]))
     with speaking(language):
+        for cell in _prose(notebook):
+            text = _within(handout, text_of(cell), solution.stem, language)
+            cell["source"] = _LESSON_LINK.sub("](../../", text)
         note = tr(
             "**This is the solution.** Your own work goes in [your copy](../../{name}).",
             name=solution.name,
         )
-    _add_note(notebook, note)
+    notebook["cells"].insert(0, _cell("markdown", "course-note", note))
     return as_saved(notebook)
 
 
-def put_into(notebook: dict[str, Any], lesson: Lesson, language: str) -> bool:
-    """Change the language of a copy's untouched prose. False if some of the lesson's stays behind.
-
-    A cell is known by its words, so one that the learner wrote or edited is never taken for ours.
-    A translated cell keeps its English, so that it can go back after the course has moved on.
-    """
-    editions = {each: _prose_of(lesson, each) for each in LOCALES}
-    english_of = {text: english for prose in editions.values() for english, text in prose.items()}
-    lesson_ids, is_whole = english_cells(lesson.solution).keys(), True
-    for cell in notebook["cells"]:
-        if cell["cell_type"] != "markdown":
-            continue
-        text, origin = "".join(cell["source"]), cell.get("metadata", {}).get(_ORIGIN, {})
-        is_ours = origin.get("stamp") == stamp_of(text)
-        if is_ours and origin["language"] == language:
-            continue
-        english = origin["english"] if is_ours else english_of.get(text)
-        wanted = english if language == "en" else editions[language].get(english or "")
-        if wanted is None:
-            is_english = not origin
-            if cell.get("id") in lesson_ids and is_english != (language == "en"):
-                is_whole = False
-        elif wanted != text:
-            in_lines = isinstance(cell["source"], list)
-            cell["source"] = wanted.splitlines(keepends=True) if in_lines else wanted
-            cell.setdefault("metadata", {}).pop(_ORIGIN, None)
-            if language != "en":
-                origin = {"english": english, "language": language, "stamp": stamp_of(wanted)}
-                cell["metadata"][_ORIGIN] = origin
-    return is_whole
+def without_dead_links(text: str, handout: Handout) -> str:
+    """A link to a lesson that was left out becomes its words."""
+    return _ANY_LESSON_LINK.sub(lambda link: link[0] if handout.has(link[2]) else link[1], text)
 
 
-def as_saved(notebook: dict[str, Any]) -> bytes:
+def as_saved(notebook: Notebook) -> bytes:
     text = json.dumps(notebook, indent=1, ensure_ascii=False)
     return f"{text}\n".encode(errors="backslashreplace")  # half an emoji stays a JSON escape
 
 
-def _prose_of(lesson: Lesson, language: str) -> dict[str, str]:
-    """Each passage of today's copy, by its English."""
-    name = lesson.blank.name
-    note = {_lesson_note(name, "en"): _lesson_note(name, language)}
-    return note | renderings(lesson.solution, language)
-
-
-def _lesson_note(name: str, language: str) -> str:
+def _unstamped_copy(blank: Path, language: str, handout: Handout) -> Notebook:
+    """Saved outputs would make it look as if it had been run, but the clinic is searched by its."""
+    notebook = json.loads(blank.read_bytes())
+    cells = notebook["cells"]
+    ends = (n for n, cell in enumerate(cells) if text_of(cell).startswith("## Check yourself"))
+    end_of_core = next(ends, len(cells))
+    notebook = translated(notebook, blank.stem, language)
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell["execution_count"] = None
+            cell["outputs"] = cell["outputs"] if blank.name == CLINIC else []
     with speaking(language):
-        return tr(
-            "[Solution]({solution}) · [Error clinic]({clinic}) · [Manual]({reference}/README.md)"
-            "\n\n**A lesson opens with nothing run.** {advice} To start further down, click that "
-            "cell and choose **Run > Run All Above Selected Cell**.\n\n"
-            "`import utils; utils.progress()` in a cell shows what you have passed. For a blank "
-            "copy, run `toolcourse reset {number}` in a terminal (**File > New > Terminal**); "
-            "this one is kept.",
-            number=name[:2],
-            solution=solution_path(name),
-            clinic=CLINIC,
-            reference=REFERENCE,
-            advice=tr("The outputs here were saved for you to search.")
-            if name == CLINIC
-            else tr("Run its cells from the top, with **Shift+Enter**."),
-        )
+        for cell in _prose(notebook):
+            cell["source"] = _within(handout, text_of(cell), blank.stem, language)
+        notebook["cells"][end_of_core:end_of_core] = _instructors_cells(blank.stem[:2])
+        note = _lesson_note(blank.name, handout)
+    notebook["cells"].insert(0, _cell("markdown", "course-note", note))
+    return notebook
 
 
-def _add_note(notebook: dict[str, Any], note: str) -> None:
-    cell = {"cell_type": "markdown", "id": "course-note", "metadata": {}, "source": note}
-    notebook["cells"].insert(0, cell)
+def _within(handout: Handout, text: str, stem: str, language: str) -> str:
+    """In a part of the course, "Next" leads to the next lesson of that part."""
+    if handout.lessons and _NEXT_LINKS.search(text):
+        later = [e for e in outline(language) if e.stem > stem and handout.has(e.number)]
+        links = [f"\n\n{tr('Next:')} [{e.heading}]({e.stem}.ipynb)" for e in later[:1]]
+        text = _NEXT_LINKS.sub(lambda _: "".join(links), text)
+    return without_dead_links(text, handout)
+
+
+def _instructors_cells(number: str) -> Sequence[Cell]:
+    cells = []
+    for each in added_exercises():
+        if each.id.startswith(f"{number}.") and each.task:
+            heading = tr("Exercise {id}: {title}", id=each.id, title=each.title)
+            starter = each.starter or "\n".join(f"{name} = ..." for name in each.names)
+            call = f'check("{each.id}", {", ".join(each.names)})'
+            name = f"added-{each.id.replace('.', '-')}"
+            cells += [
+                _cell("markdown", f"{name}-task", f"### {heading}\n\n{each.task}"),
+                _cell("code", f"{name}-answer", starter),
+                _cell("code", f"{name}-check", call),
+            ]
+    return cells
+
+
+def _lesson_note(name: str, handout: Handout) -> str:
+    links = [
+        *([f"[{tr('Solution')}]({solution_path(name)})"] if handout.solutions else []),
+        *([f"[{tr('Error clinic')}]({CLINIC})"] if handout.has(CLINIC[:2]) else []),
+        f"[{tr('Manual')}]({REFERENCE}/README.md)",
+    ]
+    return f"{' · '.join(links)}\n\n" + tr(
+        "**A lesson opens with nothing run.** {advice} To start further down, click that "
+        "cell and choose **Run > Run All Above Selected Cell**.\n\n"
+        "`import utils; utils.progress()` in a cell shows what you have passed. For a blank "
+        "copy, run `toolcourse reset {number}` in a terminal (**File > New > Terminal**); "
+        "this one is kept.",
+        number=name[:2],
+        advice=tr("The outputs here were saved for you to search.")
+        if name == CLINIC
+        else tr("Run its cells from the top, with **Shift+Enter**."),
+    )
+
+
+def _prose(notebook: Notebook) -> list[Cell]:
+    return [cell for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
+
+
+def _cell(kind: str, cell_id: str, source: str) -> Cell:
+    unrun: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
+    return {"cell_type": kind, "id": cell_id, "metadata": {}, "source": source, **unrun}

@@ -3,22 +3,21 @@
 import json
 from pathlib import Path
 
-from toolcourse.lab.copies import learners_copy
+from toolcourse.lab.copies import CLINIC, learners_copy
 from toolcourse.lab.files import is_missing, keep_as_old, trust
-from utils.atomic import write_whole
+from utils.atomic import replacing, write_whole
 from utils.exercises.progress import forget_passes
-from utils.layout import holds_originals, holds_solutions
-from utils.lessons import PATTERN, Lesson
-from utils.settings import NOTEBOOKS_DIR, ROOT, CourseError
+from utils.exercises.registry import load_folders_checks
+from utils.layout import Handout, handout_in, holds_originals, holds_solutions
+from utils.lessons import Lesson, find_lessons
+from utils.settings import ROOT, CourseError
 
 
-def copy_missing_lessons(folder: Path, language: str = "en") -> list[Path]:
-    if folder.exists() and not folder.is_dir():
-        raise CourseError(f"{folder} is a file. Name a folder to keep your notebooks in.")
+def copy_missing_lessons(folder: Path, language: str, handout: Handout) -> list[Path]:
     copied = []
-    for blank in sorted(NOTEBOOKS_DIR.glob(PATTERN)):
-        if is_missing(target := folder / blank.name):
-            write_whole(target, learners_copy(blank, language))
+    for lesson in find_lessons():
+        if handout.has(lesson.stem[:2]) and is_missing(target := folder / lesson.blank.name):
+            write_whole(target, learners_copy(lesson.blank, language, handout))
             copied.append(target)
     if is_missing(example := folder / ".env.example"):
         write_whole(example, (ROOT / example.name).read_bytes())
@@ -32,20 +31,29 @@ def reset_lesson(lesson: Lesson, folder: Path, language: str = "en") -> Path | N
         raise CourseError(f"There is no folder {folder}. Name the one that holds your notebooks.")
     if holds_originals(folder) or holds_solutions(folder.resolve()):
         raise CourseError(f"{folder} holds the course's originals. Name your own folder.")
-    target, fresh, kept = folder / lesson.blank.name, learners_copy(lesson.blank, language), None
-    if target.is_file() and target.read_bytes() != fresh:
-        kept = keep_as_old(target)
-    if is_missing(target):
-        write_whole(target, fresh)
-        trust([target])
-    forget_passes(lesson, folder)
+    load_folders_checks(folder)
+    target, kept = folder / lesson.blank.name, None
+    fresh = learners_copy(lesson.blank, language, handout_in(folder))
+    try:
+        with replacing(target) as draft:
+            draft.write_bytes(fresh)  # first, so that a full disk leaves their copy in place
+            if target.is_file() and target.read_bytes() != fresh:
+                kept = keep_as_old(target)
+        forget_passes(lesson, folder)
+    except OSError as error:
+        where = kept or target
+        raise CourseError(
+            f"The reset failed ({error.strerror}). Your work is in {where}."
+        ) from None
+    trust([target])
     return kept
 
 
-def lesson_to_open(folder: Path) -> Path:
-    """The one that the learner saved last, or else the first."""
-    copies = [folder / blank.name for blank in sorted(NOTEBOOKS_DIR.glob(PATTERN))]
-    return max(filter(_was_saved, copies), key=lambda path: path.stat().st_mtime, default=copies[0])
+def lesson_to_open(folder: Path) -> Path | None:
+    """The one that the learner saved last, or else the first. The clinic is only looked into."""
+    copies = [path for lesson in find_lessons() if (path := folder / lesson.blank.name).is_file()]
+    saved = [path for path in copies if path.name != CLINIC and _was_saved(path)]
+    return max(saved, key=lambda path: path.stat().st_mtime, default=next(iter(copies), None))
 
 
 def _was_saved(path: Path) -> bool:

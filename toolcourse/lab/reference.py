@@ -12,12 +12,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import utils
-from toolcourse.lab.copies import solution_copy
+from toolcourse.lab.copies import solution_copy, without_dead_links
 from toolcourse.lab.files import is_missing, keep_as_old, trust
 from utils.atomic import write_whole
-from utils.layout import REFERENCE, solution_path
-from utils.lessons import PATTERN
-from utils.settings import ROOT, SOLUTIONS_DIR
+from utils.layout import REFERENCE, Handout, solution_path
+from utils.lessons import find_lessons
+from utils.settings import ROOT
 
 MANUAL = (
     "README*.md",
@@ -28,15 +28,16 @@ MANUAL = (
     "translations/*/docs/*.md",
 )
 _APP = Path(utils.__file__).with_name("app")
-_LINK_TO_A_BLANK = re.compile(rb"\]\(((?:\.\./)*)notebooks/")
+_LINK_TO_A_BLANK = re.compile(r"\]\(((?:\.\./)*)notebooks/")
+_LINK_TO_THE_SOLUTIONS = re.compile(r"\[([^][]*)\]\(solutions/?\)")
 
 
-def refresh_reference(folder: Path, language: str = "en") -> None:
+def refresh_reference(folder: Path, language: str, handout: Handout) -> None:
     """Write what is missing, or has changed in the course since it was copied."""
     home = folder / REFERENCE
     before = _read_digests(home / ".copied.json")
     after, written = {}, []
-    for name, content in _contents(language):
+    for name, content in _contents(language, handout):
         target, after[name] = home / name, _digest(content)
         if not is_missing(target):
             if after[name] == before.get(name):
@@ -54,15 +55,20 @@ def refresh_reference(folder: Path, language: str = "en") -> None:
     trust(written)
 
 
-def _contents(language: str) -> Iterator[tuple[str, bytes]]:
-    for path in SOLUTIONS_DIR.glob(PATTERN):
-        name = solution_path(path.name).removeprefix(f"{REFERENCE}/")
-        yield name, solution_copy(path, language)
+def _contents(language: str, handout: Handout) -> Iterator[tuple[str, bytes]]:
+    for lesson in find_lessons():
+        if handout.solutions and handout.has(lesson.stem[:2]):
+            name = solution_path(lesson.solution.name).removeprefix(f"{REFERENCE}/")
+            yield name, solution_copy(lesson.solution, language, handout)
     for pattern in MANUAL:
         for path in filter(Path.is_file, ROOT.glob(pattern)):
             content = path.read_bytes()
             if path.suffix == ".md":  # here, a link to a lesson leads to the learner's copy
-                content = _LINK_TO_A_BLANK.sub(rb"](\1../", content)
+                text = without_dead_links(
+                    _LINK_TO_A_BLANK.sub(r"](\1../", content.decode()), handout
+                )
+                text = text if handout.solutions else _LINK_TO_THE_SOLUTIONS.sub(r"\1", text)
+                content = text.encode()
             yield path.relative_to(ROOT).as_posix(), content
     for path in filter(Path.is_file, _APP.rglob("[!.]*")):
         if path.parent.name != "__pycache__":

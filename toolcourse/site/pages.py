@@ -5,7 +5,7 @@ from functools import partial
 from itertools import groupby, pairwise
 
 from toolcourse.author.notebook_files import code_cells, read_notebook
-from toolcourse.author.outline import Entry, outline
+from toolcourse.outline import Entry, outline
 from toolcourse.prose import translated, translated_page
 from toolcourse.site.editions import EDITIONS, Edition
 from toolcourse.site.lesson_page import cell_block, lesson_blocks

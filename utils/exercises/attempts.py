@@ -40,7 +40,7 @@ def cells_run() -> list[Ran]:
 
 def find_attempt(exercise: Exercise, cells: Sequence[Ran]) -> Attempt | None:
     """The learner's latest work on an exercise, unless that is the starter as it was given."""
-    lesson = _lesson_cells(exercise.id[:2])
+    lesson = [*_lesson_cells(exercise.id[:2]), *filter(None, [exercise.starter])]
     lesson_names = {name for source in lesson for name in _names(source)}
     is_latest = True
     for cell in reversed(cells if lesson else []):

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from utils.exercises.judging import judge
-from utils.exercises.progress import note_pass, show_solution_link
+from utils.exercises.progress import note_pass, show_solution_link, was_reset_since_start
 from utils.exercises.registry import find_exercise
 from utils.messages import tr, translate
 from utils.settings import CourseError
@@ -21,6 +21,13 @@ def check(exercise_id: str, *answers: Any) -> None:
                 'Call it as check("{id}", {names}).',
                 id=exercise.id,
                 names=", ".join(exercise.names),
+            )
+        )
+    if was_reset_since_start(exercise.id):
+        raise CourseError(
+            tr(
+                "This lesson has been reset, but the kernel still holds your old answers. Choose "
+                "Kernel > Restart Kernel, and run the lesson from the top."
             )
         )
     verdict = judge(exercise, answers)

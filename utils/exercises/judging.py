@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from utils.exercises.attempts import Ran, cells_run, find_attempt
 from utils.exercises.real_models import real_models_refused
-from utils.exercises.registry import Exercise, NotAttempted, Wrong
+from utils.exercises.registry import Exercise, NotAttempted, Wrong, added_exercises
 from utils.messages import tr
 from utils.settings import CHECKS_DIR, ROOT
 
@@ -128,7 +128,8 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 def _is_learners(filename: str) -> bool:
     if filename.startswith(("<frozen", "<string>")):
         return False
-    return not any(Path(filename).resolve().is_relative_to(home) for home in _NOT_THE_LEARNERS)
+    homes = (*_NOT_THE_LEARNERS, *(each.file for each in added_exercises()))
+    return not any(Path(filename).resolve().is_relative_to(home) for home in homes)
 
 
 def _describe(error: BaseException) -> str:

@@ -2,14 +2,19 @@
 
 import inspect
 import os
+import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from inspect import cleandoc
 from pathlib import Path
+from textwrap import dedent
+from traceback import extract_tb
 from types import ModuleType
 
+from utils.layout import CHECKS, enclosing_folder
 from utils.messages import also_use, tr, translate
 from utils.settings import CHECKS_DIR, CourseError
 
@@ -40,21 +45,42 @@ class Exercise:
     title: str
     hints: tuple[str, ...]
     check: Check
+    task: str = ""
+    starter: str = ""
 
     @property
     def names(self) -> tuple[str, ...]:
         """What the learner defines, in the order that `check(id, ...)` takes it."""
         return tuple(inspect.signature(self.check).parameters)
 
+    @property
+    def file(self) -> Path:
+        return Path(inspect.getfile(inspect.unwrap(self.check))).resolve()
+
 
 _declared: dict[str, Exercise] = {}
 
 
-def exercise(exercise_id: str, title: str, hints: list[str]) -> Callable[[Check], Check]:
-    """Declare a check. Its parameters are named after the learner's variables."""
+def exercise(
+    exercise_id: str, title: str, hints: Sequence[str] = (), *, task: str = "", starter: str = ""
+) -> Callable[[Check], Check]:
+    """Declare a check. Its parameters are named after the learner's variables.
+
+    An instructor's may have a `task` and a `starter`, which `lab` writes into the lesson.
+    """
+    if not (isinstance(exercise_id, str) and re.fullmatch(r"\d\d\.[1-9]\d*", exercise_id)):
+        raise CourseError(f'{exercise_id!r} is no id. Give the lesson and a number, as "04.10".')
+    steps = (hints,) if isinstance(hints, str) else tuple(hints)
 
     def declare(check: Check) -> Check:
-        _declared[exercise_id] = Exercise(exercise_id, title, tuple(hints), check)
+        new = Exercise(exercise_id, title, steps, check, cleandoc(task), dedent(starter).strip())
+        if not _is_the_courses(new):
+            exercises_of(exercise_id[:2])
+            if (old := _declared.get(exercise_id)) and _is_the_courses(old):
+                raise CourseError(
+                    f"The course has an exercise {exercise_id}. Number yours from 10."
+                )
+        _declared[exercise_id] = new
         return check
 
     return declare
@@ -62,28 +88,60 @@ def exercise(exercise_id: str, title: str, hints: list[str]) -> Callable[[Check]
 
 def load_checks(path: Path) -> None:
     """Run a file of checks, once. It may import the files beside it, as `from .name import ...`."""
-    folder = str(path.resolve().parent)
-    package = f"checks_{sha256(os.fsencode(folder)).hexdigest()[:8]}"
+    path = path.resolve()
+    package = f"checks_{sha256(os.fsencode(path.parent)).hexdigest()[:8]}"
     if package not in sys.modules:
         sys.modules[package] = ModuleType(package)
-        sys.modules[package].__path__ = [folder]
+        sys.modules[package].__path__ = [str(path.parent)]
     also_use(path.stem)
-    import_module(f"{package}.{path.stem}")
+    if (name := f"{package}.{path.stem.replace('.', '_')}") in sys.modules:
+        return
+    spec = spec_from_file_location(name, path)
+    if not (path.is_file() and spec and spec.loader):
+        raise CourseError(f"{path} is not a Python file of checks. Check the name and the folder.")
+    sys.modules[name] = module_from_spec(spec)
+    try:
+        spec.loader.exec_module(sys.modules[name])
+    except Exception as error:
+        del sys.modules[name]
+        lines = [f.lineno for f in extract_tb(error.__traceback__) if f.filename == str(path)]
+        where = f"{path}, line {lines[-1]}" if lines else path
+        raise CourseError(f"{where}: {type(error).__name__}: {error}") from error
+
+
+def load_folders_checks(folder: Path | None) -> None:
+    if folder and (folder / CHECKS).is_file():
+        load_checks(folder / CHECKS)
+
+
+def added_exercises() -> list[Exercise]:
+    """An instructor's, from the files loaded so far."""
+    return [each for each in _in_order() if not _is_the_courses(each)]
 
 
 def lesson_numbers() -> list[str]:
-    """The lessons that have exercises, such as "03"."""
-    return sorted(path.stem[-2:] for path in CHECKS_DIR.glob("lesson_[0-9][0-9].py"))
+    """The lessons that have exercises, such as "03". An instructor's may be in a new one."""
+    ours = {path.stem[-2:] for path in CHECKS_DIR.glob("lesson_[0-9][0-9].py")}
+    return sorted(ours | {key[:2] for key in _declared})
 
 
 def exercises_of(number: str) -> list[Exercise]:
-    """One lesson's exercises. Only that lesson's checks are loaded."""
-    if number in lesson_numbers():
-        load_checks(CHECKS_DIR / f"lesson_{number}.py")
-    return [found for key, found in sorted(_declared.items()) if key.startswith(f"{number}.")]
+    """One lesson's exercises. Of the course's checks, only that lesson's are loaded."""
+    if number.isdecimal() and (ours := CHECKS_DIR / f"lesson_{number}.py").is_file():
+        load_checks(ours)
+    return [each for each in _in_order() if each.id.startswith(f"{number}.")]
+
+
+def _in_order() -> list[Exercise]:
+    return sorted(_declared.values(), key=lambda each: (each.id[:2], int(each.id[3:])))
+
+
+def _is_the_courses(each: Exercise) -> bool:
+    return each.file.parent == CHECKS_DIR
 
 
 def find_exercise(exercise_id: str) -> Exercise:
+    load_folders_checks(enclosing_folder())
     neighbours = {found.id: found for found in exercises_of(str(exercise_id).split(".")[0])}
     if exercise_id not in neighbours:
         known = (

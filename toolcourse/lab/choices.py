@@ -1,0 +1,71 @@
+"""What a learner's folder is set to: its language, and what an instructor has handed out in it."""
+
+import argparse
+import json
+import re
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from utils.atomic import write_whole
+from utils.exercises.registry import load_checks, load_folders_checks
+from utils.language import LOCALES, setting
+from utils.layout import CHECKS, HANDOUT, LANGUAGE, Handout, handout_in
+from utils.lessons import find_lessons
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--lang",
+        type=str.lower,
+        choices=list(LOCALES),
+        help="the lessons' language (default: COURSE_LANG, the folder's last, or en)",
+    )
+    group = parser.add_argument_group("for instructors; the folder remembers these")
+    group.add_argument("--lessons", metavar="LIST", help="only these, as in 00,01,04; or all")
+    group.add_argument(
+        "--solutions",
+        action=argparse.BooleanOptionalAction,
+        help="whether the folder has the answers in it (default: it has)",
+    )
+    group.add_argument("--checks", type=Path, metavar="FILE", help="exercises of your own")
+
+
+def lesson_list(text: str) -> tuple[str, ...]:
+    """The numbers in `00,1,04_bind_tools`. With `all` there are none, which means every lesson."""
+    names = re.split(r"[,\s]+", text.strip(", "))
+    return () if names == ["all"] else tuple(sorted(each.stem[:2] for each in find_lessons(names)))
+
+
+def choose(folder: Path, args: argparse.Namespace) -> tuple[str, Handout]:
+    """The options, or else what the folder remembers. A bad one fails before anything is saved."""
+    handout = handout_in(folder)
+    if args.lessons is not None:
+        handout = replace(handout, lessons=lesson_list(args.lessons))
+    if args.solutions is not None:
+        handout = replace(handout, solutions=args.solutions)
+    if args.checks:
+        load_checks(args.checks)
+    else:
+        load_folders_checks(folder)
+    return args.lang or language_for(folder), handout
+
+
+def remember(folder: Path, language: str, handout: Handout, checks: Path | None) -> None:
+    if language != _remembered(folder):
+        write_whole(folder / LANGUAGE, language.encode())
+    if handout != handout_in(folder):
+        write_whole(folder / HANDOUT, json.dumps(asdict(handout)).encode())
+    if checks:
+        write_whole(folder / CHECKS, checks.read_bytes())
+
+
+def language_for(folder: Path) -> str:
+    return setting(folder) or _remembered(folder)
+
+
+def _remembered(folder: Path) -> str:
+    with suppress(OSError, UnicodeDecodeError):
+        if (noted := (folder / LANGUAGE).read_text(encoding="utf-8").strip()) in LOCALES:
+            return noted
+    return "en"
