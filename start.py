@@ -7,22 +7,24 @@ Python 3.6 can read this file, so that an old Python gets as far as being told t
 """
 
 import hashlib
+import itertools
 import os
 import shutil
 import signal
 import subprocess
 import sys
 import sysconfig
+import time
 import venv
 from pathlib import Path
 
 OLDEST, NEWEST = (3, 11), (3, 14)
 # Python 2 stops at the next line, and prints it.
-TOO_OLD: str = "This course needs Python 3.11 or newer. Try: python3 start.py"
+TOO_OLD: str = "This course needs Python 3.11 to 3.14. Try: python3 start.py"
 if sys.version_info[:2] < OLDEST:
     sys.exit(
         f"This is Python {sys.version.split()[0]}, which is too old. {TOO_OLD}\n"
-        "If that is old too, install Python from https://www.python.org/downloads/"
+        "If that is old too, install Python 3.14 from https://www.python.org/downloads/"
     )
 
 WINDOWS = os.name == "nt"
@@ -54,7 +56,9 @@ builder.setup_scripts(builder.ensure_directories(sys.prefix))
 def main(arguments: list[str]) -> int:
     if not (has_python() and STAMP.is_file() and STAMP.read_bytes() == fingerprint()):
         try:
-            set_up()
+            with (ROOT / ".setting-up").open("ab") as lock:
+                wait_for(lock.fileno())
+                set_up()
         except KeyboardInterrupt:
             print("\nSet-up was interrupted. Run the same command to carry on.", file=sys.stderr)
             return 130
@@ -63,6 +67,27 @@ def main(arguments: list[str]) -> int:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments = ["lab", *arguments]
     return hand_over(arguments)
+
+
+def wait_for(lock: int) -> None:
+    """Two set-ups at once would each remove the other's work. A lock ends with its process."""
+    for attempt in itertools.count():
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return
+        except (BlockingIOError, PermissionError):
+            if attempt == 0:
+                say("Another window is setting the course up. Waiting for it.")
+            time.sleep(0.2)
+        except OSError:  # this drive has no locks
+            return
 
 
 def fingerprint() -> bytes:
@@ -80,8 +105,15 @@ def has_python() -> bool:
 
 
 def set_up() -> None:
-    is_supported = f"import sys; sys.exit(sys.version_info < {OLDEST})"
+    is_supported = f"import sys; sys.exit(not {OLDEST} <= sys.version_info[:2] <= {NEWEST})"
     if not (has_python() and succeeds([str(PYTHON), "-c", is_supported])):
+        if sys.version_info[:2] > NEWEST:
+            sys.exit(
+                f"This is Python {sys.version_info[0]}.{sys.version_info[1]}, which the course's "
+                "packages are not locked for. Install 3.14 beside it, from "
+                "https://www.python.org/downloads/, and run: "
+                + ("py -3.14 start.py" if WINDOWS else "python3.14 start.py")
+            )
         venv.create(VENV, clear=True, symlinks=not WINDOWS)
     stamp = STAMP.read_bytes() if STAMP.is_file() else None
     here = os.fsencode(f"{ROOT}\n")
@@ -149,12 +181,18 @@ def install_lock(uv_path: str) -> None:
 def install(uv: list[str], lines: list[str], *options: str) -> bool:
     # Without a wheel these two would start a long compilation, which few laptops can finish.
     wheels_only = [f"--only-binary={name}" for name in OPTIONAL]
-    environment = {"UV_SYSTEM_CERTS": "1", **os.environ}  # a school's proxy may have its own
+    environment = {certificates_switch(uv[0]): "1", **os.environ}
     if "PIP_INDEX_URL" in environment:
         environment.setdefault("UV_INDEX_URL", environment["PIP_INDEX_URL"])
     command = [*uv, *wheels_only, *options, "--requirements", "-"]
     text = "\n".join(lines).encode()
     return subprocess.run(command, input=text, cwd=ROOT, env=environment).returncode == 0
+
+
+def certificates_switch(uv: str) -> str:
+    """A school's proxy may have a certificate of its own. uv 0.11 renamed the variable for that."""
+    is_new = succeeds([uv, "--system-certs", "--help"])
+    return "UV_SYSTEM_CERTS" if is_new else "UV_NATIVE_TLS"
 
 
 def install_what_exists(uv: list[str], lines: list[str]) -> None:
@@ -174,8 +212,6 @@ def likely_cause() -> str:
             "Some have no build for Windows on Arm. Install the x64 (64-bit) Python, which Windows "
             "on Arm also runs, delete .venv, and start again with that Python."
         )
-    if sys.version_info[:2] > NEWEST:
-        return "This Python is newer than the course. Delete .venv and start again with 3.14."
     if WHEELS.is_dir():
         return (
             "They were looked for in offline/wheels alone, which may not cover this computer. "

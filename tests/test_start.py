@@ -3,6 +3,7 @@
 import runpy
 import shutil
 import sys
+import threading
 import tomllib
 from importlib.util import module_from_spec, spec_from_file_location
 
@@ -60,6 +61,35 @@ def test_it_installs_once_and_again_when_the_lock_changes(start):
     start.main([])
     assert start.installs[1:] == [["six==1.17.0"]]
     assert has_the_package(start)
+
+
+def test_a_second_start_waits_for_the_first(start):
+    second, said, waiting = load(start.ROOT), [], threading.Event()
+    second.say = lambda message: (said.append(message), waiting.set())
+    thread = threading.Thread(target=second.main, args=([],))
+
+    def slow_install(*_):
+        leave_a_package(start)
+        thread.start()
+        return waiting.wait(60)
+
+    start.install = slow_install
+    start.main([])
+    thread.join()
+    assert "Waiting" in said[0] and second.installs == [] and has_the_package(start)
+
+
+@pytest.mark.parametrize(("is_new", "name"), [(True, "UV_SYSTEM_CERTS"), (False, "UV_NATIVE_TLS")])
+def test_each_uv_is_told_to_trust_the_systems_certificates(start, is_new, name):
+    start.succeeds = lambda command: is_new
+    assert start.certificates_switch("uv") == name
+
+
+def test_too_new_a_python_is_told_which_to_install(start):
+    start.NEWEST = (3, 0)
+    with pytest.raises(SystemExit, match="3.14 start.py"):
+        start.main([])
+    assert not start.VENV.exists()
 
 
 def test_an_interrupted_install_starts_afresh(start, capsys):

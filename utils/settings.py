@@ -62,13 +62,14 @@ class Settings(BaseSettings):
 
 
 def learners_folder(here: Path) -> Path | None:
-    return next((path for path in (here, *here.parents) if os.path.isdir(path / REFERENCE)), None)
+    marks = (folder / REFERENCE for folder in (here, *here.parents))
+    return next((mark.parent for mark in filter(os.path.isdir, marks)), None)
 
 
 def env_file(here: Path) -> Path:
     """The learner's, or else the course's. One further up may be another project's."""
     own = (learners_folder(here) or here) / ".env"
-    return own if os.path.isfile(own) else ROOT / ".env"
+    return own if own.is_file() else ROOT / ".env"
 
 
 def get_settings() -> Settings:

@@ -13,6 +13,7 @@ from toolcourse.lab.copies import learners_copy
 from toolcourse.lab.folder import copy_missing_lessons
 from toolcourse.lab.model_offer import wants_download
 from toolcourse.main import COMMANDS, main
+from utils.layout import Handout
 from utils.lessons import find_lessons
 from utils.models.embedded.catalogue import CHAT, EMBEDDING
 from utils.settings import NOTEBOOKS_DIR
@@ -48,17 +49,17 @@ def test_lab_opens_lesson_00_on_loopback_behind_a_token(folder, tmp_path):
 
 
 def test_only_missing_lessons_are_copied(folder):
-    first, second, *others = copy_missing_lessons(folder)
+    first, second, *others = copy_missing_lessons(folder, "en", Handout())
     assert len(others) + 2 == len(list(NOTEBOOKS_DIR.glob("*.ipynb")))
     first.write_text("my work", encoding="utf-8")
     second.unlink()
-    assert copy_missing_lessons(folder) == [second]
+    assert copy_missing_lessons(folder, "en", Handout()) == [second]
     assert first.read_text(encoding="utf-8") == "my work"
 
 
 def test_an_author_gets_nothing_added_to_the_originals(monkeypatch):
     monkeypatch.setattr(lab_command, "_serve", lambda *_, **__: None)
-    monkeypatch.setattr(lab_command, "_fill", pytest.fail)
+    monkeypatch.setattr(lab_command, "prepare", pytest.fail)
     assert main(["lab", str(NOTEBOOKS_DIR)]) == 0
 
 

@@ -9,17 +9,33 @@ import pytest
 from tests.chromium import find_chromium
 from tests.lab_process import TOKEN, running_lab
 from toolcourse.lab.folder import lesson_to_open
+from toolcourse.main import main
+from utils.exercises.progress import forget_passes
+from utils.lessons import find_lessons
 
 pytestmark = pytest.mark.browser
+# The file is written at once, and the page hears so three seconds later, as on a busy computer.
+SLOW_SAVES = """() => {
+    const json = Response.prototype.json;
+    Response.prototype.json = async function () {
+        const body = await json.call(this);
+        if (this.url.includes(".ipynb") && body.type && !body.hash) {
+            await new Promise((resolve) => setTimeout(resolve, 3000));
+        }
+        return body;
+    };
+}"""
 
 
 @pytest.fixture
-def page(tmp_path):
+def page(tmp_path, request):
     chromium = find_chromium()
     from playwright.sync_api import sync_playwright
 
     command = [sys.executable, "-m", "toolcourse", "lab", str(tmp_path / "내 공책")]
-    with running_lab(command, tmp_path, PATH=os.defpath) as lab, sync_playwright() as playwright:
+    command += getattr(request, "param", [])
+    variables = {"PATH": os.defpath, "LC_ALL": "en_US.UTF-8"}
+    with running_lab(command, tmp_path, **variables) as lab, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
         page = browser.new_page(viewport={"width": 1280, "height": 900})
         page.set_default_timeout(90_000)
@@ -87,3 +103,30 @@ def test_a_learner_who_jumps_to_an_exercise_finds_every_help(page, tmp_path):
     page.locator(".xterm-screen").click()
     page.keyboard.type("toolcourse reset 01\n", delay=50)
     eventually(second.with_stem("01_first_tool.old-1").exists)
+
+
+@pytest.mark.parametrize("page", [["--lang=ko", "--lessons=00"]], indirect=True)
+def test_korean_menus_slow_saves_and_a_reset(page, tmp_path):
+    folder = tmp_path / "내 공책"
+    lesson = folder / "00_start_here.ipynb"
+    page.locator(".jp-CodeCell .cm-content").first.wait_for()
+    page.locator(".lm-MenuBar-itemLabel").get_by_text("파일", exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text("디스크에서").first.wait_for()
+    page.keyboard.press("Escape")
+    assert main(["update", str(folder)]) == 1  # it is open
+
+    page.evaluate(SLOW_SAVES)
+    page.locator(".jp-CodeCell .cm-content").first.click()
+    for number in range(4):
+        page.keyboard.insert_text(f"  # edit {number}")
+        page.keyboard.press("ControlOrMeta+s") if number == 2 else page.wait_for_timeout(2500)
+    eventually(lambda: "# edit 3" in lesson.read_text(encoding="utf-8"))
+    assert page.locator(".jp-Dialog").count() == 0
+
+    passing = 'from utils import check; check("00.1", lambda price, quantity: price * quantity)'
+    run_cell(page, "# edit 3", passing)
+    eventually((folder / ".course/passed/00.1").exists)
+    forget_passes(find_lessons(["00"])[0], folder)
+    run_cell(page, "from utils import check; check")
+    shown(page, "커널에는 이전 답이 남아 있습니다")
+    assert not (folder / ".course/passed/00.1").exists()

@@ -20,7 +20,7 @@ from toolcourse.lab.folder import copy_missing_lessons, lesson_to_open
 from toolcourse.lab.reference import refresh_reference
 from toolcourse.main import main
 from utils.exercises.registry import exercises_of, find_exercise, lesson_numbers
-from utils.layout import solution_path
+from utils.layout import Handout, solution_path
 from utils.settings import NOTEBOOKS_DIR
 
 FIRST, SECOND = "00_start_here.ipynb", "01_first_tool.ipynb"
@@ -31,8 +31,8 @@ def fresh(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fresh")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("JUPYTER_DATA_DIR", str(tmp_path_factory.mktemp("jupyter")))
-        copy_missing_lessons(folder)
-        refresh_reference(folder)
+        copy_missing_lessons(folder, "en", Handout())
+        refresh_reference(folder, "en", Handout())
     return folder
 
 
@@ -85,8 +85,8 @@ def test_a_fresh_copy_has_not_been_run_and_the_clinic_can_be_searched(fresh):
 def test_an_update_refreshes_the_reference_and_keeps_edits(tmp_path, monkeypatch):
     def release(**files):
         contents = [(f"{name}.md", text.encode()) for name, text in files.items()]
-        monkeypatch.setattr(reference, "_contents", lambda language: contents)
-        refresh_reference(tmp_path)
+        monkeypatch.setattr(reference, "_contents", lambda *_: contents)
+        refresh_reference(tmp_path, "en", Handout())
         return {path.stem: path.read_text() for path in tmp_path.glob(".course/*.md")}
 
     release(plain="1", edited="1", same="1", deleted="1", gone="1", gone_edited="1")
@@ -107,7 +107,7 @@ def test_a_solution_that_was_only_opened_is_not_kept_as_work(folder):
     opened.metadata.language_info.version = "3.12"
     nbformat.write(opened, solution)
     (folder / ".course/.copied.json").unlink()
-    refresh_reference(folder)
+    refresh_reference(folder, "en", Handout())
     assert list(folder.rglob("*.old-*")) == []
 
 
@@ -120,7 +120,7 @@ def test_grade_never_takes_a_solution_for_work(folder, monkeypatch, where):
 
 def test_the_lesson_saved_last_is_opened(folder):
     assert lesson_to_open(folder).name == FIRST
-    for name, when in ((SECOND, 2000), (CLINIC, 1000)):  # and every fresh copy is newer
+    for name, when in ((SECOND, 2000), (CLINIC, 3000)):  # and every fresh copy is newer
         saved = {"metadata": {"language_info": {"version": "3.12"}}}
         (folder / name).write_text(json.dumps(saved), encoding="utf-8")
         os.utime(folder / name, (when, when))

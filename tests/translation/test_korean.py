@@ -9,7 +9,6 @@ import pytest
 from langchain_core.messages import AIMessage, HumanMessage
 
 import utils
-from tests.lab_process import running_lab
 from tests.lessons.test_exercises import IDS, answers_for, attempt
 from toolcourse.environment import clean_environment
 from utils.display.layout import width
@@ -68,14 +67,3 @@ def test_hints_reach_a_cp949_console(tmp_path):
     environment = {**os.environ, "PYTHONIOENCODING": "cp949"}
     output = subprocess.check_output([sys.executable, "-c", code], env=environment, cwd=tmp_path)
     assert "힌트 2/2: 파이썬" in output.decode("cp949")
-
-
-@pytest.mark.slow
-def test_jupyterlabs_menus_follow(tmp_path):
-    command = [sys.executable, "-m", "toolcourse", "lab", str(tmp_path / "mine")]
-    with running_lab(command, tmp_path) as lab:
-        schema = lab.get("lab/api/settings/@jupyterlab/mainmenu-extension:plugin")["schema"]
-        assert schema["jupyter.lab.menus"]["main"][0]["label"] == "파일"
-        assert lab.get("lab/api/translations/default")["data"]["jupyterlab"]["Terminal"] == [
-            "터미널"
-        ]

@@ -24,9 +24,8 @@ from utils.lessons import find_lessons
 def mine(tmp_path, monkeypatch, stand_in_prose):
     """The learner's copy of lesson 01, in a course cut down to that lesson."""
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
-    for module in ("folder", "reference"):
-        monkeypatch.setattr(f"toolcourse.lab.{module}.PATTERN", LESSON.blank.name)
-    monkeypatch.setattr("toolcourse.lab.switching.find_lessons", lambda: [LESSON])
+    for module in ("folder", "reference", "updating"):
+        monkeypatch.setattr(f"toolcourse.lab.{module}.find_lessons", lambda: [LESSON])
     monkeypatch.setattr(lab, "_serve", lambda *_, **__: None)
     return tmp_path / "내 공책" / LESSON.blank.name
 
@@ -62,9 +61,10 @@ def test_work_survives_a_switch(mine, capsys, first, second):
     nbformat.write(notebook, mine)
     os.utime(mine, (1000, 1000))
     switched = start(mine, "--lang", second)
-    assert switched.cells[1:3] == [edited, code] and switched.cells[-1] == notebook.cells[-1]
+    assert (switched.cells[1].source, switched.cells[2]) == (edited.source, code)
+    assert switched.cells[-1] == notebook.cells[-1]
     assert switched.cells[3].source != untouched.source
-    assert "`toolcourse reset NN`" in capsys.readouterr().out
+    assert f"{LESSON.stem}: " in capsys.readouterr().out
     assert mine.stat().st_mtime == 1000 and not is_trusted(mine.read_bytes())
     assert start(mine, "--lang", first) == notebook
 

@@ -8,10 +8,11 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from utils.atomic import write_whole
-from utils.exercises.registry import load_checks, load_folders_checks
+from utils.exercises.registry import added_exercises, load_checks, load_folders_checks
 from utils.language import LOCALES, setting
 from utils.layout import CHECKS, HANDOUT, LANGUAGE, Handout, handout_in
 from utils.lessons import find_lessons
+from utils.settings import CourseError
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -45,10 +46,16 @@ def choose(folder: Path, args: argparse.Namespace) -> tuple[str, Handout]:
     if args.solutions is not None:
         handout = replace(handout, solutions=args.solutions)
     if args.checks:
-        load_checks(args.checks)
+        load_instructors_checks(args.checks)
     else:
         load_folders_checks(folder)
     return args.lang or language_for(folder), handout
+
+
+def load_instructors_checks(path: Path) -> None:
+    load_checks(path)
+    if not any(each.file == path.resolve() for each in added_exercises()):
+        raise CourseError(f"{path} has no exercise. Put @exercise(id, title) above each check.")
 
 
 def remember(folder: Path, language: str, handout: Handout, checks: Path | None) -> None:

@@ -2,24 +2,19 @@
 
 import argparse
 import os
-import shlex
 import sys
-import sysconfig
 from contextlib import ExitStack, chdir
 from pathlib import Path
 
 from toolcourse.download.stick import unpack_models
 from toolcourse.lab.choices import add_options, choose
-from toolcourse.lab.folder import lesson_to_open
+from toolcourse.lab.jupyter_setup import set_up_jupyter
 from toolcourse.lab.model_offer import downloading, wants_download
 from toolcourse.lab.preparing import claiming, prepare
-from utils.language import LOCALES, language, speaking
+from utils.language import speaking
 from utils.layout import DEFAULT_FOLDER, holds_originals
 from utils.messages import tr
 from utils.settings import CourseError
-
-# Settings with no command-line option: quick autosave, rendered Markdown, no pop-up of news.
-JUPYTER_CONFIG = Path(__file__).with_name("jupyter")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,45 +65,13 @@ def _see_to_models(background: ExitStack) -> None:
 
 
 def _serve(folder: Path, port: int | None, open_browser: bool) -> None:
-    # Or a kernel called python3 that the learner once installed elsewhere could be the one to run.
-    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
-    config_path = [str(JUPYTER_CONFIG), os.environ.get("JUPYTER_CONFIG_PATH")]
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config_path))
-    # So that the terminal has `toolcourse`, and advice that is read there gives that command.
-    path = [sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)]
-    os.environ["PATH"] = os.pathsep.join(path)
-    os.environ.pop("COURSE_COMMAND", None)
+    options = [*set_up_jupyter(folder), "--ServerApp.ip=127.0.0.1"]
+    options += [f"--{app}.open_browser={open_browser}" for app in ("ServerApp", "LabApp")]
+    if port is not None:
+        options += [f"--ServerApp.port={port}", "--ServerApp.port_retries=0"]
     from jupyterlab.labapp import LabApp
 
-    _set_default_locale(LOCALES[language()])
-    options = {
-        "ServerApp.root_dir": folder,
-        "ServerApp.ip": "127.0.0.1",
-        "ServerApp.allow_root": True,
-        "ServerApp.open_browser": open_browser,
-        "ServerApp.kernel_spec_manager_class": "toolcourse.lab.kernels.CourseKernels",
-        "LabApp.open_browser": open_browser,
-        "LabApp.extension_manager": "readonly",  # the default one goes to the network
-        "ContentsManager.allow_hidden": True,  # for .env and .course/
-    }
-    if lesson := lesson_to_open(folder):
-        options["LabApp.default_url"] = f"/lab/tree/{lesson.name}"
-    if os.name != "nt":  # Jupyter may otherwise start a login shell, which can replace PATH
-        shell = shlex.quote(os.environ.get("SHELL") or "sh")
-        options["ServerApp.terminado_settings"] = f"shell_command={shell}"
-    if port is not None:
-        options |= {"ServerApp.port": port, "ServerApp.port_retries": 0}
-    LabApp.launch_instance([f"--{name}={value}" for name, value in options.items()])
-
-
-def _set_default_locale(locale: str) -> None:
-    """JupyterLab has no option for this: its menus follow the system's locale or the user's own
-    setting, which is shared with their other projects and so is not ours to change.
-    """
-    from jupyterlab_server import settings_utils, translations_handler
-
-    for module in (settings_utils, translations_handler):
-        vars(module)["SYS_LOCALE"] = locale
+    LabApp.launch_instance(options)
 
 
 def _port(text: str) -> int:
