@@ -37,6 +37,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="COURSE_", env_ignore_empty=True)
 
     model: str = "auto"
+    live_model: str = ""  # who answers when `auto` finds no recording; by default the embedded one
     data: Literal["sample", "live"] = "sample"
     home: Path = user_cache_path("toolcourse", appauthor=False)  # downloaded models
 

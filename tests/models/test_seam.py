@@ -9,6 +9,7 @@ import httpx2
 import openai
 import pytest
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langchain_core.utils.function_calling import convert_to_openai_tool
 from langchain_openai import ChatOpenAI
 
 from toolcourse.author.stamp import made_with
@@ -91,12 +92,12 @@ def test_a_miss_shows_the_difference(stage, monkeypatch):
 
 
 def test_with_no_model_a_new_question_gets_a_short_message(no_models):
-    for ask in (
-        get_model().invoke,
-        lambda q: list(get_model().stream(q)),
-        get_embeddings().embed_query,
+    for ask, offer in (
+        (get_model().invoke, r"6\.7 GB.*download_models\(\)"),
+        (lambda q: list(get_model().stream(q)), r"6\.7 GB.*download_models\(\)"),
+        (get_embeddings().embed_query, r"0\.5 GB.*download_models\(chat=False\)"),
     ):
-        with pytest.raises(CourseError, match=r"(?s)6\.7 GB.*download_models\(\).*reset") as caught:
+        with pytest.raises(CourseError, match=f"(?s){offer}.*toolcourse update") as caught:
             ask("new")
         assert len("\n".join(caught.value._render_traceback_()).splitlines()) <= 5
     assert not (no_models / "모델 home").exists()
@@ -110,6 +111,10 @@ def test_a_key_or_proxy_in_the_environment_is_not_used(stage, monkeypatch):
     model = get_model()
     assert model.invoke("hi").content == "hello"
     assert model.root_client.api_key != "sk-real"
+
+
+def locate(point: tuple[float, float] | None):
+    """Name a place."""
 
 
 CALLING = AIMessage("", tool_calls=[{"name": "add", "args": {}, "id": "c1"}])
@@ -126,6 +131,8 @@ RESULT = ToolMessage("2", tool_call_id="c1")
         ("q", {"tools": [{"type": "function", "function": {"name": "날씨"}}]}, "match pattern"),
         ("q", {"tools": [ADD], "tool_choice": {"function": {"name": "x"}}}, "must name one"),
         ("q", {"tool_choice": "required"}, "only allowed when"),
+        ("q", {"tools": [ADD] * 129}, "maximum length 128"),
+        ("q", {"tools": [convert_to_openai_tool(locate)]}, "'locate': array schema missing items"),
     ],
 )
 def test_it_refuses_what_openai_refuses(no_models, messages, options, words):

@@ -24,7 +24,7 @@ def answer(listener):
     stopped.append(listener.stop.wait(seconds))
     return Reply("Hello.")
 
-transport.choose_answerer = lambda request, mode: Answerer("stand-in", answer)
+transport.choose_answerer = lambda *_: Answerer("stand-in", answer)
 model, stopped, seconds = get_model(), [], 0.3
 """
 

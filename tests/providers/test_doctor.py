@@ -142,7 +142,7 @@ def test_the_advice_about_a_certificate_works(kind, connect, tmp_path, monkeypat
     connect(kind(OBEDIENT, certificate=certificate))
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     # Loopback is reached with no regard to the environment, unlike any real provider.
-    monkeypatch.setattr("utils.models.providers._is_on_this_machine", lambda address: False)
+    monkeypatch.setattr("utils.models.providers.is_on_this_machine", lambda address: False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     assert screen().startswith("ok")
 

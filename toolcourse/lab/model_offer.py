@@ -17,6 +17,8 @@ def wants_download() -> bool:
     missing = [model for model in (CHAT, EMBEDDING) if not model.on_disk()]
     if not missing or settings.model not in ("auto", "local") or not find_spec("xllamacpp"):
         return False
+    if settings.model == "auto" and settings.live_model.strip().lower() not in ("", "local"):
+        return False  # another model answers new questions
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         return False
     # Named after the model, so that a yes to this one is not a yes to the next.
@@ -30,6 +32,12 @@ def wants_download() -> bool:
                 download=sum(model.download_gb for model in missing),
                 disk=sum(model.disk_gb for model in missing),
                 home=settings.home,
+            )
+        )
+        print(
+            tr(
+                "A step up, which we have not run: Qwen3-4B-Instruct through Ollama "
+                "(COURSE_LIVE_MODEL in .env.example)."
             )
         )
         try:

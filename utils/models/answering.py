@@ -1,50 +1,42 @@
-"""Decide who answers a request without a key: a recording, or a model on this machine."""
+"""Decide who answers a request: a recording, or else a live model."""
 
 import base64
 import struct
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 from utils.messages import tr_error
 from utils.models import recordings
 from utils.models.embedded.catalogue import CHAT, EMBEDDING, EmbeddedModel
-from utils.models.exchange import Json, Listener, ModelMissing, Reply
+from utils.models.exchange import Answerer, Json, Listener, ModelMissing, Reply
 from utils.models.recordings import Exchange
 from utils.settings import get_settings
 
 _DOWNLOAD = "from utils import download_models; download_models()"
 
 
-@dataclass
-class Answerer:
-    """Who will answer a chat request. A recording has no need to `wait` in another thread."""
-
-    label: str
-    answer: Callable[[Listener], Reply]
-    wait: bool = True
-
-
-def choose_answerer(request: Json, mode: str) -> Answerer:
-    """`request` is normalised, and `mode` is a keyless value of COURSE_MODEL."""
+def choose_answerer(request: Json, mode: str, live: str = "") -> Answerer:
+    """`request` is normalised. `mode` is a keyless COURSE_MODEL, and `live` COURSE_LIVE_MODEL."""
     if found := _recorded(request, mode):
         return Answerer(f"{found.model} (recorded)", lambda _: Reply(**found.response), wait=False)
     # Imported late, so that a lesson that runs from recordings never pays for them.
-    from utils.models.embedded import adapter, native
-    from utils.models.embedded.engine import load_engine
+    if live and not live.startswith("local:"):
+        from utils.models.forwarding import LiveModel
 
-    if mode.startswith("local:"):
+        return LiveModel(live, request)
+    from utils.models.embedded import adapter, native
+    from utils.models.embedded.keeper import CHAT_ENGINE
+
+    if (source := live or mode).startswith("local:"):
         from utils.models.embedded.download import find_gguf
 
-        path = find_gguf(mode.removeprefix("local:"))
+        path = find_gguf(source.removeprefix("local:"))
         name, reply_to = path.stem, native.reply_to
     else:
         path, name, reply_to = _on_disk(CHAT, mode), CHAT.name, adapter.reply_to
 
     def answer(listener: Listener) -> Reply:
-        engine = load_engine(path)
-        listener.on_activity("busy with another request")
-        with engine.lock:
+        with CHAT_ENGINE.using(path, listener) as engine:
             listener.on_activity("reading the request")
             reply = reply_to(request, engine, listener)
         _note(Exchange(name, request, asdict(reply)))
@@ -53,15 +45,17 @@ def choose_answerer(request: Json, mode: str) -> Answerer:
     return Answerer(f"{name} (live)", answer)
 
 
-def embed(text: str, mode: str) -> list[float]:
+def embed(text: str, mode: str, live: str = "") -> list[float]:
     request = {"embed": text}
     if found := _recorded(request, mode):
         packed = base64.b64decode(found.response["float32_base64"])
         return [number for (number,) in struct.iter_unpack("<f", packed)]
-    from utils.models.embedded.engine import load_engine
+    from utils.models.embedded.keeper import EMBEDDING_ENGINE
+    from utils.models.forwarding import shared_embedding
 
-    engine = load_engine(_on_disk(EMBEDDING, mode), embedding=True)
-    with engine.lock:
+    if live.startswith("openai:") and (vector := shared_embedding(live, text)):
+        return vector
+    with EMBEDDING_ENGINE.using(_on_disk(EMBEDDING, mode), Listener()) as engine:
         vector = engine.embed(text)
     encoded = base64.b64encode(struct.pack(f"<{len(vector)}f", *vector)).decode("ascii")
     _note(Exchange(EMBEDDING.name, request, {"float32_base64": encoded}))
@@ -78,8 +72,8 @@ def _recorded(request: Json, mode: str) -> Exchange | None:
         raise tr_error(
             "No recording matches this request, and COURSE_MODEL is 'recorded'. To ask new "
             "questions, set it to 'auto'. If you changed nothing, your copy of the lesson may be "
-            "an old one: `toolcourse reset NN` gives you today's, and keeps yours. Authors run "
-            "`toolcourse record`.\n{difference}",
+            "an old one: close it, and run `toolcourse update`, which keeps your work. Authors "
+            "run `toolcourse record`.\n{difference}",
             difference=recordings.explain_miss(request, recordings.index_of(settings.recordings)),
         )
     if found is None and settings.journal:
@@ -105,15 +99,25 @@ def _on_disk(model: EmbeddedModel, mode: str) -> Path:
             damage=damage,
             code=_DOWNLOAD,
         )
+    if mode == "auto" and model is EMBEDDING:
+        raise tr_error(
+            "This text is new, so no recording has its vector, and the embedding model is not on "
+            "this computer yet. Fetch it, once ({size:.1f} GB, no account), in a cell: {code}\n"
+            "If you changed nothing, your copy of the lesson may be an old one: close it, and run "
+            "`toolcourse update`, which keeps your work.",
+            ModelMissing,
+            size=model.download_gb,
+            code=_DOWNLOAD.replace("()", "(chat=False)"),
+        )
     if mode == "auto":
         raise tr_error(
             "This request is new, so no recording answers it, and the embedded model is not on "
             "this computer yet. Choose one:\n"
             "  - Fetch it, once ({size:.1f} GB, no account), in a cell: {code}\n"
-            "  - Use a provider: set COURSE_MODEL in .env (see .env.example).\n"
+            "  - Use a gateway or Ollama: set COURSE_LIVE_MODEL in .env (see .env.example).\n"
             "  - Keep to the lesson's own questions, which are recorded. If you changed nothing, "
-            "your copy of the lesson may be an old one: `toolcourse reset NN` gives you today's, "
-            "and keeps yours.",
+            "your copy of the lesson may be an old one: close it, and run `toolcourse update`, "
+            "which keeps your work.",
             ModelMissing,
             size=CHAT.download_gb + EMBEDDING.download_gb,
             code=_DOWNLOAD,

@@ -11,8 +11,7 @@ from collections.abc import AsyncGenerator, Generator
 from contextlib import closing
 from functools import partial
 
-from utils.models.answering import Answerer
-from utils.models.exchange import Listener, Reply
+from utils.models.exchange import Answerer, Listener, Reply
 from utils.models.waiting import WaitingLine
 
 TextOrReply = str | Reply  # pieces of text as they come, and last the whole reply

@@ -1,6 +1,7 @@
 """COURSE_MODEL=provider:name, through that provider's own LangChain client."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -17,6 +18,7 @@ from utils.settings import CourseError
 EMBEDDING_MODEL = "text-embedding-3-small"
 # The clients would otherwise wait for ever. A shared or laptop server can need minutes.
 TIMEOUT_SECONDS = 300
+OLLAMA_CONTEXT = 16_384  # tokens. Ollama's default is small, and it cuts what does not fit
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,12 @@ PROVIDERS = {
             "https://api.anthropic.com",
         ),
         Provider("ollama", None, ("OLLAMA_HOST",), "http://127.0.0.1:11434"),
+        Provider(
+            "google_genai",
+            "GOOGLE_API_KEY",
+            ("GOOGLE_GEMINI_BASE_URL",),
+            "https://generativelanguage.googleapis.com",
+        ),
     )
 }
 
@@ -51,7 +59,7 @@ PROVIDERS = {
 def provider_chat(spec: str, **kwargs: Any) -> BaseChatModel:
     """The chat model that `spec` names. `kwargs` override the course's own options."""
     provider, name = parse_spec(spec)
-    package = f"langchain-{provider.name}"
+    package = f"langchain-{provider.name}".replace("_", "-")
     if find_spec(package.replace("-", "_")) is None:
         raise CourseError(
             f"COURSE_MODEL={provider.name}:... needs the package {package}. "
@@ -82,7 +90,7 @@ def parse_spec(spec: str) -> tuple[Provider, str]:
     prefix, _, name = (part.strip() for part in spec.partition(":"))
     if prefix.lower() not in PROVIDERS or not name:
         # A key pasted on the wrong line of .env must not be echoed into a notebook.
-        shown = "what looks like a key" if "sk-" in spec[:4] else repr(spec)
+        shown = "what looks like a key" if "sk-" in spec[:4] or "AIza" in spec else repr(spec)
         forms = ", ".join(f"{known}:<model>" for known in PROVIDERS)
         raise tr_error(
             "COURSE_MODEL is {shown}. Set it, in .env, to one of: auto, recorded, local, "
@@ -93,9 +101,18 @@ def parse_spec(spec: str) -> tuple[Provider, str]:
     return PROVIDERS[prefix.lower()], name
 
 
+def reasons_by_default(provider: Provider, name: str) -> bool:
+    """From GPT-5.6 on, OpenAI refuses tools on Chat Completions unless reasoning is off."""
+    version = re.match(r"gpt-(\d+)(?:\.(\d+))?", name)
+    is_recent = version is not None and tuple(map(int, version.groups("0"))) >= (5, 6)
+    return is_recent and provider.name == "openai" and address_of(provider) == provider.home
+
+
 def key_of(provider: Provider) -> str:
     variable = provider.key_variable
     key = os.environ.get(variable or "", "").strip()
+    if not key and provider.name == "google_genai":  # Google's own guides use both names
+        key = os.environ.get("GEMINI_API_KEY", "").strip()
     if not key:
         raise tr_error(
             "{variable} is not set. Add the line {variable}=<your key> to .env (copy "
@@ -116,8 +133,9 @@ def address_of(provider: Provider) -> str:
         address = os.environ.get(variable, "").strip().rstrip("/")
         if not address:
             continue
-        # Ollama's client accepts a bare host, and supplies the rest.
-        if provider.name != "ollama" and not _host_of(address):
+        if provider.name == "ollama" and "://" not in address:  # as Ollama itself reads a bare host
+            address = f"http://{address}" + ("" if re.search(r":\d+(/|$)", address) else ":11434")
+        if not _host_of(address):
             raise CourseError(
                 f"{variable} is not a web address. Correct it in .env: it should look like "
                 f"{provider.home}"
@@ -134,15 +152,14 @@ def _host_of(address: str) -> str | None:
         return None
 
 
-def _is_on_this_machine(address: str) -> bool:
+def is_on_this_machine(address: str) -> bool:
     """If so, it must be reached directly: a configured proxy would look on its own machine."""
-    host = _host_of(address if "://" in address else f"http://{address}")
-    return host in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+    return _host_of(address) in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
 def _connection(address: str, key: str) -> dict[str, Any]:
     options: dict[str, Any] = {"base_url": address, "api_key": key, "timeout": TIMEOUT_SECONDS}
-    if _is_on_this_machine(address):
+    if is_on_this_machine(address):
         import httpx2
 
         options["http_client"] = httpx2.Client(trust_env=False)
@@ -170,16 +187,25 @@ def _ollama_options(provider: Provider, kwargs: dict[str, Any]) -> dict[str, Any
     address, rest = address_of(provider), dict(kwargs)
     client = {
         "timeout": rest.pop("timeout", TIMEOUT_SECONDS),
-        "trust_env": not _is_on_this_machine(address),
+        "trust_env": not is_on_this_machine(address),
     }
-    limit = rest.pop("max_tokens", None)
-    return {"base_url": address, "client_kwargs": client, "num_predict": limit} | rest
+    limits = {"num_predict": rest.pop("max_tokens", None), "num_ctx": OLLAMA_CONTEXT}
+    return {"base_url": address, "client_kwargs": client, **limits} | rest
+
+
+def _google_options(provider: Provider, kwargs: dict[str, Any]) -> dict[str, Any]:
+    address = address_of(provider)
+    options = {"base_url": address, "api_key": key_of(provider), "timeout": TIMEOUT_SECONDS}
+    options |= {"vertexai": False, "client_args": {"trust_env": not is_on_this_machine(address)}}
+    # Its `max_retries` counts attempts, and takes 0 for "the default".
+    return options | kwargs | {"max_retries": kwargs.get("max_retries", 2) + 1}
 
 
 _OPTIONS: dict[str, Callable[[Provider, dict[str, Any]], dict[str, Any]]] = {
     "openai": _openai_options,
     "anthropic": _anthropic_options,
     "ollama": _ollama_options,
+    "google_genai": _google_options,
 }
 
 

@@ -8,6 +8,7 @@ import re
 from utils.models.exchange import Json, Refused
 
 _NAME = "^[a-zA-Z0-9_-]{1,64}$"
+MAX_TOOLS = 128
 
 
 def check_request(request: Json) -> None:
@@ -25,6 +26,13 @@ def _check_tools(request: Json) -> None:
     tools = request.get("tools") or []
     if any("function" not in tool for tool in tools):
         raise Refused("Only tools of type 'function' are supported.", "tools")
+    if len(tools) > MAX_TOOLS:
+        raise Refused(
+            f"Invalid 'tools': array too long. Expected an array with maximum length {MAX_TOOLS}, "
+            f"but got an array with length {len(tools)} instead.",
+            "tools",
+            "array_above_max_length",
+        )
     names = [tool["function"].get("name", "") for tool in tools]
     for number, name in enumerate(names):
         if not re.fullmatch(_NAME, name):
@@ -33,6 +41,13 @@ def _check_tools(request: Json) -> None:
                 f"Invalid '{param}': string does not match pattern '{_NAME}': {name!r}.",
                 param,
                 "invalid_value",
+            )
+        if _has_array_without_items(tools[number]["function"].get("parameters")):
+            raise Refused(
+                f"Invalid schema for function {name!r}: array schema missing items. A tuple "
+                "argument gives such a schema: use a list, or an argument for each part.",
+                f"tools[{number}].function.parameters",
+                "invalid_function_parameters",
             )
     choice = request.get("tool_choice")
     if choice and not tools:
@@ -45,6 +60,13 @@ def _check_tools(request: Json) -> None:
             f"Invalid 'tool_choice': {choice!r}. Use 'none', 'auto', 'required' or a tool's name.",
             "tool_choice",
         )
+
+
+def _has_array_without_items(schema: object) -> bool:
+    if not isinstance(schema, dict):
+        return isinstance(schema, list) and any(map(_has_array_without_items, schema))
+    bare = schema.get("type") == "array" and "items" not in schema
+    return bare or any(map(_has_array_without_items, schema.values()))
 
 
 def _check_pairing(messages: list[Json]) -> None:

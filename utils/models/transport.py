@@ -1,4 +1,4 @@
-"""The seam: an HTTP transport that answers OpenAI's API without leaving this machine.
+"""The seam: an HTTP transport that answers OpenAI's API from recordings or a live model.
 
 Everything above it is the real `ChatOpenAI`, so a lesson takes the same route with or without a
 paid provider.
@@ -12,9 +12,9 @@ from itertools import chain
 
 import httpx2
 
-from utils.models.answering import Answerer, choose_answerer, embed
+from utils.models.answering import choose_answerer, embed
 from utils.models.embedded.catalogue import EMBEDDING
-from utils.models.exchange import Json, Refused, Reply
+from utils.models.exchange import Answerer, Json, Refused, Reply
 from utils.models.job import TextOrReply, follow, follow_async
 from utils.models.recordings import normalise
 from utils.models.rules import check_request
@@ -24,8 +24,8 @@ _EVENT_STREAM = {"content-type": "text/event-stream"}
 
 
 class KeylessTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
-    def __init__(self, mode: str) -> None:
-        self.mode = mode
+    def __init__(self, mode: str, live: str = "") -> None:
+        self.mode, self.live = mode, live
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         body = json.loads(request.read() or "{}")
@@ -42,7 +42,7 @@ class KeylessTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
             (reply,) = [item for item in news if isinstance(item, Reply)]
             return httpx2.Response(200, json=wire.whole(reply))
         except Refused as refusal:
-            return httpx2.Response(400, json=refusal.body)
+            return httpx2.Response(refusal.status, json=refusal.body)
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         body = json.loads(await request.aread() or "{}")
@@ -58,15 +58,16 @@ class KeylessTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
             (reply,) = [item async for item in news if isinstance(item, Reply)]
             return httpx2.Response(200, json=wire.whole(reply))
         except Refused as refusal:
-            return httpx2.Response(400, json=refusal.body)
+            return httpx2.Response(refusal.status, json=refusal.body)
 
     def _prepare(self, request: httpx2.Request, body: Json) -> tuple[Answerer, ChatWire]:
         if not request.url.path.endswith("/chat/completions"):
             raise Refused(f"Only chat completions and embeddings are served: {request.url.path}")
         check_request(body)
         asked = normalise(body)
-        answerer = choose_answerer(asked, self.mode)
-        return answerer, ChatWire(asked, answerer.label)
+        answerer = choose_answerer(asked, self.mode, self.live)
+        answerer.timeout = request.extensions.get("timeout", {}).get("read")
+        return answerer, ChatWire(asked, answerer)
 
     def _embeddings(self, body: Json) -> httpx2.Response:
         given = body.get("input", "")
@@ -77,10 +78,8 @@ class KeylessTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
                 "check_embedding_ctx_length=False so that it sends text and not token numbers.",
                 "input",
             )
-        data = [
-            {"object": "embedding", "index": number, "embedding": embed(text, self.mode)}
-            for number, text in enumerate(texts)
-        ]
+        vectors = enumerate(embed(text, self.mode, self.live) for text in texts)
+        data = [{"object": "embedding", "index": n, "embedding": vector} for n, vector in vectors]
         return httpx2.Response(200, json={"object": "list", "model": EMBEDDING.name, "data": data})
 
 

@@ -5,25 +5,25 @@ import re
 import time
 from uuid import uuid4
 
-from utils.models.exchange import Json, Reply
+from utils.models.exchange import Answerer, Json, Reply
 from utils.models.recordings import key_of
 
 
 class ChatWire:
-    """The reply to one request. `label` says who answered, and stands in the `model` field."""
+    """The reply to one request. The answerer's label stands in the `model` field."""
 
-    def __init__(self, request: Json, label: str) -> None:
+    def __init__(self, request: Json, answerer: Answerer) -> None:
         self._legacy = "functions" in request
         # Call ids come from the request, so that a lesson prints the same ones on every run.
         self._call_id = f"call_{key_of(request)[:8]}"
-        self._head = {"id": f"chatcmpl-{uuid4().hex}", "created": int(time.time()), "model": label}
-        self._text_sent = False
+        self._head = {"id": f"chatcmpl-{uuid4().hex}", "created": int(time.time())}
+        self._answerer, self._text_sent = answerer, False
 
     def whole(self, reply: Reply) -> Json:
         message = {"role": "assistant", "content": reply.content}
         message |= _thought(reply) | self._calls(reply)
         choice = {"index": 0, "message": message, "finish_reason": self._finish_reason(reply)}
-        return {**self._head, "object": "chat.completion", "choices": [choice], **_usage(reply)}
+        return self._envelope("chat.completion", {"choices": [choice], **_usage(reply)})
 
     def events(self, news: str | Reply) -> list[bytes]:
         """The events for a piece of text, or for the reply that ends the stream."""
@@ -63,8 +63,11 @@ class ChatWire:
         }
         return self._event({"choices": [choice]})
 
+    def _envelope(self, kind: str, body: Json) -> Json:
+        return {**self._head, "model": self._answerer.label, "object": kind, **body}
+
     def _event(self, body: Json) -> bytes:
-        chunk = {**self._head, "object": "chat.completion.chunk", **body}
+        chunk = self._envelope("chat.completion.chunk", body)
         return f"data: {json.dumps(chunk)}\n\n".encode("ascii")
 
 

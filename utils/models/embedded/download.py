@@ -13,7 +13,8 @@ from tqdm import tqdm
 
 from utils.models.embedded.catalogue import CHAT, EMBEDDING, EmbeddedModel
 from utils.models.embedded.convert import convert_bert, convert_smollm3
-from utils.models.embedded.engine import load_engine, require_llama_cpp
+from utils.models.embedded.engine import require_llama_cpp
+from utils.models.embedded.keeper import CHAT_ENGINE
 from utils.models.embedded.prompt import EXAMPLES
 from utils.models.exchange import Listener
 from utils.settings import CourseError, get_settings
@@ -32,9 +33,9 @@ _FILES = {
 _CONVERTERS = {"smollm3": convert_smollm3, "bert": convert_bert}
 
 
-def download_models() -> None:
+def download_models(chat: bool = True) -> None:
     """Fetch the embedded models. If this is interrupted, run it again and it carries on."""
-    for model in (CHAT, EMBEDDING):
+    for model in (CHAT, EMBEDDING) if chat else (EMBEDDING,):
         path = ensure_on_disk(model)
         if model is CHAT:
             _read_examples(path)
@@ -70,7 +71,7 @@ def find_gguf(source: str) -> Path:
         return path.resolve()
     if path.anchor or len(path.parts) < 3 or source.startswith(".") or ".." in path.parts:
         raise CourseError(
-            f"COURSE_MODEL names {source}, but there is no such file. Give its full path, "
+            f"The chosen model is {source}, but there is no such file. Give its full path, "
             "or owner/repository/file.gguf for a model on Hugging Face."
         )
     target = get_settings().home / path
@@ -82,8 +83,7 @@ def find_gguf(source: str) -> Path:
 def _read_examples(path: Path) -> None:
     """Now, and not in front of the learner's first question. The result is kept on disk."""
     print("Checking that it runs. The first time, this takes a minute or two.", flush=True)
-    engine = load_engine(path)
-    with engine.lock:
+    with CHAT_ENGINE.using(path, Listener()) as engine:
         engine.resume(EXAMPLES, Listener())
 
 

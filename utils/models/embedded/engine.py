@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import secrets
-import threading
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -33,12 +32,11 @@ def require_llama_cpp() -> Any:
 
 
 class Engine:
-    """One loaded model. Hold `lock` for a whole reply, so that its steps find their cache."""
+    """One loaded model. `keeper` lends it out."""
 
     def __init__(self, path: Path, embedding: bool = False) -> None:
         llama = require_llama_cpp()
-        self.lock = threading.Lock()
-        self._path, self._key = path, secrets.token_hex()
+        self.path, self._key = path, secrets.token_hex()
         self._version = llama.__version__
         self._opening, self._opening_tokens = "", 0  # what the model's memory now begins with
         params = llama.CommonParams()
@@ -70,12 +68,16 @@ class Engine:
                 "model, or there is too little free memory."
             ) from None
 
+    def close(self) -> None:
+        """Frees its memory, even if a traceback still refers to this engine."""
+        del self._server
+
     def resume(self, opening: str, listener: Listener) -> int:
         """Have `opening` read, from a file if any process has read it. Counts its tokens."""
         if opening == self._opening:
             return self._opening_tokens
         digest = hashlib.sha256(f"{self._version}{opening}".encode()).hexdigest()
-        saved = self._path.with_suffix(f".{digest[:12]}.state")
+        saved = self.path.with_suffix(f".{digest[:12]}.state")
         restored = self._post("/slots/0?action=restore", {"filename": saved.name})
         tokens = restored.json().get("n_restored")
         if not tokens:  # there is none yet, or it is damaged
@@ -132,11 +134,11 @@ class Engine:
                     errors.append(chunk.get("error", chunk))
             return stop.is_set()
 
-        server = self._server
-        handle = server.handle_chat_completions if "messages" in body else server.handle_completions
-        streaming = {"stream": True, "return_progress": True}
+        handler = "handle_chat_completions" if "messages" in body else "handle_completions"
+        usage = {"stream_options": {"include_usage": True}}
         if not stop.is_set():
-            handle({**body, **streaming, "stream_options": {"include_usage": True}}, receive)
+            streaming = {**body, "stream": True, "return_progress": True, **usage}
+            getattr(self._server, handler)(streaming, receive)
         if stop.is_set():
             raise Cancelled
         if errors:
@@ -181,17 +183,6 @@ class Engine:
             "tools, or make their results shorter.",
             code="context_length_exceeded",
         )
-
-
-_engines: dict[Path, Engine] = {}
-_loading = threading.Lock()
-
-
-def load_engine(path: Path, embedding: bool = False) -> Engine:
-    with _loading:
-        if path not in _engines:
-            _engines[path] = Engine(path, embedding)
-        return _engines[path]
 
 
 def _threads() -> int:

@@ -17,23 +17,7 @@ def reply_to(request: Json, engine: Engine, listener: Listener) -> Reply:
     if body.get("tools"):
         _require_tool_template(engine)
     reply = Reply()
-
-    def collect(chunk: Json) -> None:
-        if usage := chunk.get("usage"):
-            reply.prompt_tokens = usage["prompt_tokens"]
-            reply.completion_tokens = usage["completion_tokens"]
-        for choice in chunk["choices"]:
-            reply.finish_reason = choice["finish_reason"] or reply.finish_reason
-            if text := choice["delta"].get("content"):
-                reply.content = (reply.content or "") + text
-                listener.on_text(text)
-            for piece in choice["delta"].get("tool_calls", []):
-                if piece["index"] == len(reply.tool_calls):
-                    reply.tool_calls.append({"name": "", "arguments": ""})
-                for part, more in piece["function"].items():
-                    reply.tool_calls[piece["index"]][part] += more
-
-    engine.stream(body, collect, listener)
+    engine.stream(body, lambda chunk: reply.add(chunk, listener), listener)
     return reply
 
 
