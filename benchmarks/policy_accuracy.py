@@ -17,8 +17,6 @@ from pathlib import Path
 
 from utils import DATA_DIR
 from utils.tools import policy
-from utils.tools.bm25 import bm25_scores
-from utils.tools.passages import split_passages
 
 QUESTIONS = Path(__file__).with_name("policy_questions")
 SHOP = DATA_DIR / "shop_policy.md"
@@ -33,11 +31,8 @@ def document_of(questions: Path) -> Path:
 
 def searches(document: Path) -> dict[str, Search]:
     """Each half of the search, two ways to join them, and the tool with its threshold."""
-    passages = split_passages(document.read_text(encoding="utf-8"))
-    meaning = cache(policy.Meaning(passages).similarities)
-
-    def words(question: str) -> list[float]:
-        return bm25_scores(question, [passage.text for passage in passages])
+    parts = policy.Search(document)
+    meaning, words = cache(parts.by_meaning), parts.by_words
 
     def ranks_fused(question: str) -> list[float]:
         def points(scores: list[float]) -> list[float]:
@@ -47,10 +42,10 @@ def searches(document: Path) -> dict[str, Search]:
         return [a + b for a, b in pairs]
 
     def scores_added(question: str) -> list[float]:
-        return policy.fuse(question, passages, meaning(question))
+        return list(parts.hybrid(question).values())
 
     def search(scores: Callable[[str], list[float]], min_score: float = -1) -> Search:
-        return lambda question: policy.best(question, passages, scores(question), min_score)
+        return lambda q: policy.best(dict(zip(parts.passages, scores(q), strict=True)), min_score)
 
     return {
         "words (BM25)": search(words),
@@ -61,8 +56,7 @@ def searches(document: Path) -> dict[str, Search]:
     }
 
 
-def with_keyword_lines(question: str) -> list[str]:
-    """The ready-made tool, whose copy of the shop's policy has keywords fitted to `tuning`."""
+def ready_made(question: str) -> list[str]:
     return policy.search_policy.invoke(question).replace(policy.NOTHING_FOUND, "").splitlines()
 
 
@@ -90,14 +84,13 @@ def main() -> None:
     table: dict[tuple[str, str], Marks] = defaultdict(lambda: defaultdict(list))
     for questions in sorted(folder.glob("*.csv")):
         document = document_of(questions)
-        language = "Korean" if policy.is_korean(document.read_text(encoding="utf-8")) else "English"
-        group = "the shop" if document == SHOP else "documents"
-        for name, search in searches(document).items():
-            misses = score(search, questions, table[group, name])
-        if group == "documents":
-            score(search, questions, table[group, f"the tool, in {language}"])
+        if document == SHOP:
+            misses = score(ready_made, questions, table["the shop", "search_policy"])
         else:
-            score(with_keyword_lines, questions, table[group, "with keyword lines"])
+            language = "Korean" if policy.korean(document.read_text("utf-8")) else "English"
+            for name, search in searches(document).items():
+                misses = score(search, questions, table["documents", name])
+            score(search, questions, table["documents", f"the tool, in {language}"])
         if args.misses:
             print(questions.name, *misses, sep="\n    ")
     for (group, name), marks in sorted(table.items(), key=lambda row: row[0][0]):

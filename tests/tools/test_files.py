@@ -1,3 +1,4 @@
+import random
 import unicodedata
 
 import pytest
@@ -17,6 +18,35 @@ from utils.tools.files import decode, read_bytes
 )
 def test_the_usual_encodings_need_not_be_named(text, encoding):
     assert decode(text.encode(encoding), "a.txt") == text
+
+
+def test_valid_utf8_is_never_garbled():
+    words = [
+        "Café",
+        "Thé",
+        "Crêpe",
+        "€5",
+        "₩3",
+        "£2",
+        "×",
+        "차",
+        "노트북",
+        "Größe",
+        "’",
+        "😀",
+        "½",
+        "Tea",
+    ]
+    chance = random.Random(0)
+    for _ in range(200):
+        text = ",".join(chance.choices(words, k=chance.randint(1, 6)))
+        assert decode(text.encode(), "a.txt") == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_only_accent_may_be_at_the_end_of_a_long_file(encoding):
+    text = "Mouse,2,20\n" * 30_000 + "Café crème,1,€2\n"
+    assert decode(text.encode(encoding), "a.txt")[-40:] == text[-40:]
 
 
 @pytest.mark.parametrize("encoding", [None, "utf-8"])

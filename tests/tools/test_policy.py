@@ -1,20 +1,24 @@
+import base64
+import hashlib
 import json
+import random
+import re
 import unicodedata
 import zlib
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 
+import faiss
+import numpy as np
 import pytest
 
 from benchmarks import policy_accuracy
-from utils.settings import DATA_DIR, CourseError
+from utils.settings import CourseError
 from utils.tools import make_policy_tool, policy
-from utils.tools.bm25 import bm25_scores
-from utils.tools.passages import Passage, split_passages
-from utils.tools.vector_index import VectorIndex
+from utils.tools.passages import split_passages
 
 RULES = """# Pets
 Dogs are welcome. Cats are welcome.
-Keywords: puppy, guide dog
 # Parking
 Parking costs 3.5 euros.
 """
@@ -46,133 +50,164 @@ def embeddings(monkeypatch):
 
 @pytest.fixture
 def rules(tmp_path):
-    path = tmp_path / "규칙.txt"
+    path = tmp_path / "규칙.md"
     path.write_text(RULES, encoding="utf-8")
     return path
 
 
+@pytest.mark.parametrize("markdown", [True, False])
 @pytest.mark.parametrize(
-    ("text", "sentences"),
+    "text",
     [
-        ("A 3.5% fee applies. It is final.", ["A 3.5% fee applies.", "It is final."]),
-        ("수수료는 3.5%입니다. 됩니까? 네.", ["수수료는 3.5%입니다.", "됩니까?", "네."]),
-        ("Ask Dr. Kim, e.g. In person.", ["Ask Dr. Kim, e.g. In person."]),
-        ("2026. 3. 1부터 적용됩니다.", ["2026. 3. 1부터 적용됩니다."]),
-        ("Returns are\r\nfree. Ask us.", ["Returns are free.", "Ask us."]),
-        ("1. No pets\n2. No fires\n- quiet\n\n---", ["No pets", "No fires", "quiet"]),
-        ("가" * 500, ["가" * 300, "가" * 200]),
+        "The cabin bag limit is 55*40*20 cm.",
+        ">30 days: full refund.",
+        "Write to first_name_last@shop.example, or <your branch> at C:\\*new* &amp; co.",
+        "2026. 3. 1부터 3.5%입니다.",
+        "- 5 degrees is the limit",
+        "Keywords: swap, trade",
     ],
 )
-def test_sentences(text, sentences):
-    assert [part for passage in split_passages(text) for part in passage.parts] == sentences
+def test_a_passage_has_the_characters_of_the_document(text, markdown):
+    assert split_passages(text, markdown) == [text]
 
 
 @pytest.mark.parametrize(
     ("text", "passages"),
     [
         (
-            "# Refunds\nThe following cannot be refunded:\n- Gift cards\n- Software",
-            ["Refunds: The following cannot be refunded: Gift cards; Software"],
-        ),
-        (
-            "환영합니다. 다음은 금지합니다.\n• 흡연\n• 취사",
-            ["환영합니다.", "다음은 금지합니다. 흡연; 취사"],
+            "# Refunds\nThese cannot be refunded:\n- Gift cards\n- Software",
+            ["Refunds: These cannot be refunded: - Gift cards - Software"],
         ),
         (
             "Not allowed:\n- Pets\n  - dogs\n  - cats\n- Fires\n\nEnjoy.",
-            ["Not allowed: Pets: dogs; cats", "Not allowed: Fires", "Enjoy."],
+            ["Not allowed: - Pets - dogs - cats", "Not allowed: - Fires", "Enjoy."],
         ),
         (
-            "In euros:\n\n| Plan | Fee |\n|---|---|\n| **Day** | 5 |\n| Night | |",
-            ["In euros: Plan: Day, Fee: 5", "In euros: Plan: Night"],
+            "In euros:\n\n| Plan | Fee |\n|---|---|\n| Day | 5 |\n| Night | |",
+            ["In euros: - Plan: Day, Fee: 5 - Plan: Night"],
         ),
         (
-            "# Terms\nHello.\n## Bags\n### Hold\n23 kg.\n## Pets\nNone.",
-            ["Terms: Hello.", "Bags > Hold: 23 kg.", "Pets: None."],
+            "Terms\n===\nHello.\n## Bags\n### Hold\n23 kg.\n## Pets\nNone.\n## No smoking",
+            ["Terms: Hello.", "Bags > Hold: 23 kg.", "Pets: None.", "No smoking"],
+        ),
+        ("# Bags\n## Fee\n$5\n# Pets\n## Fee\n$9", ["Bags > Fee: $5", "Pets > Fee: $9"]),
+        ("#\xa0Pets\n-\xa0Dogs\u3000only", ["Pets: - Dogs only"]),
+        (
+            "Free. <!-- Internal:\n\n# not for VIPs -->\n\nType `<!-- x -->`.",
+            ["Free. Type `<!-- x -->`."],
+        ),
+        ("Free.\n\n<!-- Internal: never closed", ["Free."]),
+    ],
+)
+def test_a_passage_of_markdown_keeps_its_context(text, passages):
+    assert split_passages(text, markdown=True) == passages
+
+
+@pytest.mark.parametrize("markdown", [True, False])
+@pytest.mark.parametrize(
+    ("text", "passages"),
+    [
+        (
+            "**Refunds**\n\nRefunds are given in these cases.\n\n1. The service closes\n\n"
+            "2. You were charged twice.",
+            [
+                "**Refunds**: Refunds are given in these cases. 1. The service closes "
+                "2. You were charged twice."
+            ],
         ),
         (
-            "# Bags\n## Fee\n$5\n# Pets\n## Fee\n$9",
-            ["Bags > Fee: $5", "Pets > Fee: $9"],
+            "제5조 (정지)\n\n① 다음의 경우 정지합니다.\n\n1. 미납\n\n2. 도용\n\n② 미리 알립니다.",
+            [
+                "제5조 (정지): ① 다음의 경우 정지합니다. 1. 미납 2. 도용",
+                "제5조 (정지): ② 미리 알립니다.",
+            ],
+        ),
+        (
+            "1. Pets\n\nDogs only.\n\n2. Parking\n\nIt is\nfree.",
+            ["1. Pets: Dogs only.", "2. Parking: It is free."],
         ),
         (
             "Wifi abc123\r\n\r\nPets \r\n\r\n    Dogs only.\r\n\r\n제2조 (주차)\r\n무료입니다.",
             ["Wifi abc123", "Pets: Dogs only.", "제2조 (주차): 무료입니다."],
         ),
-        ("#\xa0Pets\n-\xa0Dogs\u3000only", ["Pets: Dogs only"]),
-        ("Pets\nNone.\n\nFees\nAsk us. Call 114", ["Pets: None.", "Fees: Ask us. Call 114"]),
-        (
-            "> Use [the form](https://a.example/f), or <your name>.",
-            ["Use the form (https://a.example/f), or <your name>."],
-        ),
     ],
 )
-def test_a_passage_keeps_its_context(text, passages):
-    assert [passage.text for passage in split_passages(text)] == passages
+def test_titles_and_lists_with_no_heading_marks(text, passages, markdown):
+    assert split_passages(text, markdown) == passages
 
 
 def test_every_piece_of_a_long_list_has_the_lead_in():
-    items = [f"item number {n}" for n in range(60)]
-    passages = split_passages("Never refunded:\n- " + "\n- ".join(items))
+    passages = split_passages("Never refunded:" + "".join(f"\n- no. {n}" for n in range(99)), True)
     assert len(passages) > 1
-    assert all(passage.text.startswith("Never refunded: item") for passage in passages)
-    assert [part for passage in passages for part in passage.parts] == items
+    assert all(passage.startswith("Never refunded: - no.") for passage in passages)
+    assert re.findall(r"\d+", " ".join(passages)) == [str(n) for n in range(99)]
 
 
-def test_the_longest_passage_fits_the_embedding_model_and_a_result():
-    text = "".join(f"{'#' * n} {'가' * 70}\n" for n in (1, 2, 3)) + f"{'나' * 999}\n- {'다' * 999}"
-    assert 400 < max(len(passage.text) for passage in split_passages(text)) < 510
+@pytest.mark.parametrize("markdown", [True, False])
+def test_no_word_of_a_document_is_lost(markdown):
+    shapes = [
+        "# {}",
+        "### {}",
+        "{}",
+        "{}.",
+        "- {}",
+        "  - {}:",
+        "1. {}",
+        "① {}",
+        "| {} |",
+        "|--|",
+        "",
+    ]
+    chance = random.Random(0)
+    for _ in range(300):
+        lines = [chance.choice(shapes).format(f"w{n}w") for n in range(8)]
+        found = " ".join(split_passages("\n".join(lines), markdown))
+        assert set(re.findall(r"w\dw", found)) == set(re.findall(r"w\dw", " ".join(lines))), lines
 
 
 @pytest.mark.parametrize(
     ("question", "matched"),
-    [
-        ("I dropped it", [0]),
-        ("교환은 돼요?", [1]),
-        ("error E42", [2]),
-        ("What is the", []),
-        ('" OR NEAR( * -', []),
-    ],
+    [("I dropped it", [0]), ("교환은 돼요?", [1]), ("error E42", [2]), ('" OR NEAR( * -', [])],
 )
-def test_shared_words(question, matched):
-    scores = bm25_scores(question, ["The drops", "교환을 합니다", "E42 is a fault", "Other"])
-    assert [n for n, score in enumerate(scores) if score] == matched
-
-
-def test_a_rare_word_counts_for_more():
-    scores = bm25_scores("red cat", ["red hat", "red cap", "big cat", "a", "b", "c"])
-    assert scores[2] > scores[0] == scores[1] > 0
-
-
-def test_a_shared_word_settles_a_close_call_and_float_noise_does_not():
-    passages = [Passage("", (text,)) for text in ("ant", "bee", "cow", "dog")]
-    scores = policy.fuse("dog", passages, [0.5, 0.5 + 1e-7, 0.9, 0.5])
-    assert policy.best("dog", passages, scores, 0.3) == ["cow", "dog", "ant", "bee"]
+def test_shared_words(rules, question, matched):
+    rules.write_text("# A\nThe drops\n# B\n교환을 합니다\n# C\nE42\n# D\nOther", encoding="utf-8")
+    assert [
+        n for n, score in enumerate(policy.Search(rules).by_words(question)) if score
+    ] == matched
 
 
 def test_a_result_holds_whole_passages_up_to_its_limit():
-    passages = [
-        Passage("", (letter * size,)) for letter, size in [("a", 300), ("b", 299), ("c", 1)]
-    ]
-    assert policy.best("?", passages, [3, 2, 1], 0) == ["a" * 300, "b" * 299]
-    short = [Passage("", (letter,)) for letter in "abcdefghij"]
-    assert policy.best("?", short, range(10), 0) == list("jihgfedc")
+    assert policy.best({"a" * 300: 3, "b" * 299: 2, "c": 1}, 0) == ["a" * 300, "b" * 299]
+    assert policy.best({letter: n for n, letter in enumerate("abcdefghij")}, 0) == list("jihgfedc")
 
 
 def test_every_label_of_the_benchmark_is_in_a_passage():
     for questions in policy_accuracy.QUESTIONS.glob("*/*.csv"):
-        passages = split_passages(policy_accuracy.document_of(questions).read_text("utf-8"))
-        whole = "\n".join(passage.text for passage in passages)
+        whole = "\n".join(policy.Search(policy_accuracy.document_of(questions)).passages)
         marks = defaultdict(list)
         policy_accuracy.score(lambda _, whole=whole: [whole], questions, marks)
         assert all(marks["first"]), questions
+
+
+def test_all_of_a_document_in_two_languages_is_searched(embeddings, rules):
+    rules.write_text(
+        "# Refunds\nWithin 7 days.\n# 배송\nDHL 배송은 2일 걸립니다.", encoding="utf-8"
+    )
+    assert make_policy_tool(rules).invoke("DHL").startswith("배송: DHL")
+    assert make_policy_tool(rules).invoke("refunds 언제까지").startswith("Refunds")
+
+
+def test_parallel_calls_embed_the_document_once(embeddings, rules):
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(make_policy_tool(rules).invoke, ["parking", "dogs"] * 4))
+    assert [text.split(":")[0] for text in found] == ["Parking", "Pets"] * 4
+    assert embeddings.indexed == 1
 
 
 def test_your_own_file(embeddings, rules):
     search = make_policy_tool(rules)
     assert embeddings.indexed == 0
     assert search.invoke("parking").splitlines()[0] == "Parking: Parking costs 3.5 euros."
-    assert search.invoke("A puppy or a guide dog?").startswith("Pets: Dogs")
-    assert "puppy" not in search.invoke("puppy")
     assert search.invoke("zebra") == policy.NOTHING_FOUND
     assert embeddings.indexed == 1
     assert "규칙" in search.description
@@ -190,12 +225,11 @@ def test_an_encoding_can_be_named(embeddings, rules):
     assert make_policy_tool(rules, encoding="cp1251").invoke("Парковка") == "Парковка бесплатна."
 
 
-@pytest.mark.parametrize("name", ["shop_policy.md", "refund_policy.md"])
 @pytest.mark.parametrize(
     ("question", "days"), [("refund deadline", "7 days"), ("환불 기한", "7일")]
 )
-def test_passages_come_in_the_language_of_the_question(embeddings, name, question, days):
-    result = make_policy_tool(DATA_DIR / name).invoke(question)
+def test_the_shop_answers_in_the_language_of_the_question(embeddings, question, days):
+    result = policy.search_policy.invoke(question)
     assert days in result.splitlines()[0]
     assert all(line.isascii() == question.isascii() for line in result.splitlines())
 
@@ -207,7 +241,7 @@ def test_a_bad_query_is_told_to_the_model(rules, query):
 
 @pytest.mark.parametrize(
     ("content", "words"),
-    [(b"# Title", "no sentences"), (b"%PDF-1.7", "not plain text"), (b"a" * 200_001, "limit")],
+    [(b" \n", "no plain text"), (b"%PDF-1.7", "no plain text"), (b"a" * 200_001, "limit")],
     ids=["empty", "pdf", "large"],
 )
 def test_a_bad_file(rules, content, words):
@@ -226,16 +260,27 @@ def test_a_saved_index_is_used_until_the_text_changes(embeddings, rules):
     assert make_policy_tool(rules, index_path=saved).invoke("parking") == "Parking is free."
 
 
-def test_an_index_of_single_sentences_from_the_first_release_is_renewed(embeddings, rules):
+@pytest.mark.parametrize(("views", "indexed"), [([], 0), (["Pets: Dogs are welcome."], 1)])
+def test_an_index_in_the_released_format_opens(embeddings, rules, views, indexed):
+    """Earlier releases also indexed single sentences. Such an index is renewed."""
+    texts = ["Pets: Dogs are welcome. Cats are welcome.", "Parking: Parking costs 3.5 euros."]
+    rows = np.array([embeddings.embed_query(text) for text in texts + views], dtype="float32")
+    faiss.normalize_L2(rows)
+    index = faiss.IndexFlatIP(512)
+    index.add(rows)
+    content = faiss.serialize_index(index).tobytes()
+    released = {
+        "format": "toolcourse-index",
+        "version": 1,
+        "model": "word-counts",
+        "texts": texts + views,
+        "sha256": hashlib.sha256(content).hexdigest(),
+        "faiss": base64.b64encode(content).decode(),
+    }
     saved = rules.with_suffix(".json")
-    texts = [
-        "Pets: Dogs are welcome.",
-        "Pets: Cats are welcome.",
-        "Parking: Parking costs 3.5 euros.",
-    ]
-    VectorIndex.build(texts, embeddings).save(saved)
-    assert make_policy_tool(rules, index_path=saved).invoke("parking").startswith(texts[2])
-    assert json.loads(saved.read_bytes())["version"] == 1
+    saved.write_text(json.dumps(released), encoding="utf-8")
+    assert make_policy_tool(rules, index_path=saved).invoke("parking").startswith(texts[1])
+    assert embeddings.indexed == indexed
 
 
 def test_another_model_indexes_again_but_refuses_a_saved_index(embeddings, rules):
@@ -246,7 +291,7 @@ def test_another_model_indexes_again_but_refuses_a_saved_index(embeddings, rules
     embeddings.model = "another"
     in_memory.invoke("parking")
     assert embeddings.indexed == 3
-    with pytest.raises(CourseError, match="made with word-counts.*now another"):
+    with pytest.raises(CourseError, match="made with word-counts, not another"):
         make_policy_tool(rules, index_path=saved).invoke("parking")
 
 

@@ -28,11 +28,17 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def decode(content: bytes, name: str, encoding: str | None = None) -> str:
     """The bytes as text, with Hangul in whole syllables: macOS may store each letter apart."""
-    if encoding is None:
-        encoding = chardet.detect(content, include_encodings=ENCODINGS)["encoding"]
-    if encoding is None:
-        raise CourseError(f"{name} is not text that I can read. Save it again as UTF-8.")
+    found = (
+        encoding
+        or chardet.detect(content, include_encodings=ENCODINGS, max_bytes=len(content) + 1)[
+            "encoding"
+        ]
+    )
+    advice = "Save it again as UTF-8, or name its encoding with encoding=."
     try:
-        return unicodedata.normalize("NFC", content.decode(encoding)).removeprefix("\ufeff")
+        text = content.decode(found or "utf-8")
     except (LookupError, UnicodeError) as error:
-        raise CourseError(f"Cannot read {name} with encoding={encoding!r}: {error}.") from None
+        raise CourseError(f"Cannot read {name} as text: {error}. {advice}") from None
+    if "\0" in text:
+        raise CourseError(f"{name} is not plain text. {advice}")
+    return unicodedata.normalize("NFC", text).removeprefix("\ufeff")

@@ -1,138 +1,115 @@
-"""Search a document by meaning and by words, and return its best few passages."""
+"""The search that lesson 08 builds: passages scored by meaning and by words, the best few kept."""
 
 import re
+import sqlite3
 import threading
 import unicodedata
-from collections.abc import Sequence
+from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from langchain_core.tools import BaseTool, ToolException, tool
 
 from utils.settings import DATA_DIR, CourseError
-from utils.tools.bm25 import bm25_scores
 from utils.tools.files import decode, read_bytes
-from utils.tools.passages import Passage, split_passages
+from utils.tools.passages import split_passages
 
-if TYPE_CHECKING:
-    from utils.tools.vector_index import VectorIndex
-
-POLICY_FILE = DATA_DIR / "refund_policy.md"
-MAX_FILE_BYTES = 200_000
-MAX_QUERY_LENGTH = 500
-MAX_PASSAGES = 8
-MAX_RESULT_LENGTH = 600
 NOTHING_FOUND = "Nothing found in the policy for that question."
-
-# Chosen on benchmarks/policy_questions/tuning, with the course's embedding model.
+# Both chosen on benchmarks/policy_questions/tuning, with the course's embedding model.
 BM25_WEIGHT = 0.02
-KEYWORD_WEIGHT = 0.3
 MIN_SCORE = 0.25
-MIN_SCORE_WITH_KEYWORDS = 0.35
 
 
 def make_policy_tool(
     path: str | Path,
     *,
     index_path: str | Path | None = None,
-    min_score: float | None = None,
+    min_score: float = MIN_SCORE,
     encoding: str | None = None,
 ) -> BaseTool:
     """A `search_policy` tool for your own text or Markdown file, of up to 200 kB.
 
     The file is read now, and embedded at the first search. `index_path` keeps the vectors in a
-    file, until the text changes. If no passage scores `min_score`, nothing is found. The default
-    suits the course's embedding model: with a provider's, raise it if unrelated questions find
-    passages. `encoding`, such as "cp949", is for a file whose encoding is guessed wrongly.
+    file, until the text changes. If no passage scores `min_score`, nothing is found.
     """
-    source = Path(path).expanduser()
-    text = decode(read_bytes(source, MAX_FILE_BYTES), source.name, encoding)
-    if "\0" in text or text.startswith(("%PDF", "{\\rtf")):
-        raise CourseError(f"{source.name} is not plain text. Save it as a .txt file, in UTF-8.")
-    passages = split_passages(text)
-    if not passages:
-        raise CourseError(f"{source.name} has no sentences to search. Put the policy's text in it.")
-    if min_score is None:
-        min_score = MIN_SCORE_WITH_KEYWORDS if any(one.keywords for one in passages) else MIN_SCORE
     saved = None if index_path is None else Path(index_path).expanduser().resolve()
-    meaning = Meaning(passages, saved)
+    search = _as_tool(Search(Path(path).expanduser(), encoding, saved), min_score)
+    search.description = f"Search the document {Path(path).stem} for the answer."
+    return search
 
+
+class Search:
+    def __init__(self, path: Path, encoding: str | None = None, saved: Path | None = None) -> None:
+        text = decode(read_bytes(path, 200_000), path.name, encoding)
+        self.passages = split_passages(text, path.suffix.lower() in (".md", ".markdown"))
+        if not self.passages or text.startswith(("%PDF", "{\\rtf")):
+            raise CourseError(f"{path.name} has no plain text to search. Save it as a .txt file.")
+        self.saved, self.lock = saved, threading.Lock()  # an agent runs parallel calls in threads
+        self.indexes: dict[str, Any] = {}  # by embedding model
+
+    def by_meaning(self, question: str) -> list[float]:
+        # Imported late, so that an agent which never searches runs where FAISS has no wheel.
+        from utils.models.choose import get_embeddings
+        from utils.tools.vector_index import open_index, unit_rows
+
+        embeddings = get_embeddings()
+        model = str(getattr(embeddings, "model", type(embeddings).__name__))
+        with self.lock:
+            if model not in self.indexes:
+                self.indexes[model] = open_index(self.passages, embeddings, model, self.saved)
+        row = unit_rows([embeddings.embed_query(question)])
+        scores, positions = self.indexes[model].search(row, len(self.passages))
+        return scores[0][positions[0].argsort()].tolist()
+
+    def by_words(self, question: str) -> list[float]:
+        """SQLite's BM25. A table for each question is quick, and no connection crosses threads."""
+        wanted = " OR ".join(f'"{term}"' for term in dict.fromkeys(terms(question))) or '""'
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.execute("CREATE VIRTUAL TABLE t USING fts5(terms, tokenize=porter)")
+            db.executemany(
+                "INSERT INTO t VALUES (?)", ([" ".join(terms(p))] for p in self.passages)
+            )
+            scores = dict(db.execute("SELECT rowid - 1, -bm25(t) FROM t(?)", [wanted]))
+        return [scores.get(position, 0.0) for position in range(len(self.passages))]
+
+    def hybrid(self, question: str) -> dict[str, float]:
+        """Rounded, so that the file's order settles a near tie, and float noise does not."""
+        both = zip(self.passages, self.by_meaning(question), self.by_words(question), strict=True)
+        return {text: round(meaning + BM25_WEIGHT * words, 3) for text, meaning, words in both}
+
+
+def terms(text: str) -> list[str]:
+    """Words. Korean joins endings to a word (교환은), so it gives its pairs of syllables."""
+    return re.findall(r"[^\W_가-힣]+", text.casefold()) + re.findall("(?=([가-힣]{2}))", text)
+
+
+def best(scores: dict[str, float], min_score: float) -> list[str]:
+    """Up to eight passages in 600 characters, best first, or none if even the best is poor."""
+    ranked = sorted(scores, key=lambda text: -scores[text])[:8]
+    fitting = sum(end <= 601 for end in accumulate(len(text) + 1 for text in ranked))
+    return ranked[: fitting or 1] if scores[ranked[0]] >= min_score else []
+
+
+def _as_tool(search: Search, min_score: float, says_all_twice: bool = False) -> BaseTool:
     @tool
     def search_policy(query: Annotated[str, "The customer's question"]) -> str:
         """Search the shop's policy on refunds, returns, warranty and delivery."""
-        if not query.strip() or len(query) > MAX_QUERY_LENGTH:
-            raise ToolException(f"Give a question of 1 to {MAX_QUERY_LENGTH} characters.")
+        if not query.strip() or len(query) > 500:
+            raise ToolException("Give a question of 1 to 500 characters.")
         question = unicodedata.normalize("NFC", query.strip())
-        scores = fuse(question, passages, meaning.similarities(question))
-        found = best(question, passages, scores, min_score)
-        # No scores: they mean nothing to a model, and their last digits differ between machines.
-        return "\n".join(found) or NOTHING_FOUND
+        scores = search.hybrid(question)
+        if says_all_twice:
+            scores = {text: scores[text] for text in scores if korean(text) == korean(question)}
+        return "\n".join(best(scores, min_score)) or NOTHING_FOUND
 
-    if source != POLICY_FILE:
-        search_policy.description = f"Search the document {source.stem} for the answer."
     search_policy.handle_tool_error = True
     return search_policy
 
 
-def fuse(question: str, passages: Sequence[Passage], similarities: Sequence[float]) -> list[float]:
-    """Scores are added. Fusing ranks gives one shared word too much say, and measures worse."""
-    words = bm25_scores(question, [passage.text for passage in passages])
-    listed = [
-        sum(bool(re.search(rf"\b{re.escape(word)}", question, re.I)) for word in passage.keywords)
-        for passage in passages
-    ]
-    return [
-        # Rounded, so that the file's order settles a near tie, and float noise does not.
-        round(similarity + BM25_WEIGHT * word + KEYWORD_WEIGHT * keywords, 3)
-        for similarity, word, keywords in zip(similarities, words, listed, strict=True)
-    ]
+def korean(text: str) -> bool:
+    return bool(re.search("[가-힣]", text))
 
 
-def best(
-    question: str, passages: Sequence[Passage], scores: Sequence[float], min_score: float
-) -> list[str]:
-    """As many texts as fit in a result, best first, or none if even the best is a poor match."""
-    same = [n for n, one in enumerate(passages) if is_korean(one.text) == is_korean(question)]
-    # A file that is half Korean is taken to say everything twice.
-    searched = same if 0.45 <= len(same) / len(passages) <= 0.55 else range(len(passages))
-    order = sorted(searched, key=lambda n: -scores[n])
-    if scores[order[0]] < min_score:
-        return []
-    texts = dict.fromkeys(passages[n].text for n in order[:MAX_PASSAGES])
-    ends = accumulate(len(text) + 1 for text in texts)
-    return [text for text, end in zip(texts, ends, strict=True) if end - 1 <= MAX_RESULT_LENGTH]
-
-
-def is_korean(text: str) -> bool:
-    """Whether at least half of the words are Korean."""
-    korean = len(re.findall("[가-힣]+", text))
-    return korean > 0 and korean >= len(re.findall("[A-Za-z]+", text))
-
-
-class Meaning:
-    """Embeds the passages at the first search, and again if the embedding model changes."""
-
-    def __init__(self, passages: Sequence[Passage], saved: Path | None = None) -> None:
-        self.views = [[one.text, *map(one.in_context, one.parts)] for one in passages]
-        self.texts = list(dict.fromkeys(text for view in self.views for text in view))
-        self.saved = saved
-        self.index: VectorIndex | None = None
-        self.lock = threading.Lock()  # an agent runs parallel calls in threads
-
-    def similarities(self, question: str) -> list[float]:
-        """For each passage, the mean of its own similarity and that of its best part."""
-        # Imported late, so that an agent which never searches runs where FAISS has no wheel.
-        from utils.models.choose import get_embeddings
-        from utils.tools.vector_index import model_name, open_index
-
-        embeddings = get_embeddings()
-        with self.lock:
-            if not self.index or self.index.model != model_name(embeddings):
-                self.index = open_index(self.texts, embeddings, self.saved)
-            index = self.index
-        of = dict(zip(self.texts, index.similarities(question, embeddings), strict=True))
-        return [(of[whole] + max(of[part] for part in parts)) / 2 for whole, *parts in self.views]
-
-
-search_policy = make_policy_tool(POLICY_FILE)
+# The shop's policy has every rule in English and again in Korean, so one language has it all.
+search_policy = _as_tool(Search(DATA_DIR / "shop_policy.md"), MIN_SCORE, says_all_twice=True)
