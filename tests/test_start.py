@@ -165,7 +165,7 @@ def test_a_failed_install_says_what_to_do_and_is_tried_again(start):
 def test_an_old_python_is_named(monkeypatch):
     monkeypatch.setattr(sys, "version_info", (3, 10, 4))
     monkeypatch.setattr(sys, "version", "3.10.4 (main)")
-    with pytest.raises(SystemExit, match="3.10.4, which is too old.*3.11 or newer"):
+    with pytest.raises(SystemExit, match="3.10.4, which is too old.*3.11 to 3.14"):
         runpy.run_path(str(ROOT / "start.py"))
 
 

@@ -24,9 +24,9 @@ def is_current(copy: Notebook, today: Notebook) -> bool:
     return marks_of(copy).get("edition") == marks_of(today)["edition"]
 
 
-def merge(copy: Notebook, today: Notebook, stem: str) -> Merged:
+def merge(copy: Notebook, today: Notebook, stem: str, *other_languages: Notebook) -> Merged:
     copy, today = deepcopy(copy), deepcopy(today)
-    found = list(zip(copy["cells"], origins(copy, today, stem), strict=True))
+    found = list(zip(copy["cells"], origins(copy, [today, *other_languages], stem), strict=True))
     ours = {cell["id"]: cell for cell in today["cells"]}
     answers = {one["id"] for one, then in pairwise(today["cells"]) if exercise_checked(then)}
     surviving = {origin.id for _, origin in found if origin and origin.id in ours}

@@ -1,6 +1,7 @@
 """Tell which of a copy's cells came from the course, and whether the learner has edited them."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,13 +18,16 @@ class Origin:
     base: str | None  # a hash of the English that the learner was given, where that is known
 
 
-def origins(copy: Notebook, today: Notebook, stem: str) -> list[Origin | None]:
-    """For each cell of `copy`. None is a cell of the learner's own, or a second copy of ours."""
+def origins(copy: Notebook, todays: Sequence[Notebook], stem: str) -> list[Origin | None]:
+    """For each cell of `copy`. None is a cell of the learner's own, or a second copy of ours.
+
+    `todays` is today's lesson in any languages, for a copy whose editor drops the stamps.
+    """
     given: dict[str, set[str]] = {}  # each id, with every text that the course has put there
     for release in _unstamped().get(stem, {}).values():
         for cell_id, hashes in release["cells"].items():
             given.setdefault(cell_id, set()).update(hashes.split())
-    for cell in today["cells"]:
+    for cell in (cell for today in todays for cell in today["cells"]):
         given.setdefault(cell["id"], set()).update([hash_of(cell), marks_of(cell)["base"]])
 
     cells = copy["cells"]
@@ -42,6 +46,8 @@ def origins(copy: Notebook, today: Notebook, stem: str) -> list[Origin | None]:
 
     found: list[Origin | None] = [None] * len(cells)
     release = _release_of(copy, stem).get("cells", {})
+    if marks_of(copy).get("built") == marks_of(todays[0]).get("built", ""):
+        release = {cell["id"]: marks_of(cell)["base"] for cell in todays[0]["cells"]}
     for cell_id, place in places.items():
         cell = cells[place]
         untouched = {*given.get(cell_id, ()), marks_of(cell).get("stamp")}

@@ -12,6 +12,7 @@ from toolcourse.lab.files import is_trusted, trust
 from toolcourse.lab.merging import Merged, is_current, merge
 from utils.atomic import replacing
 from utils.exercises.progress import keep_saved_passes
+from utils.language import LOCALES
 from utils.layout import PREVIOUS, Handout
 from utils.lessons import Lesson, find_lessons
 from utils.messages import tr
@@ -37,7 +38,8 @@ def _update(path: Path, lesson: Lesson, language: str, handout: Handout) -> Merg
         return None
     if path.is_symlink() or not os.access(path, os.W_OK):
         raise OSError(tr("it is a link, or is read-only"))
-    merged = merge(copy, today, lesson.stem)
+    others = [todays_lesson(lesson.blank, each, handout) for each in LOCALES if each != language]
+    merged = merge(copy, today, lesson.stem, *others)
 
     # Named for its content, so that a run that was killed and is repeated keeps it only once.
     previous = path.parent / PREVIOUS / f"{path.stem}.{hashlib.sha256(saved).hexdigest()[:8]}.ipynb"
