@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from contextlib import ExitStack, chdir
+from importlib import import_module
 from pathlib import Path
 
 from toolcourse.download.stick import unpack_models
@@ -27,6 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="where to keep your notebooks (default: my-notebooks)",
     )
     add_options(parser)
+    parser.add_argument(
+        "--hub", action="store_true", help="start as JupyterHub's single-user server"
+    )
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
     parser.add_argument(
         "--port", type=_port, metavar="N", help="default: 8888, or the next that is free"
@@ -44,6 +48,9 @@ def run(args: argparse.Namespace) -> int:
                 print(tr("Another JupyterLab has this folder open, so nothing in it was changed."))
         print(tr("Your notebooks are in {folder}.", folder=folder))
         background.enter_context(chdir(folder))
+        if args.hub:
+            _serve_on_hub(folder)
+            return 0
         _see_to_models(background)
         print(tr("Starting JupyterLab. Keep this window open; Ctrl+C twice stops it."))
         _serve(folder, args.port, open_browser=not args.no_browser)
@@ -72,6 +79,14 @@ def _serve(folder: Path, port: int | None, open_browser: bool) -> None:
     from jupyterlab.labapp import LabApp
 
     LabApp.launch_instance(options)
+
+
+def _serve_on_hub(folder: Path) -> None:
+    """The hub chooses the address and signs the learner in."""
+    if "JUPYTERHUB_API_TOKEN" not in os.environ:
+        raise CourseError("--hub is for JupyterHub to use. See docs/no-install.md.")
+    sys.argv[1:] = set_up_jupyter(folder)
+    import_module("jupyterhub.singleuser").main()
 
 
 def _port(text: str) -> int:

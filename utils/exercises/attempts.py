@@ -34,7 +34,8 @@ def cells_run() -> list[Ran]:
     if shell is None or shell.history_manager is None:
         return []
     history = shell.history_manager
-    errors = {n: f"{e['ename']}: {e['evalue']}" for n, e in history.exceptions.items()}
+    raised = getattr(history, "exceptions", {})  # a hosted kernel's IPython may be older
+    errors = {n: f"{e['ename']}: {e['evalue']}" for n, e in raised.items()}
     return [Ran(source, errors.get(n, "")) for n, source in enumerate(history.input_hist_parsed)]
 
 
