@@ -1,4 +1,3 @@
-import argparse
 import json
 
 import pytest
@@ -8,6 +7,7 @@ from hypothesis import strategies as st
 from toolcourse.evaluate import command as evaluate
 from toolcourse.evaluate.cases import ExpectedCall, read_cases
 from toolcourse.evaluate.scoring import calls_match
+from toolcourse.main import main
 from utils import ScriptedModel
 from utils.settings import CourseError
 
@@ -33,7 +33,11 @@ def matches(given_calls, *accepted):
 @pytest.mark.parametrize(
     ("arguments", "accepted", "right"),
     [
-        ({"city": "new-york"}, {"city": ["New York"]}, True),
+        ({"city": " new  york,NY"}, {"city": ["New York, NY"]}, True),
+        ({"n": "1.5"}, {"n": ["15"]}, False),
+        ({"n": "-5"}, {"n": ["5"]}, False),
+        ({"n": "1 5"}, {"n": ["15"]}, False),
+        ({"sum": "a*b"}, {"sum": ["a/b"]}, False),
         ({"city": "York"}, {"city": ["New York"]}, False),
         ({}, {"unit": ["", "km"]}, True),
         ({}, {"unit": ["km"]}, False),
@@ -47,6 +51,19 @@ def matches(given_calls, *accepted):
 )
 def test_arguments(arguments, accepted, right):
     assert matches([arguments], accepted) is right
+
+
+def test_bfcls_looser_rule_is_used_only_when_named(tmp_path, monkeypatch, capsys):
+    path = tmp_path / "cases.jsonl"
+    wanted = {"name": "f", "arguments": {"city": ["New York"]}}
+    path.write_text(json.dumps(case("a", "simple", wanted)), encoding="utf-8")
+    turns = [{"name": "f", "args": {"city": "new-york"}}]
+    monkeypatch.setattr(evaluate, "get_model", lambda: ScriptedModel(turns=turns))
+    main(["eval", str(path)])
+    assert "0/1" in capsys.readouterr().out
+    main(["eval", str(path), "--bfcl"])
+    shown = capsys.readouterr().out
+    assert "1/1" in shown and "BFCL's rules" in shown
 
 
 def test_calls_pair_off_in_any_order_and_only_once():
@@ -63,7 +80,7 @@ def test_the_report_is_by_category(tmp_path, monkeypatch, capsys):
     path.write_text("\r\n\r\n".join(lines), encoding="utf-8-sig", newline="")
     turns = [{"name": "f", "args": {"n": 1}}, {"name": "f", "args": {"n": 2}}, "No tool fits."]
     monkeypatch.setattr(evaluate, "get_model", lambda: ScriptedModel(turns=turns))
-    assert evaluate.run(argparse.Namespace(cases=path)) == 0
+    assert main(["eval", str(path)]) == 0
     rows = [line.split()[:2] for line in capsys.readouterr().out.splitlines()[1:]]
     assert rows == [["simple", "1/2"], ["irrelevance", "1/1"], ["all", "2/3"], ["Wrong:", "b"]]
 

@@ -22,6 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="also run the slow tests, which start kernels, servers or a browser of their own",
     )
     parser.add_argument(
+        "--every-provider",
+        action="store_true",
+        help="as --all, with each lesson on every provider's stand-in, and not on one",
+    )
+    parser.add_argument(
         "--live",
         action="store_true",
         help="also run the real embedded models, downloading them if need be",
@@ -37,8 +42,11 @@ def run(args: argparse.Namespace) -> int:
         copies = [str(path) for each in lessons for path in (each.solution, each.blank)]
         return _pytest(*IN_PARALLEL, *NBVAL, *plugins, *copies)
     chosen = [] if args.all else ["-m", "not slow and not browser"]
+    if args.every_provider:
+        chosen = ["--every-provider"]
     if args.lesson:
         (lesson,) = find_lessons([args.lesson])
+        chosen += ["tests/providers/test_lessons.py"] if args.every_provider else []
         return _pytest(*NBVAL, *chosen, f"--lesson={lesson.stem}", *_about(lesson))
     status = _pytest(*IN_PARALLEL, *NBVAL, *chosen, "tests", "solutions", "notebooks")
     if args.live:

@@ -1,6 +1,6 @@
-# Learners get the locked versions. This tells us when a new release would break a lesson,
-# or marks a model that the course names as deprecated.
-name: Newest libraries
+# Learners get the locked versions. This tells us when a new release would break a lesson, or marks
+# a model that the course names as deprecated. It also runs every lesson on every provider's stand-in.
+name: Weekly
 
 on:
   schedule:
@@ -11,7 +11,22 @@ permissions:
   contents: read
 
 jobs:
+  providers:
+    name: Every lesson on every provider
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: python start.py --help
+      - run: .venv/bin/python -m pytest -q -ra --numprocesses=auto --every-provider tests/providers
+
   course:
+    name: Newest libraries
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:

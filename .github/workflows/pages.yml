@@ -25,7 +25,7 @@ jobs:
           python-version: "3.11"
       - run: python start.py --help && .venv/bin/python -m pip install --group site
       - run: python start.py site
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -41,4 +41,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

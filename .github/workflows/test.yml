@@ -50,7 +50,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/toolcourse
           key: models-${{ hashFiles('utils/models/embedded/catalogue.py', 'utils/models/embedded/convert.py', 'utils/models/embedded/quantise.py') }}

@@ -245,9 +245,13 @@ def test_a_kernel_is_quiet_small_and_can_be_interrupted(model):
             assert client.get_shell_msg(timeout=30)["content"]["status"] == "error"
             assert run("reply = model.invoke('Hi', max_tokens=2)") == "ok"
         assert not [message for message in heard if message["msg_type"] == "stream"]
-        memory = psutil.Process(manager.provisioner.pid).memory_info()
-        if hasattr(memory, "shared"):  # Linux tells the weights, which notebooks share, apart
-            assert CHAT.disk_bytes + 3 * (memory.rss - memory.shared) < 4 * 2**30
+        idle = "from utils.models.embedded import keeper; keeper.IDLE_SECONDS = 0"
+        kernel = psutil.Process(manager.provisioner.pid)
+        loaded = kernel.memory_info()
+        assert run(f"{idle}\nwhile keeper.CHAT_ENGINE._turn.is_locked: pass") == "ok"
+        if hasattr(loaded, "shared"):  # Linux tells the weights, which notebooks share, apart
+            busy, resting = (each.rss - each.shared for each in (loaded, kernel.memory_info()))
+            assert CHAT.disk_bytes + busy + 9 * resting < 4.5e9
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)

@@ -24,6 +24,7 @@ _LIBRARIES = [
     "langchain.mcp",
     "langchain_anthropic",
     "langchain_classic.agents",
+    "langchain_google_genai",
     "langchain_ollama",
     "langchain_openai",
     "matplotlib.figure",
@@ -31,7 +32,7 @@ _LIBRARIES = [
     "yfinance",
     "utils.models.choose",
 ]
-_RAW_BLOCKS = re.compile(r"'type': '(thinking|reasoning)'")
+_RAW_BLOCKS = re.compile(r"'type': '(thinking|reasoning)'|'extras': \{'signature'")
 
 
 def faults_in(cells, folder, variables, seconds=180):

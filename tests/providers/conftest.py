@@ -20,3 +20,15 @@ def connect(monkeypatch):
             return stand_in
 
         yield start
+
+
+@pytest.fixture
+def connect_live(connect, monkeypatch):
+    """The same, as the model that answers when no recording does."""
+
+    def start(stand_in):
+        monkeypatch.setenv("COURSE_LIVE_MODEL", connect(stand_in).environment()["COURSE_MODEL"])
+        monkeypatch.setenv("COURSE_MODEL", "auto")
+        return stand_in
+
+    return start

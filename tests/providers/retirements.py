@@ -7,13 +7,14 @@ import re
 import sys
 
 from langchain_anthropic.data._profiles import _PROFILES as ANTHROPIC
+from langchain_google_genai.data._profiles import _PROFILES as GOOGLE
 from langchain_openai.data._profiles import _PROFILES as OPENAI
 
 from utils.settings import ROOT
 
-PROFILES = OPENAI | ANTHROPIC
+PROFILES = OPENAI | ANTHROPIC | GOOGLE
 _READ_BY_LEARNERS = ("README.md", ".env.example", "docs/*.md", "solutions/*.ipynb", "utils/**/*.py")
-_NAME = re.compile(r"\b(?:gpt-\d|claude-[a-z]+-\d|text-embedding-)(?:[\w.-]*\w)?")
+_NAME = re.compile(r"\b(?:gpt-\d|gemini-\d|claude-[a-z]+-\d|text-embedding-)(?:[\w.-]*\w)?")
 
 
 def retirements(root=ROOT, profiles=PROFILES):

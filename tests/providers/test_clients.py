@@ -7,12 +7,14 @@ import operator
 import pytest
 from langchain.agents import create_agent
 from langchain_core.exceptions import ModelInvalidRequestError
+from langchain_core.messages import AIMessage
 from langchain_core.tools import tool
 
 from tests.stand_ins import (
     KEY,
     PROSE,
     AnthropicStandIn,
+    GeminiStandIn,
     OllamaStandIn,
     OpenAIStandIn,
     ResponsesStandIn,
@@ -23,7 +25,9 @@ from utils.models import providers
 from utils.models.providers import PROVIDERS, provider_chat, provider_embeddings
 from utils.settings import CourseError
 
-every_provider = pytest.mark.parametrize("kind", [OpenAIStandIn, AnthropicStandIn, OllamaStandIn])
+every_provider = pytest.mark.parametrize(
+    "kind", [OpenAIStandIn, AnthropicStandIn, OllamaStandIn, GeminiStandIn]
+)
 CITIES = using_tools({"city": "서울"}, {"city": "Busan"})
 
 
@@ -72,6 +76,7 @@ def test_a_token_limit_reaches_the_provider(kind, connect):
     provider_chat(spec_of(stand_in), max_tokens=42).invoke("Hello")
     body = stand_in.requests[0].body
     limits = body.get("max_tokens"), body.get("max_completion_tokens")
+    limits += (body.get("generationConfig", {}).get("maxOutputTokens"),)
     assert 42 in (*limits, body.get("options", {}).get("num_predict"))
 
 
@@ -165,6 +170,41 @@ def test_the_responses_api_wants_each_call_answered_and_its_reasoning_kept(conne
     del reply.content[0]
     with pytest.raises(ModelInvalidRequestError, match="required 'reasoning' item"):
         model.invoke(["Hello", reply, *map(greet.invoke, reply.tool_calls)])
+
+
+def test_gemini_wants_its_thought_signature_back(connect):
+    connect(GeminiStandIn(CITIES, model="gemini-3.8-flash"))
+    model = get_model().bind_tools([greet])
+    for reply in (model.invoke("Hello"), functools.reduce(operator.add, model.stream("Hello"))):
+        results = [*map(greet.invoke, reply.tool_calls)]
+        assert "Hello, Busan" in model.invoke(["Hello", reply, *results]).text
+    with pytest.raises(ModelInvalidRequestError, match="thought_signature"):
+        model.invoke(["Hello", AIMessage("", tool_calls=reply.tool_calls), *results])
+
+
+def test_gemini_takes_either_of_googles_names_for_the_key(connect, monkeypatch):
+    connect(GeminiStandIn())
+    monkeypatch.delenv("GOOGLE_API_KEY")
+    with pytest.raises(CourseError, match="GOOGLE_API_KEY is not set"):
+        get_model()
+    monkeypatch.setenv("GEMINI_API_KEY", KEY)
+    assert get_model().invoke("Hello").text == PROSE
+
+
+def test_ollama_is_given_room_for_a_lesson(connect):
+    stand_in = connect(OllamaStandIn())
+    get_model().invoke("Hello")
+    get_model(num_ctx=2048).invoke("Hello")
+    assert [each.body["options"]["num_ctx"] for each in stand_in.requests] == [16_384, 2048]
+
+
+@pytest.mark.parametrize(
+    ("host", "address"),
+    [("localhost", "http://localhost:11434"), ("127.0.0.1:9", "http://127.0.0.1:9")],
+)
+def test_ollamas_host_may_be_bare(host, address, monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", host)
+    assert providers.address_of(PROVIDERS["ollama"]) == address
 
 
 def test_an_empty_address_means_the_provider_itself(monkeypatch):

@@ -13,6 +13,7 @@ import pytest
 from tests.stand_ins import (
     KEY,
     AnthropicStandIn,
+    GeminiAsOpenAIStandIn,
     GeminiStandIn,
     OllamaStandIn,
     OpenAIStandIn,
@@ -25,7 +26,7 @@ from toolcourse.doctor import machine, round_trip, surroundings
 from toolcourse.doctor.findings import Finding, quoted, render
 from utils.models.embedded import download
 
-KINDS = [OpenAIStandIn, AnthropicStandIn, OllamaStandIn]
+KINDS = [OpenAIStandIn, AnthropicStandIn, OllamaStandIn, GeminiStandIn]
 WITH_KEYS = [(OpenAIStandIn, "OPENAI_API_KEY"), (AnthropicStandIn, "ANTHROPIC_API_KEY")]
 OBEDIENT = using_tools({"product": "keyboard"})
 
@@ -105,7 +106,7 @@ def test_a_server_that_refuses_tools_is_understood(connect):
     assert "test-model does not support tools" in screen()
 
 
-@pytest.mark.parametrize("kind", [*KINDS, GeminiStandIn])
+@pytest.mark.parametrize("kind", [*KINDS, GeminiAsOpenAIStandIn])
 def test_the_providers_own_reason_is_quoted(kind, connect):
     stand_in = connect(kind(fault="unheard of"))
     stand_in.FAULTS = {"unheard of": (400, "Your organisation must be verified.")}
@@ -122,9 +123,34 @@ def test_a_recent_gpt_works_at_openai_and_is_explained_behind_a_gateway(name, co
     assert screen().startswith(f"ok {name} called count_stock")
 
 
+def test_geminis_own_refusals_are_told_apart(connect, monkeypatch):
+    stand_in = connect(GeminiStandIn(OBEDIENT, fault="rate limit"))
+    assert "has reached a rate limit" in screen()
+    stand_in.fault = None
+    monkeypatch.setenv("GOOGLE_API_KEY", "stale")
+    assert "The key in GOOGLE_API_KEY was rejected" in screen()
+
+
+@pytest.mark.parametrize("kind", [OpenAIStandIn, OllamaStandIn])
+def test_the_live_model_is_tried(kind, connect_live):
+    stand_in = connect_live(kind(OBEDIENT))
+    assert screen().startswith("ok test-model (live) called count_stock")
+    stand_in.model = "another-model"
+    shown = screen()
+    assert "has no model called test-model" in shown and "name in COURSE_LIVE_MODEL" in shown
+    stand_in.__exit__()
+    assert "is unreachable" in screen()
+
+
+def test_a_live_gguf_is_not_fetched(monkeypatch):
+    monkeypatch.setenv("COURSE_LIVE_MODEL", "local:owner/repository/model.gguf")
+    assert "downloads nothing" in screen()
+
+
 def test_gemini_is_explained(connect):
-    stand_in = connect(GeminiStandIn(OBEDIENT))
-    assert "wants each call's thought signature back" in screen()
+    stand_in = connect(GeminiAsOpenAIStandIn(OBEDIENT))
+    shown = screen()
+    assert "wants each call's thought signature back" in shown and "google_genai:" in shown
     assert len(stand_in.calls) == 1  # the call is made, and its result is what cannot be sent
 
 

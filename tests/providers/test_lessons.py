@@ -3,7 +3,8 @@
 The stand-ins make the calls that the lesson's recording holds, each in its own format. One more
 answers only in prose, as a model that ignores tools would.
 
-One lesson: pytest tests/providers/test_lessons.py -k 03
+Each lesson runs on one of these, in rotation. With --every-provider it runs on them all:
+pytest tests/providers/test_lessons.py --every-provider -k 03
 """
 
 import pytest
@@ -11,6 +12,7 @@ import pytest
 from tests.providers.cells import faults_in
 from tests.stand_ins import (
     AnthropicStandIn,
+    GeminiStandIn,
     OllamaStandIn,
     OpenAIStandIn,
     ResponsesStandIn,
@@ -27,8 +29,20 @@ PROVIDERS = {
     "openai": (ResponsesStandIn, "gpt-5.6-luna"),
     "claude": (AnthropicStandIn, "claude-sonnet-5-6"),
     "ollama": (OllamaStandIn, "qwen3"),
+    "gemini": (GeminiStandIn, "gemini-3.8-flash"),
+    "talker": (OpenAIStandIn, "test-model"),
 }
-every_lesson = pytest.mark.parametrize("lesson", find_lessons(), ids=lambda lesson: lesson.stem)
+
+
+def pytest_generate_tests(metafunc):
+    if "provider" in metafunc.fixturenames:
+        pairs = [
+            pytest.param(provider, lesson, id=f"{provider}-{lesson.stem}")
+            for number, lesson in enumerate(find_lessons())
+            for place, provider in enumerate(PROVIDERS)
+            if metafunc.config.getoption("every_provider") or number % len(PROVIDERS) == place
+        ]
+        metafunc.parametrize(("provider", "lesson"), pairs)
 
 
 def run(cells, stand_in, folder, **options):
@@ -53,20 +67,14 @@ def run_lesson(lesson, stand_in, folder):
     assert [body for body in stand_in.refused if "not supported for this model" not in body] == []
 
 
-@every_lesson
-@pytest.mark.parametrize("provider", PROVIDERS)
-def test_lesson_runs_on_a_provider_that_calls_tools(provider, lesson, tmp_path):
-    exchanges = recordings.load(lesson.recording) if lesson.recording.exists() else []
+def test_lesson_runs_on_a_provider(provider, lesson, tmp_path):
+    calls_tools = provider != "talker" and lesson.recording.exists()
+    exchanges = recordings.load(lesson.recording) if calls_tools else []
     kind, model = PROVIDERS[provider]
     stand_in = kind(as_recorded(exchanges), model=model)
     run_lesson(lesson, stand_in, tmp_path)
     if stand_in.requests and any(exchange.response.get("tool_calls") for exchange in exchanges):
         assert stand_in.calls, "The stand-in found none of the lesson's questions in its recording."
-
-
-@every_lesson
-def test_lesson_runs_on_a_provider_that_only_talks(lesson, tmp_path):
-    run_lesson(lesson, OpenAIStandIn(), tmp_path)
 
 
 def test_a_lesson_that_waits_for_a_tool_call_fails(tmp_path):

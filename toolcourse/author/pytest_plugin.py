@@ -22,6 +22,7 @@ _FINISHED_CELLS = pytest.StashKey[int]()
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--live", action="store_true", help="also run the real embedded models")
+    parser.addoption("--every-provider", action="store_true", help="each lesson on every stand-in")
     parser.addoption("--lesson", help="only the tests of this lesson, given as its file's stem")
 
 

@@ -17,8 +17,8 @@ from utils.settings import CourseError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "It downloads nothing and prints no key. If COURSE_MODEL names a provider, it sends that "
-        "provider two or three short requests."
+        "It downloads nothing and prints no key. If COURSE_MODEL or COURSE_LIVE_MODEL names a "
+        "provider, it sends that provider two or three short requests."
     )
 
 

@@ -15,11 +15,12 @@ _REASON_KEYS = ("message", "error", "detail")
 ANOTHER_MODEL = "Set COURSE_MODEL in .env to a model that supports tool calling, or to auto."
 
 
-def diagnose(error: Exception, provider: Provider, name: str) -> Finding:
+def diagnose(error: BaseException, provider: Provider, name: str) -> Finding:
     """Our reading of the failure, then the provider's own words, in case the reading is wrong."""
     address = address_of(provider).split("?")[0]
-    # Anthropic's, OpenAI's and Ollama's clients all keep the status under this name.
-    if status := getattr(error, "status_code", None):
+    # LangChain wraps Google's error, whose `code` is what the other clients call `status_code`.
+    error = next((each for each in _causes(error) if _status_of(each)), error)
+    if status := _status_of(error):
         text, fix = _refusal(status, error, provider, name, address)
         reason = _reason(error)
         if status == 401 and (key := os.environ.get(provider.key_variable or "", "").strip()):
@@ -28,19 +29,26 @@ def diagnose(error: Exception, provider: Provider, name: str) -> Finding:
     return Finding("FAIL", *_no_answer(error, provider, address))
 
 
+def _status_of(error: BaseException) -> int | None:
+    status = getattr(error, "status_code", None) or getattr(error, "code", None)
+    return status if isinstance(status, int) else None
+
+
 def _refusal(
-    status: int, error: Exception, provider: Provider, name: str, address: str
+    status: int, error: BaseException, provider: Provider, name: str, address: str
 ) -> tuple[str, str]:
     said = f"{_reason(error)} {getattr(error, 'body', '')}"
     key, where = provider.key_variable or "OLLAMA_API_KEY", provider.address_variables[0]
-    if status == 402 or _UNFUNDED.search(said):
+    # Google words a limit of requests a minute as a quota, and says when to come back.
+    if status == 402 or (_UNFUNDED.search(said) and "retry in" not in said):
         return (
             f"The key in {key} is accepted, but its account has no credit.",
             "Add credit on the provider's billing page (a chat subscription does not include "
             "it), or set COURSE_MODEL=auto.",
         )
-    # LiteLLM without a database answers a wrong key with the second of these.
-    if status == 401 or "no_db_connection" in said:
+    # LiteLLM without a database answers a wrong key with the second of these, and Google
+    # with the third.
+    if status == 401 or "no_db_connection" in said or "API key not valid" in said:
         return (
             f"The key in {key} was rejected by {address}.",
             f"Put a current key in .env. If {key} is also set in your shell, that one wins.",
@@ -53,8 +61,8 @@ def _refusal(
         )
     if "thought_signature" in said:
         return (
-            f"{name} wants each call's thought signature back, and ChatOpenAI drops it.",
-            "Reach Gemini through a gateway that keeps signatures (see docs/models.md).",
+            f"{name} wants each call's thought signature back, and OpenAI's format drops it.",
+            f"Use Gemini's own client: COURSE_MODEL=google_genai:{name}, with GOOGLE_API_KEY.",
         )
     if status in (400, 404, 422, 500) and _NO_TOOLS.search(said):
         return f"{name} does not support tools.", ANOTHER_MODEL
@@ -77,7 +85,7 @@ def _refusal(
     return f"{address} refused the request.", f"Act on that, or check COURSE_MODEL and {where}."
 
 
-def _no_answer(error: Exception, provider: Provider, address: str) -> tuple[str, str]:
+def _no_answer(error: BaseException, provider: Provider, address: str) -> tuple[str, str]:
     causes, where = [*_causes(error)], provider.address_variables[0]
     # The clients are built on two HTTP libraries, whose errors have the same names.
     kinds = {type(cause).__name__ for cause in causes}
@@ -105,9 +113,10 @@ def _no_answer(error: Exception, provider: Provider, address: str) -> tuple[str,
     )
 
 
-def _reason(error: Exception) -> str:
+def _reason(error: BaseException) -> str:
     """The sentence inside a refusal. The exception's own text may be no more than its status."""
-    said = getattr(error, "body", None) or getattr(error, "error", None) or str(error)
+    said = getattr(error, "body", None) or getattr(error, "error", None)
+    said = said or getattr(error, "details", None) or str(error)
     while True:
         if isinstance(said, list) and said:
             said = said[0]

@@ -10,7 +10,9 @@ REINSTALL = "Stop JupyterLab. In the course's folder, delete .venv and run `pyth
 _WIDTH = 100
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 # Keys that are not the learner's own can turn up too: a gateway may quote the one behind it.
-_KEY_SHAPED = re.compile(r"\b(sk-|tvly-|hf_|lsv2_)[\w*.-]+|(?<=://)[^/\s]+(?=@)|(?<=Bearer )\S+")
+_KEY_SHAPED = re.compile(
+    r"\b(sk-|tvly-|hf_|lsv2_|AIza)[\w*.-]+|(?<=://)[^/\s]+(?=@)|(?<=Bearer )\S+"
+)
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,11 @@ def kernel() -> Finding:
 def settings() -> Finding:
     chosen = get_settings()
     text = f"COURSE_MODEL={quoted(chosen.model)}, COURSE_DATA={chosen.data}"
+    if chosen.live_model:
+        text += f", COURSE_LIVE_MODEL={quoted(chosen.live_model)}"
+        if chosen.model.strip().lower() != "auto":
+            fix = "To have recordings first and that model next, remove COURSE_MODEL."
+            return Finding("note", f"{text}, which applies only with COURSE_MODEL=auto.", fix)
     if Path(".env.txt").exists() or (ROOT / ".env.txt").exists():  # Notepad's doing
         return Finding("note", f"{text}. The file .env.txt is not read.", "Rename it to .env")
     return Finding("ok", text)
@@ -110,6 +115,9 @@ def models() -> Finding:
     absent = [model for model in (CHAT, EMBEDDING) if not model.on_disk()]
     if not absent:
         return Finding("ok", f"{CHAT.name} and {EMBEDDING.name} are on disk")
+    if get_settings().live_model.strip().lower() not in ("", "local"):
+        names = ", ".join(model.name for model in absent)
+        return Finding("ok", f"Not on disk: {names}. COURSE_LIVE_MODEL answers new questions.")
     return Finding(
         "note",
         f"Not on disk: {', '.join(model.name for model in absent)}. Lessons run without them.",

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from toolcourse.doctor.diagnosis import ANOTHER_MODEL, diagnose
 from toolcourse.doctor.findings import Finding, command, quoted
 from utils.models import recordings
-from utils.models.choose import get_model, keyless_mode
+from utils.models.choose import get_model, keyless_mode, live_model
 from utils.models.embedded.catalogue import CHAT
 from utils.models.providers import parse_spec
 from utils.settings import CourseError, get_settings
@@ -38,18 +38,29 @@ def multiply(a: int, b: int) -> int:
 def round_trip() -> Finding:
     """This may change COURSE_MODEL, so it is meant for a process of its own."""
     try:
-        mode = keyless_mode()
-        return _with_provider() if mode is None else _without_key(mode)
+        mode, live = keyless_mode(), live_model()
+        if mode is None:
+            return _with_provider(get_settings().model)
+        return _with_live_model(live) if live else _without_key(mode)
     except CourseError as error:
         return Finding("FAIL", " ".join(str(error).split()))
 
 
-def _with_provider() -> Finding:
-    provider, name = parse_spec(get_settings().model)
+def _with_live_model(spec: str) -> Finding:
+    found = _without_key(spec) if spec.startswith("local:") else _with_provider(spec)
+    fix = found.fix.replace("set COURSE_MODEL=auto", "remove COURSE_LIVE_MODEL")
+    fix = re.sub("COURSE_MODEL(?!=)", "COURSE_LIVE_MODEL", fix).replace("or to auto", "or to local")
+    return Finding(found.status, found.text, fix)
+
+
+def _with_provider(spec: str) -> Finding:
+    provider, name = parse_spec(spec)
     model = get_model(timeout=TIMEOUT_SECONDS, max_retries=0)
     try:
         return _converse(model.bind_tools([count_stock]), count_stock, [QUESTION])
     except Exception as error:
+        if isinstance(error, CourseError) and not error.__cause__:
+            raise  # a setting is wrong, and nothing was sent
         return diagnose(error, provider, name)
 
 

@@ -1,1 +1,1 @@
-"""Score a model on single-turn tool-calling cases."""
+"""Score a model on whole conversations, or on single-turn cases from a file."""

@@ -109,8 +109,9 @@ class LiveModel(Answerer):
         except (ValueError, KeyError, TypeError):
             said = text[:300]
         said = said if isinstance(said, dict) else {"message": said}
-        words = f"{said.get('message')} (from COURSE_LIVE_MODEL, at {self._hidden(self.address)})"
-        return Refused(words, said.get("param"), said.get("code") or said.get("type"), status)
+        code = said.get("code") or said.get("type")  # in the words too, where LangChain looks
+        source = f"{code or status} from COURSE_LIVE_MODEL, at {self._hidden(self.address)}"
+        return Refused(f"{said.get('message')} ({source})", said.get("param"), code, status)
 
     def _hidden(self, text: str, even_short: bool = False) -> str:
         """Some gateways quote the key that they refuse."""
