@@ -14,6 +14,7 @@ from toolcourse.grade.marking import Mark
 from toolcourse.grade.report import class_report, write_csv
 from toolcourse.grade.submissions import Unreadable, printable, read_cells
 from toolcourse.main import main
+from utils.exercises.registry import exercises_of
 from utils.settings import NOTEBOOKS_DIR, SOLUTIONS_DIR
 
 
@@ -61,6 +62,7 @@ def test_a_class_is_graded_and_left_as_it_was(tmp_path, capsys):
         "absent": ("0", "missing"),
     }
     assert f"숙제.ipynb: renamed; graded as {NAME}" in rows["김민지"]["notes"]
+    assert "this is the course's solution file" in rows["김민지"]["notes"]
     assert "several copies of lesson 01" in rows["copies"]["notes"]
     shown = capsys.readouterr()
     assert "김민지   3/3     ok    ok    ok" in shown.out
@@ -101,6 +103,36 @@ def test_with_no_path_a_learner_sees_their_progress(tmp_path, monkeypatch, capsy
     assert "You have passed 1 of" in shown
 
 
+@pytest.mark.parametrize(
+    ("option", "lessons"),
+    [
+        ([], {"kim": ["01"], "lee": ["01", "02"], "park": ["02"]}),
+        (["--lessons", "1"], dict.fromkeys(["kim", "lee", "park"], ("01",))),
+        (["--lessons", "01,04"], dict.fromkeys(["kim", "lee", "park"], ("01", "04"))),
+    ],
+)
+def test_a_total_never_depends_on_what_others_handed_in(option, lessons, tmp_path, capsys):
+    second = "02_input_schemas.ipynb"
+    for who, name in [("kim", NAME), ("lee", NAME), ("lee", second), ("park", second)]:
+        copy(NOTEBOOKS_DIR / name, tmp_path / "class" / who / name)
+    marks = tmp_path / "marks.csv"
+    assert main(["grade", str(tmp_path / "class"), "--csv", str(marks), *option]) == 0
+    assert {name: int(row["out of"]) for name, row in sheet(marks).items()} == {
+        name: sum(len(exercises_of(number)) for number in own) for name, own in lessons.items()
+    }
+    assert (
+        ("ex 02.1" in sheet(marks)["lee"])
+        == ("--lessons" in capsys.readouterr().out)
+        != bool(option)
+    )
+
+
+def test_a_notebook_is_read_whole_while_jupyter_saves_it(tmp_path):
+    hand_in(tmp_path / f".~{NAME}", CHECK_VAT)
+    (tmp_path / NAME).write_bytes(b'{"cells": [')
+    assert [cell.source for cell in read_cells(tmp_path / NAME)] == [CHECK_VAT]
+
+
 def test_whose_notebooks_are_whose(tmp_path):
     for name in ("a/kim/x.ipynb", "a/kim/._x.ipynb", "a/lee/old/y.ipynb.txt", "b/kim/z.IPYNB"):
         hand_in(tmp_path / name)
@@ -135,6 +167,8 @@ def test_an_oversized_notebook_is_refused(monkeypatch):
         (["nowhere"], "There is no file or folder"),
         (["empty"], "No notebooks were found"),
         ([NAME, "--csv", NAME], "would overwrite"),
+        ([NAME, "--html", NAME], "would overwrite"),
+        ([NAME, "--lessons", "01,99"], "There is no lesson '99'"),
         ([NAME, "--csv", "nowhere/marks.csv"], "cannot be written"),
     ],
 )

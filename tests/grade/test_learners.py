@@ -3,13 +3,14 @@
 import io
 import unicodedata
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from toolcourse.grade import listing
 from toolcourse.grade.learners import find_learners
 from toolcourse.grade.plan import lesson_of
-from utils.settings import CourseError
+from utils.settings import SOLUTIONS_DIR, CourseError
 
 ONE, TWO, TEN = "01_first_tool", "02_input_schemas", "10_create_agent"
 WHEN = "attempt_2026-03-02-14-05-09"
@@ -115,27 +116,41 @@ CLEAR = {
         "cs_101_2026 kim": [f"cs_101_2026_{ONE}_kim"],
         "cs_101_2026 lee": [f"cs_101_2026_{ONE}_lee"],
     },
+    "a course's code and a student number": {
+        "cs_101_20261234": [f"cs_101_20261234_{ONE}", f"cs_101_20261234_{TWO}"],
+        "cs_101_20261235": [f"cs_101_20261235_{TEN}"],
+    },
     "the same numbers in two folders": {
-        "kim": ["kim/lab_1_2_x", f"kim/lab_2_3_{TWO}"],
-        "lee": ["lee/lab_1_2_x", f"lee/lab_2_3_{TWO}"],
+        "kim": ["kim/lab_1_2_x", f"kim/{TWO}"],
+        "lee": ["lee/lab_1_2_x", f"lee/{TWO}"],
     },
     "folders, with different lessons": {"kim": [f"kim/{ONE}"], "lee": [f"lee/week 2/{TWO}"]},
-    "folders, with drafts": {
-        "kim": [f"kim/{ONE}", f"kim/{ONE} (1)"],
-        "lee": [f"lee/{ONE}", f"lee/old/{ONE}"],
+    "folders, with their own copies": {
+        "kim": [f"kim/{ONE}_final", f"kim/{TWO} (1)"],
         "박": [f"박/{ONE}", f"박/{ONE}-Copy1", f"박/{ONE}.old-1"],
         "choi": [f"choi/course/notebooks/{ONE}", f"choi/course/my-notebooks/{ONE}"],
+        "lee": [f"lee/notebooks/{ONE}", f"lee/solutions/{ONE}"],
     },
+    "a signed notebook beside folders": {"kim": [f"kim/{ONE}"], "Lee": [f"{TWO} - Lee"]},
 }
 UNCLEAR = {
     "Classroom, without names": [ONE, f"{ONE}(1)", f"{ONE}(2)"],
     "Classroom, with namesakes": [f"{ONE} - Kim", f"{ONE} - Kim(1)", f"{ONE} - Lee"],
     "Classroom, two assignments": [f"a/{ONE}", f"a/{ONE}(1)", f"b/{TWO}", f"b/{TWO}(1)"],
+    "Classroom, where two did not sign": [f"{ONE} - Kim", f"{ONE} - Lee", ONE, TWO],
     "Colab's copies": [f"Copy of {ONE}", f"Copy of {ONE} (1)"],
     "numbers that are not Canvas's": [f"hw_1_2023000{n}_{ONE}" for n in (1, 2, 3)] + ["a_1_5_b"],
+    "a course's code, or one learner on Canvas": [
+        f"cs_101_2026{n}_{s}" for n, s in enumerate((ONE, TWO))
+    ],
+    "a course's code, and a stranger": [f"cs_101_71_{ONE}", f"cs_101_72_{ONE}", f"ee_2_73_{TWO}"],
+    "two assignments' codes": [f"hw_1_71_{ONE}", f"hw_1_72_{TWO}", f"hw_2_71_{TEN}"],
     "names alone": ["kim", "lee"],
     "sections": [f"A/kim/{ONE}", f"A/lee/{ONE}", f"B/park/{ONE}"],
-    "a folder for late work": [f"kim/{ONE}", f"lee/{ONE}", f"late/a_{ONE}", f"late/b_{ONE}"],
+    "late work, signed": [f"kim/{ONE}", f"lee/{ONE}", f"late/a_{ONE}", f"late/b_{TWO}"],
+    "late work, in folders": [f"kim/{ONE}", f"late/park/{ONE}", f"late/choi/{TWO}"],
+    "late work, half in a folder": [f"kim/{ONE}", f"late/{ONE}", f"late/choi/{TWO}"],
+    "a draft, or a namesake": [f"kim/{ONE}", f"kim/{ONE} (1)", f"lee/{ONE}"],
 }
 
 
@@ -148,7 +163,7 @@ def test_each_learner_gets_a_row_with_their_own_work(layout, download, find):
 @pytest.mark.parametrize("layout", UNCLEAR)
 def test_an_unclear_class_is_refused_until_the_instructor_says(layout, download, find):
     path = download(notebooks({name: [name] for name in UNCLEAR[layout]}))
-    with pytest.raises(CourseError, match=r"(?s)unclear whose work.*lesson 01 \d times.*--row-per"):
+    with pytest.raises(CourseError, match=r"(?s)unclear whose work.*\.ipynb.*--row-per"):
         find(path)
     rows = authors(find(path, row_per="file"))
     assert sorted(rows.values()) == sorted([name] for name in UNCLEAR[layout])
@@ -165,14 +180,63 @@ def test_late_absent_and_unopened_work_is_named(download, find):
     notes = {learner.name: " ".join(learner.notes) for learner in find(download(files))}
     assert "unpack it first" in notes.pop("choi (5)")
     assert "work.zip could not be opened" in notes.pop("park (4)")
-    assert notes == {"kim (1)": "marked late", "chocolate (2)": "", "lee (3)": ""}
+    assert notes == {
+        "kim (1)": "marked late",
+        "chocolate (2)": "",
+        "lee (3)": "no notebooks were found",
+    }
 
 
 def test_learners_own_zips_are_read_without_solutions_or_environments(download, find):
-    clone = notebooks({"kim": [f"c/my-notebooks/{ONE}"], "course": [f"c/solutions/{ONE}"]})
+    clone = notebooks({"kim": [f"c/my-notebooks/{ONE}"]})
+    clone[f"c/solutions/{ONE}.ipynb"] = (SOLUTIONS_DIR / f"{ONE}.ipynb").read_bytes()
     clone |= notebooks({"library": ["c/env/lib/demo"]}) | {"c/env/pyvenv.cfg": b""}
     files = {"kim.zip": zipped(clone), "lee.zip": zipped(notebooks({"lee": [ONE]}))}
     assert authors(find(download(files))) == {"kim": ["kim"], "lee": ["lee"]}
+
+
+def test_solutions_beside_other_work_are_left_out_with_a_note(download, find):
+    solution = (SOLUTIONS_DIR / f"{ONE}.ipynb").read_bytes()
+    files = notebooks({"kim": [f"kim/{ONE}"], "lee": [f"lee/notebooks/{ONE}"]})
+    files |= {f"{who}/solutions/{ONE}.ipynb": solution for who in ("lee", "park")}
+    kim, lee, park = find(download(files))
+    assert authors([lee]) == {"lee": ["lee"]} and "solutions/ holds the course's" in lee.notes[0]
+    assert len(park.notebooks) == 1 and kim.notes == park.notes == []
+
+
+@pytest.mark.parametrize("others", ["{}/" + ONE, ONE + " - {}"])
+@pytest.mark.parametrize("name", ["Lee/a.pdf", "Lee.pdf", f"{ONE} - Lee.pdf", f"Lee_{ONE}.html"])
+def test_someone_who_hands_in_no_notebook_gets_a_row_and_a_note(name, others, download, find):
+    files = notebooks({who: [others.format(who)] for who in ("Kim", "Park")})
+    files |= dict.fromkeys([name, "Kim.pdf", "marks.csv", "class.html"], b"")
+    assert {one.name: one.notes for one in find(download(files))} == {
+        "Kim": [],
+        "Lee": [f"no notebooks were found, only {name.split('/')[-1]}"],
+        "Park": [],
+    }
+
+
+@pytest.mark.parametrize("lessons", ["", "my-notebooks/"])
+@pytest.mark.parametrize("others", [[], ["lee"]])
+def test_a_home_on_a_hub_is_one_learner_whatever_is_in_it(lessons, others, download, find):
+    own = [f"{lessons}{ONE}", f"{lessons}{TWO}_mine", f"backup/{ONE}", f"old/{TEN}_v2"]
+    files = notebooks({"kim": [f"homes/kim/{name}" for name in own]})
+    files |= notebooks({"course": [f"homes/kim/{lessons}.course/solutions/solution_{ONE}"]})
+    files |= {f"homes/{name}/notes.txt": b"" for name in others}
+    assert authors(find(download(files))) == {"kim": ["kim"] * 4} | {name: [] for name in others}
+
+
+def test_a_home_that_may_not_be_read_is_named(tmp_path, find, monkeypatch):
+    homes = write(tmp_path / "homes", notebooks({"kim": [f"kim/{ONE}"], "lee": [f"lee/{ONE}"]}))
+    listed = Path.iterdir
+
+    def iterdir(path):
+        if path.name == "lee":
+            raise PermissionError(13, "Permission denied")
+        return listed(path)
+
+    monkeypatch.setattr(Path, "iterdir", iterdir)
+    assert find(homes)[1].notes[0] == "lee could not be read: Permission denied"
 
 
 def test_a_learner_gets_their_own_helpers_and_nobody_elses(download, find):

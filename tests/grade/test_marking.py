@@ -17,6 +17,7 @@ from tests.grade.handing_in import (
 )
 from tests.stand_ins import OpenAIStandIn
 from toolcourse.grade import kernel, marking
+from toolcourse.grade.opening import open_notebook
 from toolcourse.grade.submissions import Notebook
 
 pytestmark = pytest.mark.slow
@@ -30,7 +31,9 @@ def mark(tmp_path):
     def run(*sources, seconds=120, stop=None):
         path = hand_in(tmp_path / NAME, SETUP, *sources)
         before = path.read_bytes()
-        result = marking.mark_notebook(Notebook(path, NAME), seconds, stop or threading.Event())
+        result = marking.mark_notebook(
+            open_notebook(Notebook(path, NAME)), seconds, stop or threading.Event()
+        )
         assert path.read_bytes() == before and list(tmp_path.iterdir()) == [path]
         return result
 

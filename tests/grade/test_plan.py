@@ -2,8 +2,16 @@
 
 import pytest
 
-from toolcourse.grade.plan import blank_cells, is_untouched, lesson_files, lesson_of, plan
+from toolcourse.grade.plan import (
+    blank_cells,
+    is_untouched,
+    lesson_files,
+    lesson_of,
+    plan,
+    solved_for_them,
+)
 from toolcourse.grade.submissions import Cell, read_cells
+from toolcourse.lab.copies import learners_copy, solution_copy
 from utils.exercises.registry import Exercise, exercises_of, lesson_numbers
 from utils.settings import NOTEBOOKS_DIR, SOLUTIONS_DIR
 
@@ -59,3 +67,15 @@ def test_every_lesson_is_recognised_and_judged_once_an_exercise(number):
     judged = [(key, step.source) for step in steps for key in step.then_judge]
     assert sorted(key for key, _ in judged) == sorted(ids)
     assert all("### BEGIN SOLUTION" in source for _, source in judged)
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_the_solution_file_is_told_from_a_learners_copy(language, tmp_path):
+    name = lesson_files()["01"]
+    (tmp_path / "a").write_bytes(solution_copy(SOLUTIONS_DIR / name, language))
+    (tmp_path / "b").write_bytes(learners_copy(NOTEBOOKS_DIR / name, language))
+    solved, own = read_cells(tmp_path / "a"), read_cells(tmp_path / "b")
+    assert solved_for_them(solved) == "this is the course's solution file"
+    assert solved_for_them(own) == ""
+    pasted = next(cell for cell in solved if cell.is_solution)
+    assert solved_for_them([pasted, *own]) == "copied from the course's solution file: cell 1"

@@ -114,7 +114,11 @@ def test_a_solution_that_was_only_opened_is_not_kept_as_work(folder):
 @pytest.mark.parametrize("where", [".", ".course/solutions"])
 def test_grade_never_takes_a_solution_for_work(folder, monkeypatch, where):
     monkeypatch.chdir(where)
-    for learner in (grade._own_work(), *find_learners([folder]), *find_learners([folder.parent])):
+    for learner in (
+        grade.own_work(grade._own_folder()),
+        *find_learners([folder]),
+        *find_learners([folder.parent]),
+    ):
         assert [each.path for each in learner.notebooks] == sorted(folder.glob("*.ipynb"))
 
 

@@ -1,14 +1,19 @@
 """`toolcourse grade`: run learners' notebooks, and show which exercises pass."""
 
 import argparse
+import re
 import sys
 import tempfile
 from pathlib import Path
 
 from toolcourse.grade.gradebook import default_jobs, grade
-from toolcourse.grade.learners import Learner, find_learners, own_work
+from toolcourse.grade.handed_in import own_work
+from toolcourse.grade.learners import find_learners
+from toolcourse.grade.page import write_page
+from toolcourse.grade.plan import lesson_files, own_lessons
 from toolcourse.grade.report import class_report, progress_report, write_csv
-from utils.layout import DEFAULT_FOLDER, folder_at_hand, holds_solutions
+from toolcourse.lab.choices import lesson_list, load_instructors_checks
+from utils.layout import CHECKS, DEFAULT_FOLDER, folder_at_hand, handout_in, holds_solutions
 from utils.lessons import PATTERN
 from utils.settings import NOTEBOOKS_DIR, CourseError
 
@@ -34,6 +39,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=("folder", "file"),
         help="what counts as one learner, when the names leave that unclear",
     )
+    parser.add_argument(
+        "--lessons",
+        metavar="00,01,04",
+        help="mark everyone on these lessons (default: each learner on those that they handed in)",
+    )
+    parser.add_argument("--checks", type=Path, metavar="FILE", help="exercises of your own")
+    parser.add_argument(
+        "--html",
+        type=Path,
+        metavar="FILE",
+        help="also write a page to project or print, which shows who is stuck and on what",
+    )
     parser.add_argument("--csv", type=Path, metavar="FILE", help="also write a sheet for Excel")
     parser.add_argument(
         "--timeout",
@@ -48,42 +65,63 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.csv:
-        _check_destination(args.csv)
+    for path, kind in ((args.csv, "csv"), (args.html, "html")):
+        if path:
+            _check_destination(path, kind)
+    mine, checks = None if args.paths else _own_folder(), args.checks
+    if mine and not checks and (mine / CHECKS).is_file():  # in a class, a learner could edit it
+        checks = mine / CHECKS
+    if checks:
+        load_instructors_checks(checks)
+    lessons = [] if args.lessons is None else _lessons(args.lessons)
+    if mine and not lessons:
+        lessons = [*filter(handout_in(mine).has, lesson_files()), *own_lessons()]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         learners = (
-            find_learners(args.paths, Path(scratch), args.row_per) if args.paths else [_own_work()]
+            [own_work(mine)] if mine else find_learners(args.paths, Path(scratch), args.row_per)
         )
         print(WARNING, file=sys.stderr)
         jobs = args.jobs or default_jobs()
-        rows = grade(learners, args.timeout, jobs, every_lesson=not args.paths)
+        rows = grade(learners, args.timeout, jobs, lessons, checks)
     print(class_report(rows) if args.paths else progress_report(rows[0]))
-    if args.csv:
-        write_csv(rows, args.csv)
-        print(f"\nWrote {args.csv}")
+    for path, write in ((args.csv, write_csv), (args.html, write_page)):
+        if path:
+            write(rows, path)
+            print(f"\nWrote {path}")
+    if len(rows) > 1 and not args.html:
+        print("\nFor a page that shows who is stuck and on what, add --html class.html")
     return 0
 
 
-def _own_work() -> Learner:
+def _lessons(text: str) -> list[str]:
+    names = re.split(r"[,\s]+", text.strip(", "))
+    own = [name[:2] for name in names if name.partition("_")[0] in own_lessons()]
+    ours = [name for name in names if name.partition("_")[0] not in own]
+    if names == ["all"]:
+        return [*lesson_files(), *own_lessons()]
+    return [*(lesson_list(",".join(ours)) if ours else ()), *own]
+
+
+def _own_folder() -> Path:
     """Where `lab` puts it, or else notebooks/, which a plain `jupyter lab` leads to."""
     for folder in (folder_at_hand(), Path.cwd(), DEFAULT_FOLDER, NOTEBOOKS_DIR):
         if folder and any(folder.glob(PATTERN)) and not holds_solutions(folder):
             print(f"Your notebooks in {folder}", file=sys.stderr)
-            return own_work(folder.absolute())
+            return folder.absolute()
     raise CourseError("Your notebooks were not found. Name their folder: toolcourse grade FOLDER")
 
 
-def _check_destination(path: Path) -> None:
+def _check_destination(path: Path, kind: str) -> None:
     """Find out now, and not after the whole class has been run."""
-    if path.is_file() and path.suffix.lower() != ".csv":
-        raise CourseError(f"--csv would overwrite {path}. Give a name that ends in .csv.")
+    if path.is_file() and path.suffix.lower() != f".{kind}":
+        raise CourseError(f"--{kind} would overwrite {path}. Give a name that ends in .{kind}.")
     existed = path.exists()
     try:
         path.open("ab").close()
     except OSError as error:
         raise CourseError(
             f"{path} cannot be written ({error.strerror}). "
-            "Close it in Excel, or choose a file in a folder that exists."
+            "Close it if it is open, or choose a file in a folder that exists."
         ) from None
     if not existed:
         path.unlink()

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,10 +11,10 @@ from pathlib import Path
 import psutil
 from tqdm import tqdm
 
-from toolcourse.grade.learners import Learner
-from toolcourse.grade.marking import Mark, Result, better, mark_notebook
-from toolcourse.grade.plan import lesson_files
-from toolcourse.grade.submissions import Notebook, printable
+from toolcourse.grade.handed_in import Learner
+from toolcourse.grade.marking import Job, Mark, Result, better, mark_notebook
+from toolcourse.grade.opening import open_notebook
+from toolcourse.grade.submissions import printable
 from utils.exercises.registry import exercises_of
 
 
@@ -23,10 +23,19 @@ class Row:
     learner: str
     marks: dict[str, Mark]
     notes: list[str] = field(default_factory=list)
+    owes: Collection[str] = ()  # the lessons that count even if they were not handed in
 
     @property
     def passed(self) -> int:
         return sum(mark.status == "passed" for mark in self.marks.values())
+
+    @property
+    def out_of(self) -> int:
+        """What others handed in never changes it."""
+        return sum(
+            key[:2] in self.owes if mark.status == "missing" else mark.status != "not given"
+            for key, mark in self.marks.items()
+        )
 
 
 def default_jobs() -> int:
@@ -35,22 +44,33 @@ def default_jobs() -> int:
 
 
 def grade(
-    learners: Sequence[Learner], seconds: float, jobs: int, every_lesson: bool = False
+    learners: Sequence[Learner],
+    seconds: float,
+    jobs: int,
+    lessons: Sequence[str] = (),
+    checks: Path | None = None,
 ) -> list[Row]:
-    """A row for each learner, over the lessons that anyone handed in."""
-    notebooks = {notebook.path: notebook for one in learners for notebook in one.notebooks}
-    results = _mark_all(notebooks, seconds, jobs)
-    handed_in = {result.lesson for result in results.values()}
-    lessons = [number for number in lesson_files() if every_lesson or number in handed_in]
-    ids = [exercise.id for number in lessons for exercise in exercises_of(number)]
-    return [_row(learner, results, ids) for learner in learners]
+    """A row for each learner, over these lessons, or else over those that anyone handed in."""
+    # All are read first: a class may still be typing, and loading checks is not safe in threads.
+    opened = {each.path: open_notebook(each) for learner in learners for each in learner.notebooks}
+    work = {
+        p: job for p, job in opened.items() if not lessons or job.result.lesson in (*lessons, None)
+    }
+    results = _mark_all(work, seconds, jobs, checks)
+    shown = sorted(set(lessons) or {result.lesson for result in results.values() if result.lesson})
+    ids = [each.id for number in shown for each in exercises_of(number)]
+    return [_row(learner, results, ids, lessons) for learner in learners]
 
 
-def _mark_all(notebooks: dict[Path, Notebook], seconds: float, jobs: int) -> dict[Path, Result]:
+def _mark_all(
+    work: dict[Path, Job], seconds: float, jobs: int, checks: Path | None
+) -> dict[Path, Result]:
     stop = threading.Event()
     pool = ThreadPoolExecutor(jobs)
     try:
-        running = {pool.submit(mark_notebook, n, seconds, stop): n.path for n in notebooks.values()}
+        running = {
+            pool.submit(mark_notebook, job, seconds, stop, checks): p for p, job in work.items()
+        }
         finished = tqdm(as_completed(running), "Grading", len(running), unit=" notebook")
         return {running[future]: _result_of(future) for future in finished}
     finally:
@@ -65,19 +85,18 @@ def _result_of(future: Future[Result]) -> Result:
         return Result(None, notes=[f"not graded: the grader met {type(error).__name__}: {error}"])
 
 
-def _row(learner: Learner, results: dict[Path, Result], ids: list[str]) -> Row:
-    row = Row(learner.name, dict.fromkeys(ids, Mark("missing")), list(learner.notes))
-    for notebook in learner.notebooks:
+def _row(learner: Learner, results: dict[Path, Result], ids: list[str], owes: Sequence[str]) -> Row:
+    row = Row(learner.name, dict.fromkeys(ids, Mark("missing")), list(learner.notes), owes)
+    marked = [notebook for notebook in learner.notebooks if notebook.path in results]
+    for notebook in marked:
         result = results[notebook.path]
-        for key, mark in result.marks.items():
-            row.marks[key] = better(row.marks[key], mark)
+        for key in result.marks.keys() & row.marks.keys():
+            row.marks[key] = better(row.marks[key], result.marks[key])
         row.notes += [printable(f"{notebook.name}: {note}") for note in result.notes]
-    copies = Counter(results[notebook.path].lesson for notebook in learner.notebooks)
+    copies = Counter(results[notebook.path].lesson for notebook in marked)
     if repeated := sorted(lesson for lesson, count in copies.items() if lesson and count > 1):
         row.notes.append(
             f"several copies of lesson {', '.join(repeated)}; the best answer to each exercise "
-            "counts (different learners need a folder each)"
+            "counts"
         )
-    if not learner.notebooks:
-        row.notes.append("no notebooks were found")
     return row

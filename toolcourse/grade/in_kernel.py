@@ -12,14 +12,17 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 
 import utils
+from toolcourse.grade.plan import exercise_of
 from utils.exercises.judging import judge
-from utils.exercises.registry import exercises_of, find_exercise
+from utils.exercises.registry import exercises_of, load_checks
 
 INPUTS_PER_CELL = 20
 
 
-def prepare(lesson: str, helpers: dict[str, str]) -> None:
+def prepare(lesson: str, helpers: dict[str, str], checks: str) -> None:
     shell: Any = get_ipython()
+    if checks:
+        load_checks(Path(checks))
     exercises_of(lesson)  # imported now, before any cell can shadow a library with a file
     shell.ask_exit = _do_nothing  # exit() would end the kernel during the next, innocent cell
     # The notebook's own checks would only repeat the grader's, endless loops included.
@@ -47,7 +50,7 @@ def _answer_prompts(shell: Any) -> None:
 
 def verdict(exercise_id: str) -> str:
     shell: Any = get_ipython()
-    exercise = find_exercise(exercise_id)
+    exercise = exercise_of(exercise_id)
     if undefined := [name for name in exercise.names if name not in shell.user_ns]:
         message = f"It asks for {' and '.join(undefined)}, which the notebook does not define."
         return json.dumps({"status": "not attempted", "message": message})

@@ -5,12 +5,14 @@ import re
 import shutil
 import unicodedata
 import zipfile
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from charset_normalizer import from_bytes
+
+from toolcourse.grade.plan import without_lesson
+from utils.layout import REFERENCE
 
 MAX_UNPACKED_GIGABYTES = 2
 MAX_UNPACKED_FILES = 20_000
@@ -18,7 +20,9 @@ MAX_NESTED_ZIPS = 3
 # Browsers and mail programs add endings, as in 01_first_tool.ipynb.txt.
 NOTEBOOK_ENDING = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)
 ARCHIVE_ENDING = re.compile(r"\.(zip|7z|rar|tar|tgz|tar\.\w+|alz|egg)$", re.IGNORECASE)
-_MADE_BY_TOOLS = (".", "__MACOSX", "__pycache__")
+_DOCUMENT_ENDING = re.compile(r"\.(pdf|docx?|hwpx?|odt|pages|pptx?|png|jpe?g)$", re.IGNORECASE)
+_MADE_BY_TOOLS = (".", "__MACOSX", "__pycache__", "node_modules")
+_IN_ENVIRONMENTS = ("pyvenv.cfg", "conda-meta")
 _UTF8_FLAG = 0x800
 _NAME_ENCODINGS = ["utf_8", "cp949", "cp850"]
 
@@ -30,12 +34,17 @@ class File:
     parts: Parts  # its whole path, through any zips; a folder is listed with "" as its last part
     path: Path = Path()  # where its content is, if it is a notebook or Python
     is_notebook: bool = False
-    problem: str = ""  # why this archive was not opened
+    problem: str = ""  # why it was not read
 
     @property
     def name(self) -> str:
-        """With Hangul joined up: macOS stores it in parts."""
-        return unicodedata.normalize("NFC", self.parts[-1])
+        return self.parts[-1]
+
+    @property
+    def is_document(self) -> bool:
+        """Work that cannot be run, such as a lesson printed to PDF."""
+        is_lesson = without_lesson(self.name) != self.name and not NOTEBOOK_ENDING.search(self.name)
+        return is_lesson or bool(_DOCUMENT_ENDING.search(self.name))
 
 
 class Lister:
@@ -46,16 +55,21 @@ class Lister:
         self.files_unpacked = self.bytes_unpacked = 0
 
     def files(self, path: Path, depth: int = 0) -> Iterator[File]:
+        parts = joined(path.parts)
         # Unlike Path's own, these do not raise in a folder that may not be read.
-        if not os.path.isdir(path):  # noqa: PTH112
-            yield from self._file(path.parts, path, 0)
-        elif depth == 0 or not os.path.exists(path / "pyvenv.cfg"):  # noqa: PTH110
-            yield File((*path.parts, ""))
-            with suppress(OSError):
+        if not os.path.isdir(path) or (depth and path.name == REFERENCE):  # noqa: PTH112
+            yield from self._file(parts, path, 0)
+        elif depth == 0 or not any(os.path.exists(path / n) for n in _IN_ENVIRONMENTS):  # noqa: PTH110
+            try:
                 # A link may stand for a learner's folder. Deeper down, it could lead in a circle.
-                for child in [] if depth > 1 and path.is_symlink() else sorted(path.iterdir()):
-                    if not child.name.startswith(_MADE_BY_TOOLS):
-                        yield from self.files(child, depth + 1)
+                children = [] if depth > 1 and path.is_symlink() else sorted(path.iterdir())
+            except OSError as error:
+                yield File((*parts, ""), problem=f"{parts[-1]} could not be read: {error.strerror}")
+                return
+            yield File((*parts, ""))
+            for child in children:
+                if child.name == REFERENCE or not child.name.startswith(_MADE_BY_TOOLS):
+                    yield from self.files(child, depth + 1)
 
     def _file(self, parts: Parts, path: Path, nesting: int) -> list[File]:
         if not (self.scratch and ARCHIVE_ENDING.search(parts[-1])):
@@ -92,6 +106,11 @@ class Lister:
             yield from self._file((*parts, *inner), copies.get(member, Path()), nesting + 1)
 
 
+def joined(parts: Sequence[str]) -> Parts:
+    """With Hangul joined up: macOS stores it in parts."""
+    return tuple(unicodedata.normalize("NFC", part) for part in parts)
+
+
 def _is_read(name: str) -> bool:
     return bool(NOTEBOOK_ENDING.search(name)) or name.lower().endswith((".py", ".zip"))
 
@@ -105,12 +124,13 @@ def _members(archive: zipfile.ZipFile) -> dict[zipfile.ZipInfo, Parts]:
         names |= {member: name.decode(guess.encoding) for member, name in raw.items()}
     paths = {}
     for member, name in names.items():
-        *folders, last = re.split(r"[/\\]", name)
-        paths[member] = (*(folder for folder in folders if folder.strip(".")), last)
+        *folders, last = joined(re.split(r"[/\\]", name))
+        path = (*(folder for folder in folders if folder.strip(".")), last)
+        paths[member] = path[: path.index(REFERENCE) + 1] if REFERENCE in path else path
     environments = {path[:-1] for path in paths.values() if path[-1] == "pyvenv.cfg"}
     return {
         member: path
         for member, path in paths.items()
-        if not any(part.startswith(_MADE_BY_TOOLS) for part in path)
+        if not any(part.startswith(_MADE_BY_TOOLS) and part != REFERENCE for part in path)
         and not any(path[:depth] in environments for depth in range(1, len(path)))
     }

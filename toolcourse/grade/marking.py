@@ -3,30 +3,32 @@
 import json
 import threading
 import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from toolcourse.grade.kernel import Kernel, Lost, Raised, Stalled, fresh_kernel
-from toolcourse.grade.plan import Step, blank_cells, is_untouched, lesson_files, lesson_of, plan
-from toolcourse.grade.submissions import Notebook, Unreadable, read_cells
-from utils.exercises.registry import exercises_of
+from toolcourse.grade.plan import Step
 
-Status = Literal["missing", "not attempted", "error", "wrong", "passed"]
+Status = Literal["missing", "not given", "not attempted", "error", "wrong", "passed"]  # worst first
+FAILED = ("wrong", "error")
 
 CELLS_PER_NOTEBOOK = 10  # a whole notebook may take as long as this many cells
 _START_SECONDS = 180
 _START_ATTEMPTS = 3
 # Reached without any name that a cell could have redefined by accident.
 _IN_KERNEL = "__import__('importlib').import_module('toolcourse.grade.in_kernel')"
-# Checks import LangChain, whose circular imports are not safe in two threads at once.
-_importing = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Mark:
     status: Status
     message: str = ""
+
+    @property
+    def was_tried(self) -> bool:
+        return self.status in (*FAILED, "passed")
 
 
 @dataclass
@@ -36,29 +38,24 @@ class Result:
     notes: list[str] = field(default_factory=list)
 
 
-def mark_notebook(notebook: Notebook, seconds: float, stop: threading.Event) -> Result:
-    try:
-        cells = read_cells(notebook.path)
-    except Unreadable as cause:
-        lesson = lesson_of(notebook.name, [])
-        return Result(lesson, _all(lesson, Mark("error")), [f"not graded: {cause}"])
-    lesson = lesson_of(notebook.name, cells)
-    if lesson is None:
-        return Result(None, notes=["not graded: it is not one of the course's lessons"])
-    result = Result(lesson, _all(lesson, Mark("not attempted")))
-    if Path(lesson_files()[lesson]).stem not in notebook.name:
-        result.notes.append(f"renamed; graded as {lesson_files()[lesson]}")
-    if not is_untouched(cells, blank_cells(lesson)):
-        steps = plan(cells, blank_cells(lesson), exercises_of(lesson))
-        run = _Run(result, steps, notebook.helpers, seconds, stop)
-        run.finish()
-        run.note_first_failure()
-    return result
+@dataclass(frozen=True)
+class Job:
+    """A notebook's marks before it is run, and what is to be run."""
+
+    result: Result
+    steps: Sequence[Step] = ()
+    helpers: Mapping[str, str] = field(default_factory=dict)
 
 
-def _all(lesson: str | None, mark: Mark) -> dict[str, Mark]:
-    with _importing:
-        return {exercise.id: mark for exercise in exercises_of(lesson)} if lesson else {}
+def mark_notebook(
+    job: Job, seconds: float, stop: threading.Event, checks: Path | None = None
+) -> Result:
+    run = _Run(
+        job.result, job.steps, job.helpers, seconds, stop, str(checks.resolve()) if checks else ""
+    )
+    run.finish()
+    run.note_first_failure()
+    return job.result
 
 
 @dataclass
@@ -66,10 +63,11 @@ class _Run:
     """When a kernel is lost, a new one runs the notebook again without the cell that lost it."""
 
     result: Result
-    steps: list[Step]
-    helpers: dict[str, str]
+    steps: Sequence[Step]
+    helpers: Mapping[str, str]
     seconds: float
     stop: threading.Event
+    checks: str
 
     def __post_init__(self) -> None:
         self.waiting = [(step.number, key) for step in self.steps for key in step.then_judge]
@@ -91,7 +89,7 @@ class _Run:
     def note_first_failure(self) -> None:
         """An answer that fails often only follows from it, as a NameError does from an import."""
         marks = self.result.marks
-        failed = {key for key, mark in marks.items() if mark.status in ("wrong", "error")}
+        failed = {key for key, mark in marks.items() if mark.status in FAILED}
         last = max((s.number for s in self.steps if failed & set(s.then_judge)), default=0)
         first = min(self.failures, default=last + 1)
         said = " ".join([*self.result.notes, *(mark.message for mark in marks.values())])
@@ -100,7 +98,7 @@ class _Run:
 
     def _start(self, kernel: Kernel) -> bool:
         try:
-            arguments = f"{self.result.lesson!r}, {self.helpers!a}"
+            arguments = f"{self.result.lesson!r}, {self.helpers!a}, {self.checks!a}"
             kernel.run(f"{_IN_KERNEL}.prepare({arguments})", _START_SECONDS)
         except (Raised, Stalled, Lost):
             return False
@@ -163,5 +161,4 @@ class _Run:
 
 def better(first: Mark, second: Mark) -> Mark:
     """The mark that got further; the first, if they are level."""
-    order = ("missing", "not attempted", "error", "wrong", "passed")
-    return max(first, second, key=lambda mark: order.index(mark.status))
+    return max(first, second, key=lambda mark: get_args(Status).index(mark.status))

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from toolcourse.grade.submissions import Cell
-from utils.exercises.registry import Exercise
+from toolcourse.grade.submissions import Cell, Unreadable, read_cells
+from utils.exercises.registry import Exercise, added_exercises, exercises_of
 from utils.language import EXERCISE
 from utils.lessons import find_lessons
 
@@ -37,9 +37,20 @@ def lesson_files() -> dict[str, str]:
     return {lesson.stem[:2]: lesson.solution.name for lesson in find_lessons()}
 
 
+def own_lessons() -> list[str]:
+    """The numbers of the notebooks that an instructor has added to the course."""
+    return sorted({each.id[:2] for each in added_exercises()} - lesson_files().keys())
+
+
+def exercise_of(key: str) -> Exercise:
+    """Unlike `find_exercise`, it never loads the checks in a learner's folder."""
+    return next(each for each in exercises_of(key[:2]) if each.id == key)
+
+
 @cache
 def blank_cells(lesson: str) -> list[Cell]:
-    return [Cell(cell_type="code", source=code) for code in find_lessons([lesson])[0].starters()]
+    starters = find_lessons([lesson])[0].starters() if lesson in lesson_files() else []
+    return [Cell(cell_type="code", source=code) for code in starters]
 
 
 def lesson_of(file_name: str, cells: Sequence[Cell]) -> str | None:
@@ -53,11 +64,47 @@ def lesson_of(file_name: str, cells: Sequence[Cell]) -> str | None:
     by_name = [number for number, file in lesson_files().items() if Path(file).stem in file_name]
     by_name += re.findall(r"(?<!\d)(?<!\d-)(\d\d)_[a-z]", file_name)  # not a time's seconds
     guesses = [*(number for number, _ in clues.most_common()), *by_name]
-    return next((number for number in guesses if number in lesson_files()), None)
+    return next((n for n in guesses if n in lesson_files() or n in own_lessons()), None)
+
+
+def lesson_at(path: Path, file_name: str) -> str | None:
+    try:
+        return lesson_of(file_name, read_cells(path))
+    except Unreadable:
+        return lesson_of(file_name, [])
+
+
+def without_lesson(file_name: str) -> str:
+    """With slashes in place of a lesson's name, whose digits could pass for someone's id."""
+    stems = [file.removesuffix(".ipynb") for file in lesson_files().values()]
+    stems += [rf"(?<!\d){number}_[^\W\d_]+" for number in own_lessons()]
+    return re.sub("|".join(stems), lambda stem: "/" * len(stem[0]), file_name, flags=re.IGNORECASE)
+
+
+def checked_in(cells: Sequence[Cell]) -> set[str]:
+    return {key for source in _code_of(cells) for key in _CHECK.findall(source)}
+
+
+def solved_for_them(cells: Sequence[Cell]) -> str:
+    """A note, if the course's own answers are here. Every release marks them alike."""
+    copied = [cell for cell in cells if cell.is_solution]
+    if not copied:
+        return ""
+    if len(copied) >= len(checked_in(cells)):
+        return "this is the course's solution file"
+    numbers = ", ".join(str(n) for n, cell in enumerate(cells, start=1) if cell.is_solution)
+    return f"copied from the course's solution file: cell {numbers}"
 
 
 def is_untouched(cells: Sequence[Cell], blank: Sequence[Cell]) -> bool:
-    return _code_of(cells) == _code_of(blank)
+    added = {
+        each.starter or "\n".join(f"{n} = ..." for n in each.names) for each in added_exercises()
+    }
+
+    def work(notebook: Sequence[Cell]) -> list[str]:
+        return [code for code in _code_of(notebook) if code not in added and not _bare_check(code)]
+
+    return work(cells) == work(blank)
 
 
 def plan(cells: Sequence[Cell], blank: Sequence[Cell], exercises: Sequence[Exercise]) -> list[Step]:
@@ -68,7 +115,7 @@ def plan(cells: Sequence[Cell], blank: Sequence[Cell], exercises: Sequence[Exerc
     for index, following in zip(code, [*code[1:], None], strict=False):
         part_of = tuple(key for key, found in places.items() if index in found)
         # A bare check changes nothing, so judging on both sides of one would judge twice.
-        waiting = _bare_check(cells[following]) if following is not None else None
+        waiting = _bare_check(cells[following].source) if following is not None else None
         then_judge = tuple(key for key in part_of if key != waiting)
         cell = cells[index]
         steps.append(Step(index + 1, cell.source, part_of, then_judge, cell.is_meant_to_fail))
@@ -120,8 +167,8 @@ def _headings_over(cells: Sequence[Cell]) -> list[str]:
     return headings
 
 
-def _bare_check(cell: Cell) -> str | None:
-    match = re.fullmatch(rf"{_CHECK.pattern}[\w\s,]*\)", cell.source.strip())
+def _bare_check(source: str) -> str | None:
+    match = re.fullmatch(rf"{_CHECK.pattern}[\w\s,]*\)", source.strip())
     return match[1] if match else None
 
 
