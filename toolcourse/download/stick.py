@@ -14,7 +14,7 @@ MODELS = Path("offline", "models")
 _FILES = ("start.py", "conftest.py", "pyproject.toml", "requirements.txt", "LICENSE", "*.md")
 _FOLDERS = (
     *("utils", "toolcourse", "checks", "notebooks", "solutions", "translations", "data", "docs"),
-    *("tests", "benchmarks"),
+    *("tests", "benchmarks", "hub"),
 )
 
 
