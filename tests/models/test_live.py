@@ -198,7 +198,8 @@ def test_a_gguf_with_a_whole_template_calls_a_tool_and_reads_its_result(monkeypa
         field = gguf.GGUFReader(path, "r+").fields["tokenizer.chat_template"]
         stored = field.parts[field.data[0]]
         stored[:] = list(template.rstrip().removesuffix(b"#}").ljust(len(stored) - 2) + b"#}")
-        monkeypatch.setenv("COURSE_MODEL", f"local:{path}")
+        monkeypatch.setenv("COURSE_MODEL", "auto")
+        monkeypatch.setenv("COURSE_LIVE_MODEL", f"local:{path}")
         agent = create_agent(get_model(max_tokens=80), [count_goats])
         messages = agent.invoke({"messages": QUESTION}, {"recursion_limit": 6})["messages"]
     finally:

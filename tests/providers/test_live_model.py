@@ -8,6 +8,7 @@ import openai
 import pytest
 from langchain.agents import create_agent
 from langchain_core.exceptions import ContextOverflowError
+from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import tool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langchain_openai import ChatOpenAI
@@ -95,6 +96,16 @@ def test_a_failure_has_its_real_cause(fault, error, words, connect_live):
     with pytest.raises(error, match=words) as caught:
         get_model(timeout=0.2 if fault == "hang" else None, max_retries=0).invoke("Hi")
     assert "COURSE_LIVE_MODEL" in str(caught.value)
+
+
+def test_ollama_gets_text_blocks_and_a_broken_call_but_no_image_is_dropped(connect_live):
+    connect_live(OllamaStandIn(using_tools()))
+    broken = AIMessage("", invalid_tool_calls=[{"name": "greet", "args": "{", "id": "1"}])
+    result = ToolMessage([{"type": "text", "text": "Bad JSON"}], tool_call_id="1")
+    assert get_model().invoke(["Hi", broken, result]).text == "The tools said: Bad JSON"
+    image = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AA=="}}
+    with pytest.raises(openai.BadRequestError, match="Only text"):
+        get_model().invoke([("user", [image])])
 
 
 def test_a_stream_that_is_cut_short_is_no_answer(connect_live):

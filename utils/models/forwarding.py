@@ -4,12 +4,11 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
 import httpx2
-from langchain_core.messages import AIMessage
 
 from utils.messages import tr_error
 from utils.models import providers
@@ -71,6 +70,8 @@ class LiveModel(Answerer):
         """Its own API: the one in OpenAI's format cannot set the size of the context."""
         asked = modernise(self.request)
         options = {name: asked[name] for name in _OLLAMA_OPTIONS if asked.get(name) is not None}
+        if isinstance(options.get("stop"), str):
+            options["stop"] = [options["stop"]]
         options["num_ctx"] = providers.OLLAMA_CONTEXT
         if limit := asked.get("max_completion_tokens") or asked.get("max_tokens"):
             options["num_predict"] = limit
@@ -144,10 +145,16 @@ def _ollama_messages(messages: list[Json]) -> Iterator[Json]:
     names: dict[str, str] = {}
     for message in messages:
         role = message["role"].replace("developer", "system")
-        turn: Json = {"role": role, "content": str(AIMessage(message.get("content") or "").text)}
+        if isinstance(text := message.get("content") or "", list):
+            if any(block.get("type") != "text" for block in text):
+                raise Refused("Only text is passed on to Ollama. For images, use COURSE_MODEL.")
+            text = "".join(block["text"] for block in text)
+        turn: Json = {"role": role, "content": text}
         for call in message.get("tool_calls") or []:
-            name = names[call["id"]] = call["function"]["name"]
-            function = {"name": name, "arguments": json.loads(call["function"]["arguments"])}
+            function = {"name": call["function"]["name"], "arguments": {}}
+            names[call["id"]] = function["name"]
+            with suppress(ValueError):  # a broken call, which Ollama's format cannot carry
+                function["arguments"] = json.loads(call["function"]["arguments"])
             turn.setdefault("tool_calls", []).append({"function": function})
         yield turn | ({"tool_name": names.get(message["tool_call_id"])} if role == "tool" else {})
 

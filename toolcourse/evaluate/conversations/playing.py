@@ -30,7 +30,7 @@ def play(conversation: Conversation, model: BaseChatModel) -> tuple[list[str], l
     messages: list[BaseMessage] = []
     for turn in conversation.turns:
         messages.append(HumanMessage(turn.said))
-        deeds, faults = _Deeds(), []
+        deeds = _Deeds()
         for _ in range(MAX_STEPS):
             messages.append(reply := bound.invoke(messages))
             if reply.invalid_tool_calls or not reply.tool_calls:
@@ -40,7 +40,7 @@ def play(conversation: Conversation, model: BaseChatModel) -> tuple[list[str], l
                 deeds.read_first |= {str(r.name) for r in results if r.status == "success"}
             messages += results
         known = " ".join(message.text for message in messages if _is_given(message))
-        faults += _wrong_deeds(turn, deeds, known)
+        faults = [*_wrong_deeds(turn, deeds, known)]
         if reply.tool_calls or reply.invalid_tool_calls or not reply.text.strip():
             faults.append("no answer: it kept calling, wrote a broken call or said nothing")
         else:
@@ -75,7 +75,7 @@ def _run(call: ToolCall, tools: dict[str, BaseTool], deeds: _Deeds) -> ToolMessa
     except ToolException as error:
         result, done = failed(error), deeds.refused
     if (tool.metadata or {}).get("writes"):
-        as_run = tool.get_input_schema().model_validate(call["args"]).model_dump()
+        as_run = dict(tool.get_input_schema()(**call["args"]))
         done.append((tool.name, *as_run.values()))
     return result
 
