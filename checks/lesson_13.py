@@ -4,7 +4,6 @@ from threading import get_ident
 from typing import Any
 
 from langchain.agents import create_agent
-from langchain_core.language_models import FakeMessagesListChatModel
 from langchain_core.messages import AIMessage, convert_to_messages
 from langchain_core.runnables import RunnableConfig, RunnableLambda
 from langgraph.graph import END
@@ -15,6 +14,7 @@ from utils.exercises.registry import NotAttempted, exercise
 from utils.messages import tr
 
 from .agent_probes import brief, count_stock, stock_call, texts
+from .block_replies import BlockModel, require_joined
 from .probes import require, require_tool
 from .two_tools import ChattyModel
 
@@ -63,17 +63,8 @@ def a_specialist_that_says_too_much(as_tool: Any) -> None:
             turns=turns[-1],
             got=brief(got),
         )
-    # Blocks that are passed on as they are still reach the supervisor as text. Their repr does not.
-    blocks: list[Any] = [{"type": "text", "text": part} for part in ("We have 7. ", "Shelf B.")]
-    in_blocks = create_agent(FakeMessagesListChatModel(responses=[AIMessage(blocks)]))
-    got = as_tool(in_blocks, "ask_stock", "Ask about stock.").invoke({"question": "Any mice?"})
-    require(
-        got == blocks or str(got).split() == AIMessage(blocks).text.split(),
-        "The specialist answered in the content blocks {blocks}, as some providers do, and "
-        "your tool returned {got}. The message's .text joins them into one string.",
-        blocks=blocks,
-        got=brief(got),
-    )
+    in_blocks = as_tool(create_agent(BlockModel(turns=["We have 7."])), "ask_stock", "Ask.")
+    require_joined(in_blocks.invoke({"question": "Any mice?"}), "We have 7.")
 
 
 @exercise(
@@ -208,3 +199,9 @@ def ask_everyone_at_once(build_panel: Any) -> None:
                 "The answers are right, but the specialists were asked one after another. "
                 "Give each a branch of its own from START.",
             )
+    panel = build_panel({"sales": create_agent(BlockModel(turns=["Ship it."]))})
+    try:
+        (answer,) = panel.invoke({"question": "Ship it?"})["answers"]
+    except TypeError as error:  # as when a list of blocks is added to a string
+        answer = error
+    require_joined(answer, "Ship it.")

@@ -14,14 +14,14 @@ class Panel(TypedDict):
 def node_for(name, agent):
     def node(state):
         reply = agent.invoke({"messages": [("user", state["question"])]})["messages"][-1]
-        return {"answers": [name + ": " + reply.content]}
+        return {"answers": [name + ": " + reply.text]}
     return node
 """
 
 AS_TOOL = """
 def as_tool(agent, name, description):
     def ask(question: str):
-        return agent.invoke({"messages": question})["messages"][-1].content
+        return agent.invoke({"messages": question})["messages"][-1].text
     return StructuredTool.from_function(ask, name=name, description=description)
 """
 
@@ -60,14 +60,23 @@ def as_tool(agent, name, description):
     return StructuredTool.from_function(ask, name=name, description=description)
 """
 
+READS_CONTENT = """
+def node_for(name, agent):
+    def node(state):
+        reply = agent.invoke({{"messages": state["question"]}})["messages"][-1]
+        return {{"answers": [{}]}}
+    return node
+"""
+
 ANSWERS = {
     "13.1": {
         "right": AS_TOOL,
         "wrong": [
-            (AS_TOOL.replace("[-1].content", "[-1]"), "only text"),
+            (AS_TOOL.replace("[-1].text", "[-1]"), "only text"),
             (AS_TOOL.replace("[-1]", "[-2]"), "last message alone"),
             (AS_TOOL.replace("name=name", 'name="ask_stock"'), "Keep the name"),
-            (AS_TOOL.replace('["messages"][-1].content', ""), "only text"),
+            (AS_TOOL.replace('["messages"][-1].text', ""), "only text"),
+            (AS_TOOL.replace(".text", ".content"), "not its .content"),
             (REPR_OF_BLOCKS, "joins them"),
         ],
     },
@@ -92,6 +101,8 @@ ANSWERS = {
             (PANEL.replace("(previous, name)", "(previous, name); previous = name"), "one after"),
             (PANEL.replace("node_for(name,", "node_for('agent',"), '"name: answer"'),
             (PANEL.replace("graph.compile()", "graph"), "compile()"),
+            (READS_CONTENT.format('f"{name}: {reply.content}"') + PANEL, "not its .content"),
+            (READS_CONTENT.format('name + ": " + reply.content') + PANEL, "not its .content"),
             (ONE_NODE.replace("pool.map", "map"), "one after"),
         ],
     },
