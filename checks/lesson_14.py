@@ -210,7 +210,7 @@ def _converse(
         )
 
     model = ScriptedModel(turns=[turn for turns in questions for turn in (*turns, "Done.")])
-    tools = [toy_tool("check_stock"), toy_tool("find_price")]
+    tools = [toy_tool("check_stock"), toy_tool("find_price"), toy_tool("add_stock")]
     agent = create_agent(model, tools, middleware=[middleware])
     messages: list[Any] = []
     for _ in questions:
@@ -280,7 +280,7 @@ def _require_outcomes(
 _MOUSE, _LAPTOP, _KEYBOARD = map(_call, ("mouse", "laptop", "keyboard"))
 
 
-def _require_repeats_refused(middleware: Any, name: str) -> None:
+def _require_repeats_refused(middleware: Any, name: str, everywhere: str) -> None:
     """What 14.4 and 14.5 have in common: one question, and tools that work."""
     require(
         isinstance(middleware, AgentMiddleware),
@@ -292,7 +292,6 @@ def _require_repeats_refused(middleware: Any, name: str) -> None:
         'Only another conversation had made this call. Read request.state["messages"] instead of '
         "keeping a list of your own."
     )
-    everywhere = tr('Search all earlier calls, and ignore their "id".')
     price = _call("mouse", "find_price")
     red = _call("mouse", colour="red")
     reordered = {**red, "args": dict(reversed(red["args"].items()))}
@@ -334,28 +333,44 @@ def _require_repeats_refused(middleware: Any, name: str) -> None:
     ],
 )
 def check_no_repeats(no_repeats: Any) -> None:
-    _require_repeats_refused(no_repeats, "no_repeats")
+    advice = tr('Search all earlier calls, and ignore their "id".')
+    _require_repeats_refused(no_repeats, "no_repeats", advice)
 
 
 @exercise(
     "14.5",
     "When a repeat is right",
     hints=[
-        'First cut the conversation down to the messages after the last one of type "human".',
-        'From those, collect the tool_call_id of each "tool" message whose status is not "error".',
-        'Then do as in no_repeats, but count only the earlier calls whose "id" you collected.',
+        "Walk through the conversation in order, and keep a list of the calls that worked. Empty "
+        'it at a message of type "human", and at a result whose name is "add_stock".',
+        'At each "ai" message, make a dict from its calls\' ids to their names and arguments.',
+        'At each "tool" message that is not an error, add the call with its tool_call_id to the '
+        "list. Refuse this call if it is in the list.",
     ],
 )
 def check_no_loops(no_loops: Any) -> None:
-    _require_repeats_refused(no_loops, "no_loops")
+    every_success = tr(
+        "Compare the name and arguments with every call that has worked since the question, "
+        "even if a refusal came after it. A call's result is the ToolMessage whose tool_call_id "
+        "is that call's id."
+    )
+    _require_repeats_refused(no_loops, "no_loops", every_success)
     latest = tr("Count all the calls since the customer's latest message, and no others.")
     by_id = tr("Count a call only if the ToolMessage with that call's id is not an error.")
+    reused = tr("Every call had the id call_1. Match a result only with the reply just before it.")
+    stale = tr("After a result from add_stock, forget the calls so far. Never refuse add_stock.")
+    mouse, laptop = ({**call, "id": "call_1"} for call in (_MOUSE, _LAPTOP))
+    delivery = _call("mouse", "add_stock")
     cases: list[tuple[list[list[Any]], int, str, str]] = [
         ([[_MOUSE], [_MOUSE]], 0, "ran, ran", latest),
         ([[_LAPTOP], [_MOUSE], [_MOUSE, _MOUSE]], 0, "ran, ran, ran, refused", latest),
         ([[_MOUSE, _MOUSE, _MOUSE]], 1, "ran, ran, refused", by_id),
         ([[_MOUSE, _LAPTOP, _MOUSE]], 1, "ran, ran, ran", by_id),
         ([[_LAPTOP, _MOUSE, _MOUSE]], 1, "ran, ran, refused", by_id),
+        ([[mouse, laptop, mouse]], 0, "ran, ran, refused", reused),
+        ([[mouse, laptop, mouse, mouse]], 1, "ran, ran, ran, refused", reused),
+        ([[_MOUSE, delivery, _MOUSE, _MOUSE]], 0, "ran, ran, ran, refused", stale),
+        ([[_LAPTOP, delivery, delivery, _LAPTOP]], 0, "ran, ran, ran, ran", stale),
     ]
     for questions, outages, expected, advice in cases:
         _require_outcomes(no_loops, questions, expected, advice, outages)

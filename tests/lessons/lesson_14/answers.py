@@ -59,6 +59,23 @@ NO_LOOPS = {
 }
 NO_REPEATS = NO_LOOPS | {"name": "no_repeats"}
 
+BACKWARDS = """
+@wrap_tool_call
+def no_loops(request, handler):
+    call, worked = request.tool_call, set()
+    for message in reversed(request.state["messages"][:-1]):
+        if message.type == "human" or (message.type == "tool" and message.name == "add_stock"):
+            break
+        if message.type == "tool" and message.status == "success":
+            worked.add(message.tool_call_id)
+        if message.type == "ai":
+            for old in message.tool_calls:
+                if old["id"] in worked and old | {"id": call["id"]} == call:
+                    return ToolMessage("Use its result.", tool_call_id=call["id"], status="error")
+            worked = set()
+    return handler(request)
+"""
+
 EXACT_TYPE = """
 def on_error(error, request):
     match error:
@@ -158,8 +175,12 @@ ANSWERS = {
         ],
     },
     "14.5": {
-        "right": SEARCH.format(**NO_LOOPS),
+        "right": BACKWARDS,
         "wrong": [
+            (SEARCH.format(**NO_LOOPS), "the id call_1"),
+            (BACKWARDS.replace("            worked = set()\n", ""), "the id call_1"),
+            (BACKWARDS.replace('"add_stock"', '"other"'), "forget the calls so far"),
+            (BACKWARDS.replace("message.tool_call_id", "message.id"), "whose tool_call_id"),
             (SEARCH.format(**NO_LOOPS | {"before": "messages[:-1]"}), "latest message"),
             (
                 SEARCH.format(**NO_LOOPS | {"before": "messages[asked[:2][-1] : -1]"}),
@@ -182,5 +203,7 @@ EQUIVALENT = {
     "14.4": {
         "1 -> 2 | earlier": "the message before a call is a question or a result, never a call"
     },
-    "14.5": {"without recent = []": "the conversation opens with a question, which sets it"},
+    "14.5": {
+        "without done, asked = ": "a question and a reply come before any result, and set both"
+    },
 }

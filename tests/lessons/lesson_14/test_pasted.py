@@ -1,0 +1,77 @@
+"""Lesson 14's middleware, as a job would meet it."""
+
+import httpx
+import pytest
+import requests
+from langchain.agents import create_agent
+from langchain.agents.middleware import ModelCallLimitMiddleware
+from langchain.tools import ToolRuntime
+from langchain_core.messages import ToolMessage
+from langchain_core.tools import ToolException, tool
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.errors import GraphRecursionError
+from langgraph.types import Command, interrupt
+
+from checks.agent_probes import count_stock, stock_call
+from tests.lessons.saved import pasted
+from utils import ScriptedModel
+
+
+@pytest.fixture
+def run():
+    cells = ("def explain", "\nretry = ToolRetryMiddleware(", "def shorten")
+    lesson = pasted("14", *cells, ToolException=ToolException, try_call=lambda *_: None)
+
+    def run(function):
+        made = tool(function, description="A toy tool.")
+        model = ScriptedModel(turns=[{"name": made.name}, "Done."])
+        layers = [lesson.shorten, lesson.errors, lesson.retry]
+        agent = create_agent(model, [made], middleware=layers, checkpointer=InMemorySaver())
+        return agent.invoke({"messages": "Go."}, {"configurable": {"thread_id": "1"}})
+
+    return run
+
+
+def test_a_command_passes_through(run):
+    def check_stock(runtime: ToolRuntime[None]):
+        return Command(update={"messages": [ToolMessage("7", tool_call_id=runtime.tool_call_id)]})
+
+    assert run(check_stock)["messages"][2].text == "7"
+
+
+def test_a_pause_passes_through(run):
+    def check_stock():
+        return interrupt("May I?")
+
+    assert run(check_stock)["__interrupt__"][0].value == "May I?"
+
+
+def test_a_long_result_in_blocks_is_cut_and_says_so(run):
+    def check_stock():
+        return [{"type": "text", "text": "x" * 1_000}] * 2
+
+    assert run(check_stock)["messages"][2].text.endswith("[cut: 2,000 characters in all]")
+
+
+def test_a_payment_is_not_retried(run):
+    payments = []
+
+    def pay_refund():
+        payments.append(1)
+        raise ConnectionError("dropped")
+
+    assert run(pay_refund)["messages"][2].status == "error" and payments == [1]
+
+
+def test_web_libraries_have_connection_errors_of_their_own():
+    assert issubclass(httpx.ConnectError, httpx.TransportError)
+    assert not issubclass(httpx.ConnectError, ConnectionError)
+    assert not issubclass(requests.ConnectionError, ConnectionError)
+
+
+def test_ten_steps_run_out_in_the_third_round():
+    stuck = ScriptedModel(turns=[stock_call()], repeat=True)
+    agent = create_agent(stuck, [count_stock], middleware=[ModelCallLimitMiddleware(run_limit=5)])
+    with pytest.raises(GraphRecursionError):
+        agent.invoke({"messages": "Go."}, {"recursion_limit": 10})
+    assert len(stuck.requests) == 3
