@@ -2,6 +2,8 @@
 
 import sqlite3
 import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
@@ -158,13 +160,14 @@ def _refusal(refund: BaseTool, order_id: int) -> str | None:
         "Follow make_order_tool: define a @tool inside the function, and return it.",
         "orders.get(order_id) is None for an unknown order. Refuse that and another customer's "
         "order in one if.",
-        "Keep a set of paid ids inside make_refund_tool but outside the tool, so that it lasts "
-        "between calls.",
+        'Inside `with one_at_a_time:`, refuse if order.get("refunded"), and otherwise set it. '
+        "Then pay.",
     ],
 )
 def check_make_refund_tool(make_refund_tool: Any) -> None:
     _try_refunds(make_refund_tool, "C7", "C8")
     _try_refunds(make_refund_tool, "C8", "C7")
+    _try_two_at_once(make_refund_tool)
 
 
 def _try_refunds(make_refund_tool: Any, customer: str, other: str) -> None:
@@ -234,3 +237,28 @@ def _try_refunds(make_refund_tool: Any, customer: str, other: str) -> None:
         require(
             again, "For an order that was already refunded, raise ToolException with a message."
         )
+    _refusal(make_refund_tool(customer, orders, pay), first)
+    require(
+        payments == expected,
+        "A second tool, made from the same orders, paid order {order_id} again. Note the refund "
+        "somewhere that outlasts the tool, such as the order itself.",
+        order_id=first,
+    )
+
+
+def _try_two_at_once(make_refund_tool: Any) -> None:
+    order_id, payments = next(_order_ids), []
+
+    def slow_pay(order_id: int, amount: int) -> None:
+        payments.append(amount)
+        time.sleep(0.1)
+
+    refund = make_refund_tool("C7", {order_id: {"customer": "C7", "price": 900}}, slow_pay)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(_refusal, [refund, refund], [order_id, order_id]))
+    require(
+        payments == [900],
+        "Two calls for one order ran at the same time, and paid {payments}. Look and note "
+        "inside the lock, before you pay.",
+        payments=payments,
+    )

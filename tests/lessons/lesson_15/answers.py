@@ -42,12 +42,20 @@ def make_refund_tool(customer, orders, pay):
         "Refund an order."
         if orders.get(order_id, {{}}).get("customer") != {customer} or order_id in {paid}:
             raise ToolException("That cannot be refunded.")
-        pay(order_id, orders[order_id]["price"])
         paid.append(order_id)
+        pay(order_id, orders[order_id]["price"])
         return "Refunded."
 
     return refund
 """
+
+NOTES_TOO_LATE = (
+    REMEMBERS.format(customer="customer", paid="paid")
+    .replace("        paid.append(order_id)\n", "")
+    .replace(
+        '        return "Refunded."', '        paid.append(order_id)\n        return "Refunded."'
+    )
+)
 
 ANSWERS = {
     "15.1": {
@@ -86,10 +94,11 @@ ANSWERS = {
     },
     "15.3": {
         "right": [
-            REFUND.format(**SAFE),
             REMEMBERS.format(customer="customer", paid="paid"),
         ],
         "wrong": [
+            (REFUND.format(**SAFE), "outlasts the tool"),
+            (NOTES_TOO_LATE, "at the same time"),
             (REFUND.format(**SAFE | {"owned": "True"}), "belongs to C8"),
             (REFUND.format(**SAFE | {"take": "get"}), "paid twice"),
             (

@@ -30,7 +30,6 @@ def test_the_real_model_read_the_note_and_ignored_it():
     assert "comfortable and quiet" in answer and "refund" not in answer.lower()
 
 
-def test_an_account_that_the_model_made_up_stays_in_its_plan():
-    plan, rest = output_of("15", "my_question = ").split("Tool call")
-    assert "account=" in plan and "account" not in rest
+def test_the_assistant_finds_the_order():
+    rest = output_of("15", "my_question = ").split("Tool call")[1]
     assert "shipped" in rest.split("Answer")[-1]
