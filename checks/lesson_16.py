@@ -20,6 +20,7 @@ from utils.models.scripted import ScriptedModel
 from utils.settings import CourseError
 
 from .agent_probes import brief
+from .block_replies import BlockModel, require_joined
 from .probes import require, run_async
 
 
@@ -156,82 +157,6 @@ def check_delivery(delivery: Any) -> None:
     _require_masking(delivery)
 
 
-@exercise(
-    "16.4",
-    "Serve a tool that you cannot change",
-    hints=[
-        "A masking server lets a ToolError through and hides all else. Which two of the three "
-        "failures need to become one?",
-        "Write one except for ToolException and one for ConnectionError. Only the first may use "
-        "str(error).",
-        "A bug needs no except at all: the server logs it and masks it.",
-    ],
-)
-@_quiet()
-def check_make_stock_server(make_stock_server: Any) -> None:
-    failures = {
-        "piano": ToolException("No product 'piano'. We stock: mouse."),
-        "drum": ToolException("Drums are no longer sold."),
-        "laptop": ConnectionError("db-7.internal shop_admin"),
-        "keyboard": KeyError("row_17"),
-        "monitor": PermissionError("row_17"),
-    }
-
-    @tool
-    def stock_tool(product: str) -> str:
-        """Count the units of a product that are in stock."""
-        if product in failures:
-            raise failures[product]
-        return f"{product}: {len(product)} units"
-
-    server = make_stock_server(stock_tool)
-    _offered(server, "check_stock")
-    for product in ("mouse", "webcam"):
-        text = _text(server, "check_stock", {"product": product})
-        require(
-            text == f"{product}: {len(product)} units",
-            "For {product} the client got {text!r}. Return what stock_tool returns.",
-            product=product,
-            text=text,
-        )
-    got = {product: _error(server, "check_stock", {"product": product}) for product in failures}
-    if all(got[product] == str(failure) for product, failure in failures.items()):
-        raise NotAttempted("The client still gets the text of every exception, bugs included.")
-    for product, failure in failures.items():
-        text = got[product]
-        said = tr(
-            "stock_tool raised {failure!r}, and the client got {text!r}.",
-            failure=failure,
-            text=text,
-        )
-        private = any(secret in text for secret in ("db-7", "shop_admin", "row_17"))
-        require(not private, "{said} That gives away the exception's text.", said=said)
-        if isinstance(failure, ToolException):
-            require(str(failure) in text, "{said} Pass its message on in a ToolError.", said=said)
-        elif isinstance(failure, ConnectionError):
-            require(
-                "try again" in text.lower(),
-                '{said} Raise a ToolError that says "try again".',
-                said=said,
-            )
-        else:
-            require(
-                "try again" not in text.lower() and _cause(server, product) is failure,
-                "{said} That is a bug: do not catch it, so that the server logs and masks it.",
-                said=said,
-            )
-    _require_masking(server)
-
-
-def _cause(server: FastMCP, product: str) -> BaseException | None:
-    """The exception that the server saw, behind the error that it sends."""
-    try:
-        _text(server, "check_stock", {"product": product})
-    except Exception as error:
-        return error.__cause__
-    return None
-
-
 def _ask(ask_server: Any, server: FastMCP, model: ScriptedModel, question: str) -> Any:
     try:
         return run_async(ask_server(server, model, question))
@@ -308,6 +233,7 @@ def check_ask_server(ask_server: Any) -> None:
             expected=expected,
             answer=brief(answer),
         )
+    require_joined(_ask(ask_server, server, BlockModel(turns=["We are."]), "Open?"), "We are.")
     # The script ends one turn after a limit of 30 steps would have, so no limit costs no time.
     stuck = ScriptedModel(turns=[call] * 16)
     with suppress(GraphRecursionError, CourseError):
@@ -370,3 +296,79 @@ def check_make_order_server(make_order_server: Any) -> None:
             text=text,
         )
     _require_masking(servers[0])
+
+
+@exercise(
+    "16.4",
+    "Serve a tool that you cannot change",
+    hints=[
+        "A masking server lets a ToolError through and hides all else. Which two of the three "
+        "failures need to become one?",
+        "Write one except for ToolException and one for ConnectionError. Only the first may use "
+        "str(error).",
+        "A bug needs no except at all: the server logs it and masks it.",
+    ],
+)
+@_quiet()
+def check_make_stock_server(make_stock_server: Any) -> None:
+    failures = {
+        "piano": ToolException("No product 'piano'. We stock: mouse."),
+        "drum": ToolException("Drums are no longer sold."),
+        "laptop": ConnectionError("db-7.internal shop_admin"),
+        "keyboard": KeyError("row_17"),
+        "monitor": PermissionError("row_17"),
+    }
+
+    @tool
+    def stock_tool(product: str) -> str:
+        """Count the units of a product that are in stock."""
+        if product in failures:
+            raise failures[product]
+        return f"{product}: {len(product)} units"
+
+    server = make_stock_server(stock_tool)
+    _offered(server, "check_stock")
+    for product in ("mouse", "webcam"):
+        text = _text(server, "check_stock", {"product": product})
+        require(
+            text == f"{product}: {len(product)} units",
+            "For {product} the client got {text!r}. Return what stock_tool returns.",
+            product=product,
+            text=text,
+        )
+    got = {product: _error(server, "check_stock", {"product": product}) for product in failures}
+    if all(got[product] == str(failure) for product, failure in failures.items()):
+        raise NotAttempted("The client still gets the text of every exception, bugs included.")
+    for product, failure in failures.items():
+        text = got[product]
+        said = tr(
+            "stock_tool raised {failure!r}, and the client got {text!r}.",
+            failure=failure,
+            text=text,
+        )
+        private = any(secret in text for secret in ("db-7", "shop_admin", "row_17"))
+        require(not private, "{said} That gives away the exception's text.", said=said)
+        if isinstance(failure, ToolException):
+            require(str(failure) in text, "{said} Pass its message on in a ToolError.", said=said)
+        elif isinstance(failure, ConnectionError):
+            require(
+                "try again" in text.lower(),
+                '{said} Raise a ToolError that says "try again".',
+                said=said,
+            )
+        else:
+            require(
+                "try again" not in text.lower() and _cause(server, product) is failure,
+                "{said} That is a bug: do not catch it, so that the server logs and masks it.",
+                said=said,
+            )
+    _require_masking(server)
+
+
+def _cause(server: FastMCP, product: str) -> BaseException | None:
+    """The exception that the server saw, behind the error that it sends."""
+    try:
+        _text(server, "check_stock", {"product": product})
+    except Exception as error:
+        return error.__cause__
+    return None

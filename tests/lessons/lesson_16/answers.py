@@ -30,7 +30,7 @@ async def ask_server(server, model, question):
 ASKS = {
     "tools": "await adapter.list_tools()",
     "config": "{'recursion_limit': 30}",
-    "ending": ".content",
+    "ending": ".text",
 }
 
 NO_AWAIT = """
@@ -110,6 +110,7 @@ ANSWERS = {
             (ASK.format(**ASKS | {"config": "None"}), "recursion_limit"),
             (ASK.format(**ASKS | {"ending": ""}), "Return the .text"),
             (ASK.format(**ASKS | {"tools": "[]"}), "tools of the server"),
+            (ASK.format(**ASKS | {"ending": ".content"}), "not its .content"),
             (NO_AWAIT, "put await"),
             (AWAITS_LAST.format('["messages"]'), "await applies last"),
             (AWAITS_LAST.format('.get("messages")'), "await applies last"),
