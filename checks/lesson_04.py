@@ -1,17 +1,19 @@
 """Checks for 04 · Letting a model call tools."""
 
 import copy
+from contextlib import suppress
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 from langchain_core.outputs import ChatResult
-from langchain_core.tools import tool
+from langchain_core.tools import BaseTool, tool
 from pydantic import ValidationError
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
 
 from .agent_probes import WatchedModel, brief, count_stock, require_tools_offered, stock_call
+from .block_replies import BlockModel, require_joined
 from .probes import require
 
 _ASIDE = "Let me look that up."
@@ -27,6 +29,15 @@ def double(number: int) -> int:
 def shout(words: str) -> str:
     """Put words in capitals."""
     return words.upper()
+
+
+def _faulty_tool(error: Exception) -> BaseTool:
+    @tool
+    def faulty() -> str:
+        """Fail, as a tool with a bug in it does."""
+        raise error
+
+    return faulty
 
 
 class _TalkativeModel(WatchedModel):
@@ -72,10 +83,20 @@ def return_to_sender(answer_call: Any) -> None:
 )
 def when_the_model_gets_it_wrong(run_safely: Any) -> None:
     tools = [count_stock, double, shout]
+    reserved: list[str] = []
+
+    @tool
+    def reserve(product: str, quantity: int) -> str:
+        """Put goods aside."""
+        reserved.append(product)
+        return f"{quantity} reserved"
+
     for call, result in [
         (_call("count_stock", "call_a1", product="mouse"), "mouse: 7 in stock"),
         (_call("double", "call_b2", number=21), "42"),
         (_call("shout", "call_c3", words="error"), "ERROR"),
+        (_call("double", "call_c4", number=0), "0"),
+        (_call("shout", "call_c5", words=""), ""),
     ]:
         _require_result(_call_with_copies(run_safely, call, tools), call, result)
     list_them = tr("List the names of the tools that exist, so that the model can pick one.")
@@ -89,8 +110,10 @@ def when_the_model_gets_it_wrong(run_safely: Any) -> None:
         ),
         (_call("double", "call_e5", number=2), [shout], ["shout"], list_them),
         (_call("count", "call_f6", product="mouse"), tools, ["count_stock", "shout"], list_them),
+        (_call("Double", "call_f7", number=2), tools, ["count_stock", "shout"], list_them),
         (_call("double", "call_g7", number="many"), tools, ["number", "valid integer"], pass_it_on),
         (_call("count_stock", "call_h8"), tools, ["product", "Field required"], pass_it_on),
+        (_call("reserve", "call_i9"), [reserve], ["product", "quantity"], pass_it_on),
     ]:
         try:
             message = _call_with_copies(run_safely, call, offered)
@@ -109,6 +132,23 @@ def when_the_model_gets_it_wrong(run_safely: Any) -> None:
             content=brief(message.content),
             advice=advice,
         )
+    call = _call("reserve", "call_j1", product="mouse", quantity=2)
+    _require_result(run_safely(call, [double, reserve, shout]), call, "2 reserved")
+    require(
+        reserved == ["mouse"],
+        "For {call} the tool ran {count} times. A tool may order or pay, so run it once.",
+        call=call,
+        count=len(reserved),
+    )
+    for error in (KeyError("price"), ValueError("No number."), TypeError("Not a list.")):
+        with suppress(type(error)):
+            message = run_safely(_call("faulty", "call_k2"), [_faulty_tool(error), double])
+            raise Wrong(
+                "The call was good, but a bug inside the tool raised {error}, and you returned "
+                "{got}. The model cannot mend that. Catch only ValidationError around invoke.",
+                error=type(error).__name__,
+                got=brief(getattr(message, "content", message)),
+            )
 
 
 @exercise(
@@ -177,6 +217,9 @@ def always_end_with_an_answer(answer_within: Any) -> None:
             when=when,
             got=brief(got),
         )
+    for rounds in (1, 2):  # the answer after the last round, and one within the rounds
+        in_blocks = BlockModel(turns=[doubling, "It is 42."])
+        require_joined(answer_within(in_blocks, [double], "Twice 21?", rounds), "It is 42.")
     silent = WatchedModel(turns=["", *["That was one too many."] * 5])
     answer_within(silent, [double], "Hello?", 3)
     require(

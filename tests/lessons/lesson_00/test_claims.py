@@ -1,4 +1,5 @@
 import re
+import tomllib
 
 import nbformat
 
@@ -56,3 +57,9 @@ def test_the_map_links_every_lesson_under_its_title():
     for path in SOLUTIONS_DIR.glob("*.ipynb"):
         heading = nbformat.read(path, as_version=4).cells[0].source.splitlines()[0]
         assert f"[{heading.removeprefix('# ')}]({path.name})" in course_map
+
+
+def test_the_course_has_as_many_lessons_as_the_map_says():
+    parts = tomllib.loads((SOLUTIONS_DIR / "lessons.toml").read_text(encoding="utf-8"))["parts"]
+    assert sum(len(part["lessons"]) for part in parts) == 30
+    assert "thirty lessons" in (SOLUTIONS_DIR / "00_start_here.ipynb").read_text(encoding="utf-8")

@@ -1,4 +1,7 @@
-from tests.lessons.saved import output_of
+from langchain_core.tools import tool
+from langchain_core.utils.function_calling import convert_to_openai_tool
+
+from tests.lessons.saved import output_of, pasted
 
 
 def choices(code):
@@ -25,3 +28,9 @@ def test_the_closing_question_gets_the_right_call():
     output = output_of("01", "my_question =")
     assert "Tool call  calculate_discount(price=120000, percent=15)" in output
     assert output.startswith("Thought") and "Tool result" not in output
+
+
+def test_the_answers_to_check_yourself():
+    lesson = pasted("01", "def calculate_discount", "def pts_v2", tool=tool, show=print)
+    assert lesson.calculate_discount.invoke({"price": 10_000, "percent": 0.2}) == 9980
+    assert "pts_v2" not in str(convert_to_openai_tool(lesson.pts_v2))

@@ -1,3 +1,6 @@
+import pytest
+from pydantic import BaseModel, ValidationError
+
 from tests.lessons.saved import output_of
 
 
@@ -15,3 +18,11 @@ def test_the_model_turns_a_country_into_its_code():
 
 def test_the_closing_question_gets_the_right_price():
     assert "Result: 24500" in output_of("02", "my_question =")
+
+
+def test_a_field_that_may_be_none_is_still_required():
+    class Label(BaseModel):
+        note: str | None
+
+    with pytest.raises(ValidationError, match="Field required"):
+        Label()

@@ -27,7 +27,7 @@ def answer_within(model, tools, question, rounds):
         choice = "auto" if rounds else "none"
         reply = model.bind_tools(tools, tool_choice=choice).invoke(messages)
         if not reply.tool_calls:
-            return reply.content
+            return reply.text
         messages += [reply]
         for call in reply.tool_calls:
             messages += [each.invoke(call) for each in tools if each.name == call["name"]]
@@ -79,8 +79,15 @@ ANSWERS = {
         ],
     },
     "04.2": {
-        "right": [RUN_SAFELY, RUN_SAFELY.replace("except ValidationError", "except Exception")],
+        "right": RUN_SAFELY,
         "wrong": [
+            (RUN_SAFELY.replace("except ValidationError", "except Exception"), "Catch only"),
+            (RUN_SAFELY.replace("except ValidationError", "except ValueError"), "Catch only"),
+            (RUN_SAFELY.replace("ValidationError", "(ValidationError, KeyError)"), "Catch only"),
+            (RUN_SAFELY.replace("try:", "try:\n                each.invoke(call)"), "run it once"),
+            (RUN_SAFELY.replace("text = error", "text = error.errors()[0]"), "Pass on str(error)"),
+            (RUN_SAFELY.replace("str(text)", 'str(text or "None")'), "not the tool's result"),
+            (RUN_SAFELY.replace('== call["name"]', '== call["name"].lower()'), 'status="error"'),
             (RUN_SAFELY.replace(", status=status", ""), 'needs status="error"'),
             (RUN_SAFELY.replace("except ValidationError", "except KeyError"), "escaped"),
             (RUN_SAFELY.replace("text = error", 'text = "Failed"'), "Pass on str(error)"),
@@ -98,7 +105,8 @@ ANSWERS = {
             (ANSWER_WITHIN.replace("messages += [reply]", "pass"), "Add each reply to the list"),
             (ANSWER_WITHIN.replace("in reply.tool_calls", "in reply.tool_calls[:1]"), "every one"),
             (ANSWER_WITHIN.replace("rounds -= 1", "pass"), "Request 3 had tool_choice='auto'"),
-            (ANSWER_WITHIN.replace("reply.content", "reply"), "Return the text"),
+            (ANSWER_WITHIN.replace("reply.text", "reply"), "Return the text"),
+            (ANSWER_WITHIN.replace("reply.text", "reply.content"), "not its .content"),
             (ANSWER_WITHIN.replace("not reply.tool_calls", "reply.content"), "both text and calls"),
             (ANSWER_WITHIN.replace('"auto"', '"any"'), "Leave the choice to the model"),
             (ANSWER_WITHIN.replace("question)]", "'Hello')]"), "does not hold the question"),
@@ -122,7 +130,6 @@ EQUIVALENT = {
     "04.2": {
         "without {call['name']}": "Only the names that exist are asked for.",
         "', ' -> ''": "The names are all still there.",
-        "ValidationError -> Exception": "The exercise says that it always returns a ToolMessage.",
         "str(error) -> error": "ToolMessage turns it into text.",
     },
     "04.3": {"HumanMessage(question) -> question": "A string is short for a HumanMessage."},

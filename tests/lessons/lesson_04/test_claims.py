@@ -1,15 +1,27 @@
 import json
 
-from tests.lessons.saved import output_of
+import pytest
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langchain_core.runnables import RunnableLambda
+
+from checks.agent_probes import count_stock, stock_call, stuck_model
+from tests.lessons.saved import code_cells, output_of, pasted
+from utils import ScriptedModel
 
 
 def answer(code):
     return output_of("04", code).split("Answer")[-1].split("\nModel")[0].replace(",", "")
 
 
-def test_the_client_makes_a_real_loopback_request():
+def saved_calls():
+    (cell,) = [cell for cell in code_cells("04") if cell.source == "reply.tool_calls"]
+    return cell.outputs[0].data["text/plain"]
+
+
+def test_a_request_written_by_hand_gets_the_same_call_as_langchains():
     assert "Seoul" in output_of("04", "capital of South Korea")
-    assert "POST 127.0.0.1 /v1/chat/completions 200" in output_of("04", "watched = ")
+    (call,) = json.loads(output_of("04", '["choices"][0]'))["message"]["tool_calls"]
+    assert call["id"] in saved_calls()
 
 
 def test_a_tool_call_has_no_text_and_its_arguments_travel_as_a_string():
@@ -57,3 +69,27 @@ def test_the_loop_reaches_the_right_total_and_agrees_with_create_agent():
 
 def test_the_closing_question_is_answered():
     assert "141.75" in answer("my_question =")
+
+
+@pytest.fixture
+def run_agent():
+    return pasted(
+        "04", "def run_agent", HumanMessage=HumanMessage, ToolMessage=ToolMessage
+    ).run_agent
+
+
+@pytest.mark.parametrize("good", [[], [{**stock_call(), "id": "good"}]], ids=["alone", "mixed"])
+def test_the_loop_answers_a_call_whose_json_is_broken(run_agent, good, monkeypatch):
+    broken = {"name": "count_stock", "args": '{"product": ', "id": "broken", "error": None}
+    replies = iter([AIMessage("", tool_calls=good, invalid_tool_calls=[broken]), AIMessage("7.")])
+    bound = RunnableLambda(lambda _: next(replies))
+    monkeypatch.setattr(ScriptedModel, "bind_tools", lambda *_: bound)
+    _, _, *results, last = run_agent(ScriptedModel(turns=[]), [count_stock], "Mice?")
+    expected = [("good", "success")] * len(good) + [("broken", "error")]
+    assert [(each.tool_call_id, each.status) for each in results] == expected
+    assert last.text == "7."
+
+
+def test_at_its_limit_the_loop_does_not_pass_off_a_result_as_the_answer(run_agent):
+    with pytest.raises(RuntimeError, match="No answer after 2 requests"):
+        run_agent(stuck_model(), [count_stock], "Mice?", max_requests=2)

@@ -2,12 +2,14 @@
 
 import re
 
+import pandas as pd
+import pytest
 import yfinance as yf
 from langchain_core.tools import BaseTool, ToolException
 from pydantic import BaseModel, Field
 from yfinance.data import YfData
 
-from tests.lessons.saved import code_cells, output_of
+from tests.lessons.saved import code_cells, output_of, pasted
 from utils import yahoo_session
 from utils.services import yahoo
 
@@ -29,6 +31,7 @@ def test_two_prices_are_fetched_and_reported():
 def test_the_finished_tools_price_is_reported():
     steps, answer = output_of("06", "share price of GOOG").split("\nAnswer")
     assert "806.19 USD, +4.99 (+0.62%)" in steps and "806.19" in answer
+    assert "2013" not in answer
 
 
 def test_both_failures_look_alike_until_exceptions_are_on():
@@ -55,3 +58,16 @@ def test_a_last_row_with_no_close_gives_way_to_the_day_before(monkeypatch):
     finally:
         YfData.cache_get.cache_clear()
     assert "441.40 USD" in quote and quote.endswith("(sample data, 2013-02-28)")
+
+
+def test_a_cheap_share_is_not_rounded_to_nothing():
+    prices = dict.fromkeys(["Open", "High", "Low", "Close"], (0.004, 0.0035))
+    text = pasted("06", "def describe").describe(pd.DataFrame({**prices, "Volume": 9}), "USD")
+    assert text.startswith("0.0035 USD, -0.0005 from the previous close; open 0.0035")
+
+
+@pytest.mark.parametrize("symbol", ["IBM/../AAPL", "AAPL?range=1d", "AAPL#"])
+def test_a_symbol_cannot_change_the_address(symbol):
+    lesson = pasted("06", "def load_days", yf=yf, ToolException=ToolException)
+    with pytest.raises(ToolException, match="Use a ticker symbol"):
+        lesson.load_days(yf.Ticker(symbol, session=yahoo_session()), "5d")
