@@ -1,6 +1,7 @@
 """The routes' promises, one request at a time."""
 
 import json
+import re
 import sqlite3
 import time
 from contextlib import closing
@@ -22,7 +23,7 @@ from tests.app.support import (
     refund_app,
     refunds,
 )
-from tests.stand_ins import OpenAIStandIn
+from tests.stand_ins import PROSE, AnthropicStandIn, OllamaStandIn, OpenAIStandIn
 from utils import ScriptedModel, create_app, get_model
 from utils.app.failures import TOO_LONG
 from utils.app.inputs import NO_RESULT
@@ -149,6 +150,43 @@ def test_an_order_is_refunded_once_even_if_two_threads_share_a_call_id(client, d
         chat.decide(APPROVE)
     assert "already refunded" in chat.texts()[2]
     assert refunds(database) == [(1002, 500)]
+
+
+def test_a_second_refund_under_the_same_call_id_is_not_called_paid(connect, database):
+    call = {"name": "refund_order", "args": {"order_id": 1002, "amount": 500}, "id": "call_0"}
+    chat = Chat(connect(refund_app(database, ScriptedModel(turns=[call, "Done."] * 2))))
+    for _ in range(2):
+        chat.say("Refund me.")
+        chat.decide(APPROVE)
+    assert [m["call_id"] for m in chat.read()["messages"] if m["role"] == "tool"] == ["call_0"] * 2
+    assert "Refunded 500" in chat.texts()[2] and "already refunded" in chat.texts()[6]
+    assert refunds(database) == [(1002, 500)]
+
+
+@pytest.mark.parametrize(
+    ("stand_in", "name"),
+    [(OpenAIStandIn, "openai"), (AnthropicStandIn, "anthropic"), (OllamaStandIn, "ollama")],
+)
+def test_a_stream_that_just_stops_is_not_kept(connect, database, monkeypatch, stand_in, name):
+    with stand_in() as provider, monkeypatch.context() as cutting:
+        for variable, value in provider.environment().items():
+            monkeypatch.setenv(variable, value)
+        whole = provider.answer
+
+        def cut(request):
+            reply = whole(request)
+            end = re.search(r'"(finish|stop|done)_reason": "', reply.content).start()
+            reply.content = (
+                reply.content[:end].rpartition("\n")[0].removesuffix("event: message_delta")
+            )
+            return reply
+
+        cutting.setattr(provider, "answer", cut)
+        chat = Chat(connect(refund_app(database, provider_chat(f"{name}:test-model"))))
+        (error,) = errors_of(chat.say("hello"))
+        assert "cut off" in error and chat.texts() == ["hello"]
+        cutting.undo()
+        assert errors_of(chat.retry()) == [] and chat.texts() == ["hello", PROSE]
 
 
 def test_requests_that_do_not_fit_a_waiting_thread_change_nothing(client, database):

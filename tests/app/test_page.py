@@ -5,7 +5,7 @@ import re
 import pytest
 from fastapi.responses import PlainTextResponse
 
-from tests.app.support import answer_with, refund_app, refunds, serving
+from tests.app.support import Chat, answer_with, http, refund_app, refunds, serving
 from tests.chromium import find_chromium
 from utils import ScriptedModel, create_app, get_model
 from utils.app.shop import EXAMPLES
@@ -374,6 +374,82 @@ def test_problems_are_shown_and_the_typed_text_is_kept(tab, expect, database):
     send(tab, "anyone there?")
     expect(tab.locator("#error")).to_contain_text("cannot be reached")
     expect(tab.locator("#text")).to_have_value("anyone there?")
+
+
+def test_the_keyboard_scrolls_the_conversation(page, expect):
+    send(page, "line\n" * 80)
+    expect(page.locator("#messages .assistant")).to_be_visible()
+    expect(page.locator("#send")).to_be_enabled()
+    scroller = page.locator("#scroller")
+    end = scroller.evaluate("(box) => box.scrollTop")
+    page.press("#text", "PageUp")
+    assert 0 < scroller.evaluate("(box) => box.scrollTop") < end
+    page.keyboard.press("Shift+Tab")
+    expect(scroller).to_be_focused()
+    page.keyboard.press("Home")
+    expect(scroller).to_have_js_property("scrollTop", 0)
+
+
+def test_a_thread_that_failed_to_load_says_so_and_loads_when_asked_again(tab, expect, database):
+    with serving(refund_app(database, examples=["An example"])) as url:
+        tab.goto(url)
+        send(tab, "first")
+        expect(tab.locator("#messages .assistant")).to_be_visible()
+        for again in (tab.get_by_role("link", name="first"), button(tab, "Try again")):
+            tab.route("**/api/threads/*", lambda route: route.abort(), times=1)
+            tab.reload()
+            expect(tab.locator(".unfinished")).to_contain_text("could not be loaded")
+            expect(button(tab, "An example")).to_be_hidden()
+            expect(tab.locator("#send")).to_be_disabled()
+            again.click()
+            expect(tab.locator("#messages > *")).to_have_text(["first", "Heard: first"])
+            expect(tab.locator("#error")).to_be_hidden()
+
+
+def test_enter_approves_an_edit_that_changes_no_other_argument(tab, expect, database):
+    big = 12345678901234567891
+    args = {"order_id": big, "amount": 500, "rate": 2.0, "ids": [big], "note": "a\r\nb"}
+    model = ScriptedModel(turns=[{"name": "refund_order", "args": args}, "Done."])
+    with serving(refund_app(database, model)) as url, http(url) as client:
+        tab.goto(url)
+        send(tab, "Refund me.")
+        expect(tab.get_by_label("order_id")).to_have_value(str(big))
+        button(tab, "Edit").click()
+        tab.get_by_label("amount").fill(str(big + 1))
+        tab.reload()
+        tab.get_by_label("amount").press("Enter")
+        expect(tab.locator(".failed")).to_contain_text(f"no order {big}")
+        expect(tab.locator(".call")).to_contain_text(f"order_id={big}, amount={big + 1}")
+        (decision,) = Chat(client, tab.url.split("#")[1]).decisions()
+    assert repr(decision["args"]) == repr(args | {"amount": big + 1})
+
+
+def test_a_tab_catches_up_with_what_another_client_did(page, expect, model):
+    send(page, "one")
+    expect(page.locator("#messages .assistant")).to_be_visible()
+    expect(page.locator("#send")).to_be_enabled()
+    url, thread_id = page.url.split("#")
+    with http(url) as client:
+        other = Chat(client, thread_id)
+        other.say("two")
+        page.get_by_role("link", name="one").click()
+        expect(page.locator(".user")).to_have_text(["one", "two"])
+        model.held = True
+        with client.stream("POST", f"{other.path}/messages", json={"text": "three"}):
+            send(page, "four")
+            expect(page.locator("#error")).to_contain_text("still answering")
+            model.held = False
+    expect(page.locator("#messages .assistant").last).to_have_text("Heard: three")
+    expect(page.locator("#error")).to_be_hidden()
+    expect(page.locator("#text")).to_have_value("four")
+
+
+def test_an_answer_at_the_length_limit_is_marked(tab, expect, database, monkeypatch):
+    answer_with(lambda listener: Reply("It costs 35,", finish_reason="length"), monkeypatch)
+    with serving(refund_app(database, get_model())) as url:
+        tab.goto(url)
+        send(tab, "How much?")
+        expect(tab.locator("#messages .assistant")).to_contain_text("length limit")
 
 
 def test_a_page_from_another_origin_cannot_make_a_thread(page):

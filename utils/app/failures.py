@@ -4,8 +4,10 @@ import logging
 import os
 import re
 import traceback
+from typing import Any
 
-from langchain_core.exceptions import ContextOverflowError
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.exceptions import ContextOverflowError, IncompleteStreamError
 from langgraph.errors import GraphRecursionError
 
 from utils.models.exchange import ModelMissing
@@ -32,6 +34,35 @@ _MAX_CHARACTERS = 300
 logger = logging.getLogger("toolcourse.app")
 
 
+class WholeStreams(BaseCallbackHandler):
+    """Fails a stream that just stops. LangChain does so only at a provider's own address."""
+
+    raise_error = run_inline = True
+
+    def __init__(self) -> None:
+        self.streamed: dict[Any, bool] = {}  # by run, for the clients that always say why they end
+
+    def on_chat_model_start(self, *args: Any, run_id: Any, metadata: Any = None, **_: Any) -> None:
+        if metadata.get("ls_provider") in (
+            "openai",
+            "azure",
+            "anthropic",
+            "ollama",
+            "google_genai",
+        ):
+            self.streamed[run_id] = False
+
+    def on_llm_new_token(self, *args: Any, run_id: Any, **_: Any) -> None:
+        if run_id in self.streamed:
+            self.streamed[run_id] = True
+
+    def on_llm_end(self, response: Any, *, run_id: Any, **_: Any) -> None:
+        if self.streamed.pop(run_id, False):
+            said = response.generations[0][0].message.response_metadata
+            if not (said.get("finish_reason") or said.get("done_reason")):
+                raise IncompleteStreamError("The model's stream ended with no finish reason.")
+
+
 def report(error: BaseException) -> str:
     """Log what the developer needs, and return what the page should say."""
     # These two have messages of their own, which are written for a lesson's reader.
@@ -44,6 +75,8 @@ def report(error: BaseException) -> str:
     code = getattr(error, "code", None)  # LangChain goes by the words, and misses OpenAI's code
     if isinstance(error, ContextOverflowError) or code == "context_length_exceeded":
         return TOO_LONG
+    if isinstance(error, IncompleteStreamError):
+        return "The model's answer was cut off before its end, so it was not kept."
     if isinstance(error, GraphRecursionError):
         return "The agent reached its limit of steps without an answer. Try a simpler question."
     logger.error("A run failed.\n%s", _without_keys("".join(traceback.format_exception(error))))

@@ -13,7 +13,7 @@ from langgraph.channels import DeltaChannel
 from langgraph.pregel import Pregel
 from langgraph.types import Command, StateSnapshot
 
-from utils.app.failures import report
+from utils.app.failures import WholeStreams, report
 from utils.app.storage import Storage
 from utils.app.views import (
     Json,
@@ -156,7 +156,7 @@ class Runner:
         proof_of_saving = "updates" if isinstance(graph_input, Command) else "values"
         async for part in agent.astream(
             graph_input,
-            config,
+            {**config, "callbacks": [WholeStreams()]},
             context=self.context,
             stream_mode=["messages", "values", "updates"],
             subgraphs=True,  # the step that asked may be in one

@@ -59,7 +59,8 @@ def make_refund_tool(database: Path) -> BaseTool:
         if not 0 < amount <= cost:
             raise ToolException(f"Nothing was paid: the amount must be from 1 to {cost:,} won.")
         # The same call may run twice, after a crash. It must then pay nothing and say the same.
-        this_call = f"{runtime.config['configurable']['thread_id']}/{runtime.tool_call_id}"
+        # Some models reuse call ids. The id of the graph's task is new unless it is that rerun.
+        this_call = f"{runtime.execution_info.task_id}/{runtime.tool_call_id}"  # type: ignore[union-attr]
         with transaction(database) as db:
             db.execute(_LEDGER)
             db.execute(

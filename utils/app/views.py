@@ -40,8 +40,11 @@ def view_message(message: BaseMessage, decisions: dict[str, Json]) -> Json:
             }
             for call in message.tool_calls
         ]
-        model = message.response_metadata.get("model_name", "")
-        return {"role": "assistant", "text": text, "tool_calls": calls, "model": model}
+        said = message.response_metadata
+        model = said.get("model_name", "")
+        view = {"role": "assistant", "text": text, "tool_calls": calls, "model": model}
+        at_limit = "length" in (said.get("normalized_finish_reason"), said.get("done_reason"))
+        return view | {"truncated": True} if at_limit else view
     if isinstance(message, ToolMessage):
         return {
             "role": "tool",

@@ -1,5 +1,7 @@
 // Talking to the server.
 
+import { parseExactly } from "./dom.js";
+
 export async function request(method, path, body) {
   const options = { method, headers: { "Content-Type": "application/json" } };
   const response = await fetch(`api/${path}`, { ...options, body: JSON.stringify(body) });
@@ -9,7 +11,7 @@ export async function request(method, path, body) {
   throw Object.assign(error, { status: response.status });
 }
 
-export const json = async (method, path) => (await request(method, path)).json();
+export const json = async (method, path) => parseExactly(await (await request(method, path)).text());
 
 export async function* eventsOf(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -18,7 +20,7 @@ export async function* eventsOf(response) {
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       const events = (rest + chunk.value).split("\n\n");
       rest = events.pop(); // the network may cut an event in two
-      for (const event of events) yield JSON.parse(event.slice("data: ".length));
+      for (const event of events) yield parseExactly(event.slice("data: ".length));
     }
   } finally {
     reader.cancel().catch(() => {}); // a browser has only a few connections to each server

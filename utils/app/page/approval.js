@@ -1,9 +1,10 @@
 // One card for each call that waits. The decisions are sent together, once every card has one.
 
-import { button, make, recall, remember } from "./dom.js";
+import { button, isEnter, make, parseExactly, recall, remember } from "./dom.js";
 import { DECIDED } from "./messages.js";
 
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
+const isNumber = (value) => typeof value === "number" || Boolean(JSON.isRawJSON?.(value));
 
 export const undecidedCard = () => document.querySelector(".approval:not(.decided)");
 
@@ -27,13 +28,19 @@ export function drawApproval(approval, key, send) {
 function drawCard(call, card, decide, save) {
   const fields = Object.entries(call.args).map(([name, value]) => {
     const input =
-      typeof value === "number"
+      isNumber(value)
         ? make("input", { name, type: "number", step: "any" })
         : make("textarea", { name, rows: asText(value).split("\n").length });
     input.oninput = () => {
       input.setCustomValidity("");
       card.edits[name] = input.value;
       save();
+    };
+    input.onkeydown = (event) => {
+      // In text of several lines it starts another. Held down on Edit, it must not approve.
+      if (!isEnter(event) || input.readOnly || input.value.includes("\n")) return;
+      event.preventDefault();
+      if (!event.repeat) approveEdit.click();
     };
     return input;
   });
@@ -57,7 +64,7 @@ function drawCard(call, card, decide, save) {
     reject: button("Reject", () => choose({ type: "reject" })),
   };
   const approveEdit = button("Approve edit", () => {
-    const args = readFields(fields, call.args);
+    const args = readFields(fields, call.args, card.edits);
     if (args) choose({ type: "edit", args });
   }, "primary");
   const cancel = button("Cancel", () => change({ edits: null }, () => choices.edit));
@@ -81,15 +88,15 @@ function drawCard(call, card, decide, save) {
   return node;
 }
 
-// The edited arguments, each of the type that it had, or null after pointing at a bad one.
-function readFields(fields, args) {
+// The arguments, each of the type that it had, or null after pointing at a bad one.
+// A field that was not typed in keeps its value exactly: a text box would change its line ends.
+function readFields(fields, args, edits) {
   const entries = [];
   for (const input of fields) {
     const old = args[input.name];
     try {
-      if (typeof old === "number" && !input.value) throw new SyntaxError();
-      const parse = { string: String, number: Number }[typeof old] ?? JSON.parse;
-      entries.push([input.name, parse(input.value)]);
+      const parse = typeof old === "string" ? String : parseExactly;
+      entries.push([input.name, Object.hasOwn(edits, input.name) ? parse(input.value) : old]);
     } catch {
       input.setCustomValidity(`Write a value like ${JSON.stringify(old)}.`);
       input.reportValidity();

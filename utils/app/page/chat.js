@@ -3,16 +3,18 @@
 
 import { eventsOf, json, request } from "./api.js";
 import { drawApproval, undecidedCard } from "./approval.js";
-import { $, button, make, recall, remember, update } from "./dom.js";
+import { $, button, isEnter, make, recall, remember, update } from "./dom.js";
 import { drawMessages } from "./messages.js";
 
 const blank = () => ({ id: "", status: "idle", messages: [], approval: null });
 const UNREACHABLE = "The server cannot be reached. Start it again, then try once more.";
 
 // The thread on screen. Replies about any other are ignored.
-// Besides the server's statuses, it can be "loading" or "sending".
+// Besides the server's statuses, it can be "loading", "unloaded" (that failed) or "sending".
 let thread = blank();
 let problem = ""; // with the last thing that the reader did. It hides the thread's own failure.
+let busyThread = ""; // the one that the problem is about, if it lasts only while that answers
+let readings = 0; // only the latest reading of a thread counts, and none from before a run
 let maxCharacters = Infinity;
 
 const working = ({ status }) => status === "sending" || status === "running";
@@ -25,6 +27,7 @@ async function run(action, body, refused = () => {}) {
   const mine = thread;
   const before = { status: mine.status, failure: mine.failure };
   problem = "";
+  readings++;
   take(mine, { status: "sending", failure: null, seconds: 0 });
   following(draw);
   try {
@@ -65,28 +68,42 @@ function apply(event) {
 }
 
 function take(mine, news) {
-  Object.assign(mine, news, { began: Date.now() - 1000 * news.seconds });
+  const seconds = Number(news.seconds?.rawJSON ?? news.seconds);
+  Object.assign(mine, news, { seconds, began: Date.now() - 1000 * seconds });
 }
 
 async function refresh(mine) {
+  const reading = mine === thread ? ++readings : 0;
   try {
-    if (mine.id) take(mine, await json("GET", pathOf(mine)));
+    const news = mine.id && (await json("GET", pathOf(mine)));
+    if (reading !== readings) return;
+    if (news) take(mine, news);
     // A run that began before a reload, or in another tab, is not streaming to us.
     if (mine === thread && mine.status === "running") setTimeout(() => refresh(mine), 1000);
   } catch (error) {
-    if (mine !== thread) return;
+    if (mine !== thread || reading !== readings) return;
     complain(error);
     if (error.status === 404) Object.assign(mine, blank()); // the next message starts a new one
-    if (mine.status === "loading") mine.status = "idle";
+    if (mine.status === "loading") mine.status = "unloaded";
     if (mine.status === "running") mine.status = "unfinished";
   }
   if (mine === thread) following(draw);
 }
 
+// Another tab may have moved the thread on. One that is working is being followed already.
+function catchUp() {
+  if (!thread.id || working(thread)) return;
+  problem = "";
+  refresh(thread);
+  listThreads();
+}
+
 // Drawing
 
-function complain(error) {
+function complain(error, id = thread.id) {
   problem = error instanceof TypeError ? UNREACHABLE : error.message;
+  busyThread = problem.includes("still answering") ? id : "";
+  if (busyThread) listThreads();
   showMenu(false); // on a phone, it would hide the error
   following(drawError);
   keepFocus();
@@ -109,7 +126,7 @@ function draw() {
   const { messages, status } = thread;
   update($("messages"), drawMessages(messages));
   $("draft").replaceChildren();
-  $("welcome").hidden = messages.length > 0 || status === "loading" || working(thread);
+  $("welcome").hidden = messages.length > 0 || status !== "idle";
   $("working").hidden = !working(thread);
   $("stop").hidden = status !== "running";
   $("send").disabled = status !== "idle" && status !== "unfinished";
@@ -133,6 +150,10 @@ function drawNext() {
   const { id, status, approval, stopped, seconds, messages } = thread;
   if (status === "waiting") {
     return drawApproval(approval, `review:${id}`, (body) => run("decisions", body));
+  }
+  if (status === "unloaded") {
+    const again = button("Try again", catchUp);
+    return make("p", { className: "unfinished" }, "This thread could not be loaded.", again);
   }
   if (status !== "unfinished") return "";
   let words = stopped ? `Stopped after ${duration(seconds)}.` : "This answer was not finished.";
@@ -168,6 +189,10 @@ async function listThreads() {
   const listing = ++listings;
   const { threads } = await json("GET", "threads").catch(() => ({}));
   if (!threads || listing !== listings) return; // whatever asked for the list reports a failure
+  if (busyThread && !threads.some(({ id, running }) => running && id === busyThread)) {
+    problem = busyThread = "";
+    drawError();
+  }
   const at = document.activeElement;
   const place = [...$("threads").children].findIndex((item) => item.contains(at));
   update($("threads"), threads.map(drawListed));
@@ -187,6 +212,7 @@ function drawListed({ id, title, running, waiting }) {
   const ariaCurrent = id === thread.id ? "page" : null;
   const link = make("a", { id: `open-${id}`, href: `#${id}`, ariaCurrent }, name);
   link.onclick = () => {
+    if (id === thread.id) catchUp(); // the address stays the same, so nothing else would
     showMenu(false);
     focusNext();
   };
@@ -194,7 +220,7 @@ function drawListed({ id, title, running, waiting }) {
   const mark = make("small", { id: `mark-${id}`, className: status.toLowerCase() }, status);
   link.setAttribute("aria-describedby", mark.id);
   const remove = make("button", { id: `delete-${id}`, ariaLabel: `Delete ${name}`, title: "Delete" }, "×");
-  remove.onclick = () => confirm(`Delete "${name}"?`) && deleteThread(id).catch(complain);
+  remove.onclick = () => confirm(`Delete "${name}"?`) && deleteThread(id).catch((error) => complain(error, id));
   return make("li", {}, link, mark, remove);
 }
 
@@ -236,9 +262,9 @@ $("composer").onsubmit = (event) => {
 
 $("text").oninput = () => remember(`draft:${thread.id}`, $("text").value);
 $("text").onkeydown = (event) => {
-  // In Korean input, Enter first completes the syllable. Safari marks that only by key code 229.
-  const composing = event.isComposing || event.keyCode === 229;
-  if (event.key !== "Enter" || event.shiftKey || composing) return;
+  const pages = { PageUp: -1, PageDown: 1 }[event.key];
+  if (pages) $("scroller").scrollBy(0, 0.85 * pages * $("scroller").clientHeight);
+  if (!isEnter(event)) return;
   event.preventDefault();
   $("composer").requestSubmit();
 };
@@ -260,8 +286,10 @@ window.onkeydown = (event) => {
   $("menu").focus();
 };
 window.onhashchange = () => openThread(location.hash.slice(1));
+document.onvisibilitychange = () => document.hidden || catchUp();
 setInterval(drawElapsed, 250);
 
+openThread(location.hash.slice(1));
 try {
   const about = await json("GET", "about");
   maxCharacters = about.max_characters;
@@ -271,7 +299,6 @@ try {
   for (const text of about.examples) {
     $("examples").append(make("button", { onclick: () => run("messages", { text }) }, text));
   }
-  await openThread(location.hash.slice(1));
 } catch (error) {
   complain(error);
 }

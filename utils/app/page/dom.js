@@ -8,6 +8,20 @@ export function make(tag, properties, ...children) {
   return node;
 }
 
+// JavaScript would round 12345678901234567891, and turn 2.0 into 2. Such a number keeps its text,
+// in an object that JSON.stringify writes back as it was.
+export const parseExactly = (text) =>
+  JSON.parse(text, (key, value, context) => {
+    if (typeof value !== "number") return value;
+    if (context) return String(value) === context.source ? value : JSON.rawJSON(context.source);
+    if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+    throw new Error("This browser would round a long number here. Use a newer one.");
+  });
+
+// In Korean input, Enter first completes the syllable. Safari marks that only by key code 229.
+export const isEnter = (event) =>
+  event.key === "Enter" && !(event.shiftKey || event.isComposing || event.keyCode === 229);
+
 // The second half of a double click may land on a button that has only just appeared.
 export const button = (text, act, className = "") =>
   make("button", { className, onclick: (event) => void (event.detail < 2 && act()) }, text);
@@ -34,7 +48,7 @@ export function remember(key, value) {
 
 export function recall(key) {
   try {
-    return unsent.has(key) ? unsent.get(key) : JSON.parse(sessionStorage.getItem(key));
+    return unsent.has(key) ? unsent.get(key) : parseExactly(sessionStorage.getItem(key));
   } catch {
     return null;
   }

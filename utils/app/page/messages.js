@@ -25,11 +25,12 @@ export function drawMessages(messages) {
   return groups.flat();
 }
 
-function drawWords({ role, text, tool_calls, model }) {
+function drawWords({ role, text, tool_calls, model, truncated }) {
   if (role === "user") return [make("p", { className: "user" }, text)];
   if (!text && tool_calls.length) return [];
   const words = text || "(The model gave an empty answer.)";
-  return [make("p", { className: "assistant" }, words, make("small", {}, model))];
+  const about = [truncated && "Cut off at the model's length limit", model].filter(Boolean);
+  return [make("p", { className: "assistant" }, words, make("small", {}, about.join(" · ")))];
 }
 
 function drawResult({ text, rejected, failed }) {
