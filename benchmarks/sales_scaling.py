@@ -29,6 +29,7 @@ def tables() -> dict[str, pd.DataFrame]:
         "seven columns": shop.assign(
             price=item + 0.5, order=range(ROWS), date="2026-03-02", city="Seoul", paid="card"
         ),
+        "line totals": shop.assign(price=item + 0.5, total=(item + 0.5) * quantity, status="paid"),
         "50,000 prices": shop.assign(price=random.integers(1, 50_001, ROWS) / 100),
     }
 

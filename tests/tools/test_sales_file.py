@@ -1,12 +1,14 @@
+import ast
 import csv
 import io
+import re
 import unicodedata
 import warnings
 from datetime import date
 
 import openpyxl
 import pytest
-from hypothesis import given, reject, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from utils import read_sales
@@ -58,7 +60,8 @@ SAME = {
     "titles and blanks": f'"March" sales, 2026\n\n,,\n{HEADER}\n{ROWS},,\n \n',
     "won": HEADER + '노트북,3개,"₩1,500,000"\n마우스,10,"35,000원"\n키보드,5,"\\120,000"\n',
     "points": "product;quantity;price\n노트북;3;1.500.000\n마우스;10;35.000\n키보드;5;120.000",
-    "order": "price,상품,total,qty\n1500000,노트북,1,3\n35000,마우스,,10\n120000,키보드,1,5",
+    "order": "price,상품,total,qty\n1500000,노트북,4500000,3\n"
+    "35000,마우스,,10\n120000,키보드,600000,5",
     "joined exports": HEADER + ROWS.replace("마우스", HEADER + "마우스"),
     "total": HEADER + ROWS + "Total:,18,5450000",
     "total of unit prices": "상품,수량,단가\n" + ROWS + "합 계,18,1655000",
@@ -69,7 +72,10 @@ SAME = {
     + HEADER
     + "".join(f"1,{r}\n" for r in ROWS.split())
     + "계,,18",
+    "total with no name": KOREAN + ",18,",
+    "subtotals": KOREAN.replace("키보드", "소계,13,4850000\n키보드") + "소계,5,\n합계,18,",
     "total on top": HEADER + "Grand total,18,\n" + ROWS,
+    "a sheet of notes": workbook(notes=[["Read me"]], a=[["상품", "수량", "가격"], *SALES]),
     "macos xlsx": workbook(a=[r.split(",") for r in unicodedata.normalize("NFD", KOREAN).split()]),
     "xlsx": workbook(
         march=[["3월"], [], [None, "상품", "수량", "가격"]]
@@ -92,48 +98,109 @@ def test_the_same_sales_however_they_are_saved(read, form):
             KOREAN + ",,부가세 포함\n※ 5만원 이상 무료",
             "row 5 (부가세 포함), row 6 (※ 5만원 이상 무료)",
         ),
-        (KOREAN + "Gesamt,18,5450000", "row 5 (Gesamt | 18 | 5450000)"),
-        (KOREAN + ",18,", "row 5 (18)"),
-        (KOREAN + "Total,18,5995000", "row 5 (Total | 18 | 5995000)"),
-        (KOREAN + "Total sold,,5450000\n평균,6", "row 5 (Total sold | 5450000), row 6 (평균 | 6)"),
-        (HEADER + "Итого,18,5450000\n" + ROWS, "row 2 (Итого | 18 | 5450000)"),
-        (
-            KOREAN.replace("마우스", "노트북 Total,3,1500000\n마우스") + "소계,15,",
-            "row 3 (노트북 Total | 3 | 1500000)",
-        ),
-        ("pen,1,900\n" + KOREAN, "row 1 (pen | 1 | 900)"),
-        (
-            KOREAN + "note\n" * 12,
-            ", ".join(f"row {n} (note)" for n in range(5, 15)) + " and 2 more",
-        ),
-        (workbook(notes=[["Read me"]], a=[["상품", "수량", "가격"], *SALES]), "sheet 'notes'"),
     ],
-    ids=lambda value: None if isinstance(value, str) else "xlsx",
 )
 def test_what_is_left_out_is_said(read, content, says):
     assert read(content, says) == SALES
 
 
+def revenue(sales):
+    return round(sum(quantity * price for _, quantity, price in sales), 6)
+
+
+def lines(text):
+    return text.replace("H", HEADER.strip(), 1).replace(" / ", "\n")
+
+
 @pytest.mark.parametrize(
-    ("rows", "total"),
+    ("text", "total"),
     [
-        ("Gerät;3;1.500,00/Maus;10;35,50/Gesamt;13;4.855,00", 4855),
-        (
-            "노트북;3;1500000/노트북;2;1500000/노트북 계;5;7500000/"
-            "마우스;10;35000/마우스;2;35000/마우스 계;12;420000",
-            7_920_000,
-        ),
-        ("Té;2;3,5/Café;5;4/Enero;7;27/Pan;10;2/Queso;4;25/Febrero;14;120/Año;21;147", 147),
-        ("a;1;10/b;2;20/c;3;30", 140),
-        ("a;2;10/b;2;20", 60),
-        ("a;2;10/a;5;10/b;4;35/Total;11;55", 210),
-        ("a;1;10/b;2;10/c;3;30/Total;6;120", 120),
-        ("a;1;10/b;2;10/c;3;30/d;1;7/e;1;8/f;4;9/g;1;3", 174),
+        ("H / Café,2,€3 / Thé,1,€2 / Crêpe,1,€5", 13),
+        ("H / a,1,10 / b,2,20 / c,3,35", 155),
+        ("H / a,2,10 / a,2,10 / a,4,10", 80),
+        ("H / a,9,50 / Total Security,1,70 / Return of the King,1,9", 529),
+        ("H,total,tax,gross / a,2,10,20,2,22 / b,1,5,5,0.5,5.5 / Total,3,,25,2.5,27.5", 25),
+        ("H,discount,status,currency / a,2,10,0%,Paid,USD / b,1,5,,배송완료,usd", 25),
+        ("product,qty,Price (CAD),stock value,customer status / a,2,10,900,gold", 20),
+        ("type,H / Sale,a,2,10 / Return,a,-1,10", 10),
+        ("H,customer,paid by / a,2,10,Returning,credit card", 20),
     ],
 )
-def test_a_total_is_told_from_a_coincidence(read, rows, total):
-    sales = read("product;quantity;price\n" + rows.replace("/", "\n"), says=None)
-    assert sum(quantity * price for _, quantity, price in sales) == total
+def test_an_ordinary_file_needs_no_answer(read, text, total):
+    assert revenue(read(lines(text))) == total
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "answer", "total"),
+    [
+        ("H / Mouse,2,20 / Cable,3,5 / Total due,1,55", "Row 4", {"treat": {4: "skip"}}, 55),
+        ("H / Mouse,2,20 / Cable,3,5 / Overall,5,11", "Row 4", {"treat": {4: "skip"}}, 55),
+        ("H / Итого,5,55 / Mouse,2,20 / Cable,3,5", "Row 2", {"treat": {2: "skip"}}, 55),
+        ("H / Tea,1,2 / Rice,1,3 / Dim sum,2,5", "Row 4", {"treat": {4: "sale"}}, 15),
+        (
+            "H / 커피,1,4500 / 케이크,1,6700 / 세트,2,11200",
+            "세트",
+            {"treat": {"세트": "sale"}},
+            33600,
+        ),
+        ("H / a,2,5 / Total,1,70", "does not add up", {"treat": {3: "sale"}}, 80),
+        (
+            "H / a,3,45 / b,10,35 / 합계,13,80",
+            "does not add up",
+            {"columns": {"total": "price"}},
+            80,
+        ),
+        ("H,total / a,1,5,5 / b,1,6,6 / Total,,,20", "does not add up", {"treat": {4: "skip"}}, 11),
+        (
+            "H,total / Mouse,2,40,40 / Cable,3,10,10",
+            "times price",
+            {"columns": {"total": "total"}},
+            50,
+        ),
+        ("H,total / Mouse,2,40,88", "times price", {"ignore": ["total"]}, 80),
+        ("H,discount,total / a,1,1000,100,900", "discount", {"columns": {"total": "total"}}, 900),
+        (
+            "type,H / Sale,a,2,1000 / Return,a,1,1000",
+            "'Return'",
+            {"treat": {"Return": "return"}},
+            1000,
+        ),
+        ("H,status / a,1,5,paid / b,1,7,cancelled", "Row 3", {"treat": {"Cancelled": "skip"}}, 5),
+        ("H,status / a,1,5,paid / b,1,7,on hold", "Row 3", {"treat": {"on hold": "sale"}}, 12),
+        ("H / a,2,20 / a,3,20 / a,5,100", "Row 4", {"treat": {4: "skip"}}, 100),
+        ("H,row / a,2,9, / a,2,9,소계 / b,1,5,", "Row 3", {"treat": {"소계": "skip"}}, 23),
+        ("H / a,3,5 / Refund: a,1,5", "Row 3", {"treat": {3: "return"}}, 10),
+        ("H / a,3,5 / a,1,-5", "negative", {"treat": {3: "return"}}, 10),
+        ("H,Order Currency / a,1,5,USD / b,1,900,KRW", "KRW", {"treat": {"USD": "skip"}}, 900),
+        ("H,결제통화 / a,1,5,달러 / b,1,900,원", "KRW", {"treat": {"원": "skip"}}, 5),
+        (
+            "product,quantity,price (k€) / a,2,4",
+            "the price",
+            {"columns": {"price": "price (k€)"}},
+            8,
+        ),
+        ("(단위: 천원) / H / a,2,4", "says thousands", {"treat": {1: "skip"}}, 8),
+        ("pen,1,900 / H / a,2,4", "above the header", {"treat": {1: "skip"}}, 8),
+        ("H / a,2,4 / Keyboard,,", "Row 3", {"treat": {3: "skip"}}, 8),
+        ("상품,수량,금액 / a,3,100 / b,-1,-7", "the price", {"columns": {"total": "금액"}}, 93),
+    ],
+)
+def test_a_doubt_is_a_question_that_one_argument_answers(read, text, words, answer, total):
+    with pytest.raises(CourseError, match=words):
+        read(lines(text))
+    assert revenue(read(lines(text), **answer)) == total
+
+
+def test_a_sheet_that_nearly_has_the_headers_is_asked_about(read):
+    content = workbook(a=[["product", "qty", "price"], *SALES], b=[["product", "qty", "Preis"]])
+    with pytest.raises(CourseError, match="sheet='a'"):
+        read(content)
+
+
+def test_an_answer_settles_only_its_own_question(read):
+    text = lines("H,status,type / a,1,5,pending,Return")
+    with pytest.raises(CourseError, match="'Return' may be no sale"):
+        read(text, treat={"pending": "sale"})
 
 
 @pytest.mark.parametrize(
@@ -141,12 +208,12 @@ def test_a_total_is_told_from_a_coincidence(read, rows, total):
     [
         "Item Description,Quantity Ordered,Price Each,Item Number,Total Price",
         "Lineitem name,Lineitem quantity,Lineitem price,Name,Lineitem compare at price",
-        "등록상품명,주문수량,상품가격,상품번호,옵션가격",
+        "등록상품명,주문수량,상품가격,상품번호,결제금액",
         "product_id,units sold,Selling Price,Quantity in stock,Cost Price",
     ],
 )
 def test_headers_beside_others_like_them(read, header):
-    assert read(f"{header}\na,2,30,4,50") == [("a", 2, 30)]
+    assert read(f"{header}\na,2,30,4,60") == [("a", 2, 30)]
 
 
 def test_a_short_note_does_not_make_a_full_row_look_split(read):
@@ -188,7 +255,6 @@ def test_columns_that_cannot_be_right(read, columns, words):
         ("a;(2);10\nb;−1;10\nc;4-;10", [("a", -2, 10), ("b", -1, 10), ("c", -4, 10)]),
         ("a;1;0.125\nb;1;1.125", [("a", 1, 0.125), ("b", 1, 1.125)]),
         ("a;1;35,000원", [("a", 1, 35000)]),
-        ("a;1;5\nTotal Security;1;70", [("a", 1, 5), ("Total Security", 1, 70)]),
         ("a;1;5\na;1;5", [("a", 1, 5), ("a", 1, 5)]),
         ("Doë Väsü-Voçmârô;1;5", [("Doë Väsü-Voçmârô", 1, 5)]),
         ("a;2.000;1500.000", [("a", 2, 1500)]),
@@ -221,33 +287,34 @@ def test_values(read, rows, sales):
         (HEADER + 'a,1,5\n"b,1,5\nc,1,5', "Row 3 is not valid CSV"),
         ("Title\n\n" + HEADER + "a,three,5", "Row 4: the quantity 'three'"),
         (HEADER + "a,1,3만원", "Row 2: the price '3만원'"),
-        (HEADER + "a,1,35k", "Row 2: the price '35k' under 'price'"),
-        (HEADER + "a,1,15\nb,1,l5", "Row 3: the price 'l5' has letters"),
+        (HEADER + "a,1,35k", "Row 2: the price '35k' is not a number"),
+        (HEADER + "a,1,15\nb,1,l5", "Row 3: the price 'l5' is not a number"),
         (HEADER + "a,1,-", "Row 2: the price '-'"),
         (HEADER + "a,1,5\nb,N/A,N/A", "Row 3: the quantity 'N/A'"),
-        (HEADER + "a,1,5\nb;1;5", "Row 3: the quantity is empty"),
+        (HEADER + "a,1,5\nb;1;5", "Row 3: the quantity ''"),
         (HEADER + 'a,1,5\n"b,1,5\n"c",1,5', "Row 3 is not valid CSV"),
-        (HEADER + "a" * 201 + ",1,5", "is too long"),
-        (HEADER + "a,5원,3개", "Row 2: the quantity '5원'"),
+        (HEADER + "a" * 201 + ",1,5", "1 to 200 characters"),
+        (HEADER + "a,5원,3개", "Row 2: the price '3개' is a count"),
         (HEADER + "a,1.5,5", "Row 2: the quantity '1.5' is not whole"),
         (HEADER + "a,-1,-5", "Row 2: the price '-5' is negative"),
         (HEADER + "a,1," + "9" * 16, "has more than 15 digits"),
-        (HEADER + "a,1,", "Row 2: the price is empty"),
-        (HEADER + "a,1,5\nb\nc,1,6", "Row 3: the quantity is empty"),
-        (HEADER + "a,1,1500\n,1,1500\nb,10,35", "Row 3: the product is empty"),
+        (HEADER + "a,1,", "Row 2: the price ''"),
+        (HEADER + "a,1,5\nb\nc,1,6", "Row 3: the quantity ''"),
+        (HEADER + "a,1,1500\n,1,1500\nb,10,35", "Row 3: the product ''"),
         (HEADER + "a,1,$5\nb,1,₩5", "Row 3: the currency 'KRW' is not row 2's USD"),
         ("product,quantity,price,currency\na,1,5,USD\nb,1,5,CHF", "the currency 'CHF'"),
-        (KOREAN + "Total,19,", "Row 5: the quantity '19' is not the sales' total, which is 18"),
-        (KOREAN + "Brutto,18,5995000", "Row 5: the product 'Brutto' looks like a sum"),
-        (HEADER + "a,1,10\nb,2,10\nc,3,30", "Row 4: the product 'c' looks like a sum"),
-        (HEADER + "a,3,4500000\nb,10,350000\n합계,13,4850000", "each may be a line's total"),
-        (KOREAN + "Total with VAT,18,5995000", "'Total with VAT' looks like a sum"),
-        ("day," + HEADER + "1,a,1,5\n2,b,1,6\nTotal,all,2,99", "'all' looks like a sum"),
+        ("product,quantity (g),price per kg\nApples,500,4", "the quantity or the price"),
+        (KOREAN + "Total,19,", "does not add up. The sales come to 18 items"),
+        (KOREAN + "Brutto,18,5995000", "Row 5: the product 'Brutto' may be a sum"),
+        (HEADER + "a,1,10\nb,2,10\nc,3,30", "Row 4: the product 'c' may be a sum"),
+        (HEADER + "a,3,4500000\nb,10,350000\n합계,13,4850000", "does not add up"),
+        (KOREAN + "Total with VAT,18,5995000", "'Total with VAT' may be a sum"),
+        ("day," + HEADER + "1,a,1,5\n2,b,1,6\nTotal,all,2,99", "'all' is a total that does not"),
         ("(단위: 천원)\n" + KOREAN, "Row 1: the text '(단위: 천원)' says thousands"),
         (KOREAN + "※ 단위: 천원", "Row 5: the text '※ 단위: 천원' says thousands"),
         ("product,quantity,price,Price\na,1,2,3", "which column is the price"),
         ("상품,수량,금액\na,2,10", "headers are ['상품', '수량', '금액']"),
-        ("상품,수량,가격(천원)\na,2,10", "says thousands"),
+        ("상품,수량,가격(천원)\na,2,10", "which column is the price"),
         ("", "headers are []"),
         (b"\x81\xff\x81\xff", "Save it again as UTF-8"),
         (b"PK\x03\x04 cut short", "damaged"),
@@ -337,15 +404,18 @@ GROUP = st.lists(st.tuples(st.integers(1, 40), st.integers(101, 9999)), min_size
 
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(st.lists(GROUP, min_size=2, max_size=3), st.booleans())
-def test_totals_under_any_name_are_left_out_or_asked_about(read, groups, grand_total):
+def test_every_total_is_asked_about_whatever_its_name(read, groups, grand_total):
     def total(rows):
         return f"x,{sum(q for q, _ in rows)},{sum(q * price for q, price in rows)}\n"
 
     rows = [row for group in groups for row in group]
     text = "".join("".join(f"a,{q},{p}\n" for q, p in group) + total(group) for group in groups)
-    try:
-        sales = read(HEADER + text + total(rows) * grand_total, says=None)
-    except CourseError as error:
-        assert "looks like a sum" in str(error)
-        reject()  # Hypothesis fails the test if it has to reject most files
+    treat = {}
+    for _ in range(len(rows) + 5):
+        try:
+            sales = read(HEADER + text + total(rows) * grand_total, treat=treat)
+            break
+        except CourseError as error:
+            (row,) = ast.literal_eval(re.search("treat=({.*})", str(error))[1])
+            treat[row] = "skip" if "'x'" in str(error) else "sale"
     assert sales == [("a", *row) for row in rows]

@@ -59,6 +59,8 @@ class Search:
             if model not in self.indexes:
                 self.indexes[model] = open_index(self.passages, embeddings, model, self.saved)
         row = unit_rows([embeddings.embed_query(question)])
+        if row.shape[1] != self.indexes[model].d:
+            raise CourseError(f"{model} now gives vectors of another size. Index again.")
         scores, positions = self.indexes[model].search(row, len(self.passages))
         return scores[0][positions[0].argsort()].tolist()
 

@@ -1,31 +1,36 @@
-"""Recognise the header of a sales table, in English or Korean, or by the names that were given."""
+"""Find a sales table's three columns, and ask about any other that could change the sum."""
 
 import re
 import unicodedata
 from collections.abc import Mapping
 
+import pandas as pd
+
 from utils.settings import CourseError
-from utils.tools.amounts import COUNTER, CURRENCY
+from utils.tools.amounts import COUNTER, CURRENCY, currency_code, readings, refuse
 from utils.tools.tables import Row
 
-UNIT_PRICE = "unitprice|priceperunit|priceeach|단가|판매단가|개당가격"
-_THING = "product|item|article|sku|상품|제품|품목|품명|메뉴"
-_COUNT = "quantity|qty|units(?:sold|$)|수량"
-_PRICE = "price|가격|단가|판매가"
-_CODE = "id$|no$|number|code|번호|코드"
-# Words that make a column something other than what was sold, or than the price of one item.
-_UNSOLD = "stock|hand|avail|return|refund|cost|buy|purchase|discount|shipping|재고|반품|매입|배송"
-_NOT_EACH = rf"(?!.*(?:{_UNSOLD}|total|sum|amount|ext|line(?!item)|cents|\d|총|합|할인))"
-# For each field, patterns with the surest first. The last take any heading with the word in it.
+UNIT_PRICE = "unitprice|priceper(unit|item)|priceeach|(판매|상품)?단가|개당가격"
+_CODES = "aud|brl|cad|cny|czk|dkk|hkd|inr|mxn|nok|nzd|pln|sek|sgd|twd|zar"
+_THING = "(line)?item|product|article|menu|상품|제품|품목|메뉴"
+_OF = f"({_THING}|order|sales?|selling|unit|판매|주문|구매|등록)*"
+# For each field, the surest names first. A heading must match whole, so "price per kg" does not.
 _NAMES = {
-    "product": "productname|itemname|상품명|제품명|품명|품목명  products?|상품|제품  items?|품목  "
-    f".*({_THING}).*(name|title|description|명)  description|title  "
-    f"(?!.*({_COUNT}|{_PRICE}|{_UNSOLD}|{_CODE}|total)).*({_THING}).*  name|({_THING})({_CODE})",
-    "quantity": "quantitysold|qtysold|unitssold|판매수량|판매량  quantity|qty|수량  "
-    f"units|count|개수  (?!.*({_UNSOLD}|per)).*({_COUNT}).*",
-    "price": f"{UNIT_PRICE}  price|가격|판매가|판매가격  "
-    f"{_NOT_EACH}.*({_THING}|unit|sales?|selling)({_PRICE}).*  {_NOT_EACH}.*({_PRICE}).*",
+    "product": f"{_OF}({_THING}|품)(name|title|명|이름)  ({_THING})s?  {_OF}(description|title)  "
+    f"name|sku|({_THING})(id|no|number|code|번호|코드)",
+    "quantity": "(quantity|qty|units)sold|sold(quantity|qty)|판매수?량  "
+    rf"{_OF}(quantity|qty|수량)(ordered|purchased)?  units|count|개수|\w+ssold",
+    "price": f"{UNIT_PRICE}  price|가격|판매가격?  {_OF}(price|가격|판매가)  rate",
 }
+_ADDED = r"(sales|total)?(tax|vat|gst|shipping|delivery|부가세|세액|배송비)(amount|fee|cost|total)?"
+_MONEY = "total|amount|revenue|^net|^gross|price|금액|합계|(sales|value|paid|sum|매출|액|가격?)$"
+_NOT_MONEY = (
+    "cost|list|compare|retail|profit|margin|stock|inventory|running|cumul|qty|quantity|units|weight"
+    "|원가|정가|매입|재고|누적"
+)
+_TAKEN_OFF = "disc(ount|%|$)|coupon|rebate|할인|쿠폰"
+_GIVEN_BACK = "refund|return(?!ing|able)|cancel|void|반품|환불|취소"
+_NOTHING = r"\W*(0*([.,]0+)?|no?|none|false|n/a|없음|아니[오요])[\W원]*"
 
 
 def label(cell: object) -> str:
@@ -35,15 +40,17 @@ def label(cell: object) -> str:
 
 
 def heading(cell: object) -> str:
-    return re.sub(rf"[(\[](?:{CURRENCY}|{COUNTER})[)\]]$|(?:krw|usd|eur)$", "", label(cell))
+    """A label without the note of a currency, a count or tax, none of which scales a figure."""
+    note = f"{CURRENCY}|{COUNTER}|{_CODES}|(in|ex)(cl?)?(vat|tax|gst)|(vat|부가세)(포함|별도)"
+    return re.sub(rf"(?<=.)([(\[]({note})[)\]]|krw|usd|eur|gbp|[$€£₩])$", "", label(cell))
 
 
 def _candidates(cells: Row, given: Mapping[str, str]) -> dict[str, list[int]]:
-    """For each field, the positions of the headings with the surest name. None serves twice."""
-    free = {n: heading(cell) for n, cell in enumerate(cells) if cell}
-    found = {field: [n for n in free if label(cells[n]) == label(given[field])] for field in given}
-    for field, names in reversed(_NAMES.items()):
-        free = {n: text for n, text in free.items() if [n] not in found.values()}
+    found = {
+        f: [n for n, cell in enumerate(cells) if label(cell) == label(given[f])] for f in given
+    }
+    free = {n: heading(cell) for n, cell in enumerate(cells) if cell and [n] not in found.values()}
+    for field, names in _NAMES.items():
         matches = ([n for n, text in free.items() if re.fullmatch(p, text)] for p in names.split())
         found.setdefault(field, next(filter(None, matches), []))
     return {field: found[field] for field in _NAMES}
@@ -62,6 +69,46 @@ def find_columns(cells: Row, given: Mapping[str, str]) -> list[int]:
         raise CourseError(
             f"I cannot tell which column is the {' or the '.join(unsure)}. The file's headers are "
             f"{[str(cell)[:40] for cell in cells if cell]}. Say which, with "
-            f"columns={dict.fromkeys(unsure, '...')}. The price must be for one item."
+            f"columns={dict.fromkeys(unsure, '...')}. The price must be for one item, in whole "
+            "units of money. If a column has each row's total, name it as 'total' instead."
         )
     return [at[0] for at in found.values()]
+
+
+def line_totals(others: list[pd.Series]) -> list[pd.Series]:
+    """The columns whose heading says that they hold a row's money, or a second price."""
+    unlike = f"^({_ADDED})$|{_NOT_MONEY}|{_TAKEN_OFF}|{_GIVEN_BACK}"
+    names = ((heading(cells.name), cells) for cells in others)
+    return [c for name, c in names if re.search(_MONEY, name) and not re.search(unlike, name)]
+
+
+def check_columns(sales: pd.DataFrame, others: list[pd.Series], mark: str, by_total: bool) -> None:
+    """`others` are the sales' other cells. `by_total` says that their money has been named."""
+    for cells in others:
+        name = heading(cells.name)
+        advice = f"If it changes nothing, give ignore=[{cells.name!r}]."
+        if re.search(_GIVEN_BACK if by_total else f"{_GIVEN_BACK}|{_TAKEN_OFF}", name):
+            some = [cell for cell in cells.unique() if not re.fullmatch(_NOTHING, cell, re.I)]
+            how = "Name a column of final amounts, with columns={'total': '...'}, or use treat=."
+            doubtful = cells.isin(some) & (sales["quantity"] > 0)
+            refuse(doubtful, cells, f"may change the sum. {how} {advice}")
+        if re.search("currency|ccy|통화|화폐", name) or cells[:9].isin(["USD", "EUR", "KRW"]).any():
+            check_one_currency(cells, f"Leave one out, with treat={{'...': 'skip'}}. {advice}")
+    totals = [] if by_total else line_totals(others)
+    added = [c for c in others if totals and re.fullmatch(_ADDED, heading(c.name))]
+    extras = [readings(cells)[mark].fillna(0).abs() for cells in added]
+    for cells in totals:
+        stated = readings(cells)[mark]
+        gap = (stated.abs() - sales["money"].abs()).abs()
+        agrees = pd.concat([(gap - x).abs() < 0.011 for x in [0, *extras, sum(extras)]], axis=1)
+        wrong = stated.notna() & (~agrees.any(axis=1) | (stated < 0) & (sales["money"] > 0))
+        if re.search("price|가격?$", heading(cells.name)):  # a second price may repeat the first
+            wrong &= stated != sales["price"]
+        how = f"columns={{'total': {cells.name!r}}} counts it, and ignore=[{cells.name!r}] does not"
+        refuse(wrong, cells, f"is not quantity times price. Which is right? {how}.")
+
+
+def check_one_currency(cells: pd.Series, advice: str) -> None:
+    codes = cells.drop_duplicates().map(currency_code)
+    for row, first in codes[codes != ""].head(1).items():
+        refuse(~codes.isin([first, ""]), codes, f"is not row {row}'s {first}. {advice}")

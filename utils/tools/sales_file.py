@@ -1,29 +1,28 @@
-"""Read a sales file as people save it, or say which row is wrong. It never guesses at a total."""
+"""Read a sales file as people save it, or stop with a question. docs/tools.md has the rules."""
 
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from math import floor
 from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
 
 from utils.settings import CourseError
-from utils.tools.amounts import currency_code, each, read_numbers, refuse
+from utils.tools import sales_columns
+from utils.tools.amounts import COUNTER, each, read_numbers, readings, refuse
 from utils.tools.sales import MAX_NAME_LENGTH, MAX_VALUE
-from utils.tools.sales_columns import UNIT_PRICE, find_columns, heading, label, rank
-from utils.tools.sales_totals import TOTAL, find_totals
-from utils.tools.tables import Row, Table, read_table
+from utils.tools.sales_columns import UNIT_PRICE, heading, label
+from utils.tools.sales_rows import TOTAL, Treat, ask_about_returns, check_totals
+from utils.tools.tables import Row, read_table
 
 FIELDS = ["product", "quantity", "price"]
-FIGURES = FIELDS[1:]
-_AVERAGE = ("average", "avg", "mean", "평균")
 _SCALED = (
     r"(?i)단위.{0,4}[천만억]|(?<![\w,.])[십백천]?[천만억千万] ?[원円元]|(?<!\d)['’$]000|\b000s"
-    r"|(?:\bin|[(\[$])\W*(?:thousand|million|cent)s?\b"
+    r"|(?:\bin|[(\[$]|\b(?-i:[A-Z]{3}))\W*(?:thousand|million|cent)s?\b|\b[km](?:[€$£]|eur|usd)"
 )
-_SPLIT = 'seems split off the one before. Put a value such as "1,500,000" in quotation marks.'
 
 
 def read_sales(
@@ -33,111 +32,151 @@ def read_sales(
     sheet: str | None = None,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
+    treat: Treat | None = None,
+    ignore: Sequence[str] = (),
 ) -> list[dict[str, Any]]:
     """A CSV or .xlsx file as a list of {"product", "quantity", "price"}, without its totals rows.
 
-    `price` is for one item, and a return has a negative quantity. An error says when an option is
-    needed: `decimal` settles whether 1.500 is one and a half, `sheet` chooses among several, and
-    `columns` names headers, as in {"price": "Preis"}. `encoding` is for text such as "cp932".
-    A warning lists the notes that were left out. The limits are 20 MB and 200,000 rows.
+    `price` is for one item, and a return has a negative quantity. Where the sum is in doubt, an
+    error names the argument that settles it, such as `columns={"price": "Preis"}`,
+    `treat={7: "skip", "Return": "return"}` or `ignore=["Discount"]`.
     """
+    given, treat = columns or {}, treat or {}
     if decimal not in (None, ".", ","):
         raise CourseError(f'decimal is "." or ",", not {decimal!r}.')
-    given = columns or {}
-    if not isinstance(given, Mapping) or not set(given) <= set(FIELDS):
-        raise CourseError(f'columns gives the headers of any of {FIELDS}: {{"price": "Preis"}}.')
-    table = read_table(Path(path).expanduser(), partial(rank, given=given), sheet, encoding)
-    places = find_columns(table.top[-1], given)
-    headings = [table.top[-1][n] for n in places]
-    cells = table.cells[places].set_axis(FIELDS, axis=1)
+    if not isinstance(given, Mapping) or not set(given) <= {*FIELDS, "total"}:
+        raise CourseError(f"columns gives the headers of any of {[*FIELDS, 'total']}, as a dict.")
+    if not isinstance(treat, Mapping) or not set(treat.values()) <= {"sale", "return", "skip"}:
+        raise CourseError("treat gives a row's number or text, and 'sale', 'return' or 'skip'.")
+    by_total, given = "total" in given, dict(given)
+    if by_total:
+        given["price"] = given.pop("total")
+    rank = partial(sales_columns.rank, given=given)
+    top, table, separator = read_table(Path(path).expanduser(), rank, sheet, encoding)
+    header = top[-1]
+    places = sales_columns.find_columns(header, given)
+    cells = table.fillna("") if table.iloc[:, -1].hasnans else table  # a short row ends in None
+    cells = cells.drop(_treated(cells, treat, "skip")) if treat else cells
+    own = cells[places].set_axis(FIELDS, axis=1)
     # Where decimals follow a comma, spreadsheets put semicolons between the columns.
-    commas_group = table.delimiter == "," or bool(re.search("[가-힣₩]|krw|won", label(headings[2])))
-    rows = read_numbers(cells[FIGURES], decimal, commas_group)
-    names = each(cells["product"], _name, product=object, length=int, total=bool, sale=bool)
-    rows = rows.join(names).assign(sale=names["sale"] & rows[FIGURES].notna().all(axis=1))
+    korean = re.search("[가-힣₩]|krw|won", label(header[places[2]]))
+    rows, mark = read_numbers(own[FIELDS[1:]], decimal, separator == "," or bool(korean))
+    rows = rows.join(each(own["product"], _name, product=object, total=bool, fits=bool))
+    rows = _without_notes(rows, cells, top, places, treat)
+    rows["sale"] = ~rows["total"] | rows.index.isin(_treated(cells, treat, "sale"))
+    back = rows.index.isin(_treated(cells, treat, "return"))
+    rows["quantity"] = rows["quantity"].mask(back, -rows["quantity"].abs())
+    rows["price"] = rows["price"].mask(back | by_total & (rows["quantity"] < 0) & rows["sale"], abs)
+    rows["money"] = rows["price"] * (rows["quantity"].clip(-1, 1) if by_total else rows["quantity"])
 
-    rows, notes = _split_notes(rows, table, places)
-    titles = dict(enumerate(map(_text, [*table.top[:-1], headings[1:]]), start=1))
-    _check_units(table, titles | notes, rows["currency"])
-    _check_widths(table, table.cells.index.isin(rows.index[rows["sale"]]), places[1:])
-    adds_up = find_totals(rows, table.cells, bool(re.fullmatch(UNIT_PRICE, heading(headings[2]))))
-    sales = rows[~rows["total"] & ~adds_up]
-    _check_sales(sales, cells, headings[1:])
+    ignored = {label(name) for name in ([ignore] if isinstance(ignore, str) else ignore)}
+    spare = [n for n, name in enumerate(header) if n not in places and label(name) not in ignored]
+    others = [cells[n].reindex(rows.index).rename(header[n].strip()) for n in spare]
+    sales, beside = rows[rows["sale"]], [column[rows["sale"]] for column in others]
+    if separator:
+        _check_widths(table.reindex(sales.index), header, places if separator == "," else [])
+    _check_cells(sales, own)
+    ask_about_returns(sales, beside, treat)
+    sales_columns.check_one_currency(sales["currency"], "Convert them to one currency.")
+    sales_columns.check_columns(sales, beside, mark, by_total)
+    stated = [readings(column)[mark] for column in sales_columns.line_totals(others)]
+    unit = bool(stated or re.fullmatch(UNIT_PRICE, heading(header[places[2]])))
+    check_totals(rows, stated, unit, treat)
 
-    # All that goes unsaid is titles without figures, and rows that are called totals and add up.
-    left_out = sorted({*notes, *rows.index[rows["total"] != adds_up]})
-    said = [f"row {n} ({t[:60]})" for n, t in titles.items() if re.search(r"(\| \W?\d.*){2}", t)]
-    said += [f"sheet {name!r}" for name in table.other_sheets]
-    said += [f"row {n} ({_text(table.cells.loc[n])[:60]})" for n in left_out[:10]]
-    if said:
-        more = f" and {len(left_out) - 10:,} more" if len(left_out) > 10 else ""
-        warnings.warn(f"Not counted as sales: {', '.join(said)}{more}.", stacklevel=2)
     prices = sales["price"].astype(object).where(sales["price"] % 1 > 0, sales["price"].astype(int))
-    values = sales["product"].tolist(), sales["quantity"].astype(int).tolist(), prices.tolist()
-    return [{"product": a, "quantity": b, "price": c} for a, b, c in zip(*values, strict=True)]
+    lists = sales["product"].tolist(), sales["quantity"].astype(int).tolist(), prices.tolist()
+    found = zip(*lists, strict=True)
+    priced = (part for sale in found for part in _per_item(*sale)) if by_total else found
+    return [{"product": a, "quantity": b, "price": c} for a, b, c in priced]
 
 
-def _name(cell: object) -> tuple[str, int, bool, bool]:
-    """A product's name, its length, whether it calls the row a total, and if it can be a sale's."""
-    name = " ".join(str(cell).replace("\u200b", "").replace("\ufeff", "").split())
-    total = bool(TOTAL.fullmatch(words := label(name)))
-    return name, len(name), total, bool(name) and not total and words not in _AVERAGE
+def _name(cell: str) -> tuple[str, bool, bool]:
+    name = " ".join(cell.replace("\u200b", "").replace("\ufeff", "").split())
+    return name, bool(TOTAL.fullmatch(label(name))), 0 < len(name) <= MAX_NAME_LENGTH
+
+
+def _treated(cells: pd.DataFrame, treat: Treat, kind: str) -> pd.Index:
+    """The rows that `treat` calls `kind`, by their number or else by the text of any cell."""
+    texts = {label(key) for key in treat if treat[key] == kind and isinstance(key, str)}
+    found = cells.index[:0]
+    for n in cells if texts else []:
+        found = found.union(
+            cells.index[each(cells[n], lambda c: (label(c) in texts,), x=bool)["x"]]
+        )
+    numbered = cells.index.intersection([key for key in treat if treat[key] == kind])
+    return found.difference([key for key in treat if isinstance(key, int)]).union(numbered)
 
 
 def _text(row: Row) -> str:
-    return " | ".join(filter(None, (str(cell).strip() for cell in row)))
+    return " | ".join(filter(None, map(str.strip, row)))
 
 
-def _split_notes(rows: pd.DataFrame, table: Table, places: list[int]) -> tuple[pd.DataFrame, dict]:
-    """Takes out repeated headers and the notes, and marks totals that another column calls so."""
-    bare = rows[FIGURES].isna().all(axis=1)
-    end, header = rows.index[~bare].max(), [label(table.top[-1][n]) for n in places]
-    odd, totals, notes = table.cells[~rows["sale"] & ~rows["total"]], [], {}
-    for n, row in zip(odd.index, odd.to_numpy(), strict=True):
-        name, *figures = labels = [label(row[place]) for place in places]
-        # Among the sales, a name with no figures is a sale that has lost them.
-        apart = "" in figures and (n > end or not name)
-        remark = re.match("[#※*]|.*: ", str(row[places[0]]))
-        unsplit = re.search(r"[;\t|]\d+[;\t|]|\D,\d+,\d", _text(row))  # by another separator
-        if not name and any(TOTAL.fullmatch(label(cell)) for cell in row if cell):
+def _without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], treat: Treat) -> Any:
+    """Drops repeated headers and notes, and marks the totals that another column calls so."""
+    bare = rows[FIELDS[1:]].isna().all(axis=1)
+    odd = rows.index[rows[FIELDS[1:]].isna().any(axis=1) | ~rows["fits"]].union(rows.index[-1:])
+    end, header, notes, totals = rows.index[~bare].max(), _text(top[-1]), {}, []
+    for n, row in zip(odd, cells.loc[odd].to_numpy(), strict=True):
+        text, name = _text(row), rows.at[n, "product"]
+        apart = not name or re.match("[#※*]", name) or n > end and " " in name
+        unsplit = re.search(r"[;\t|]\d+[;\t|]|\D,\d+,\d", text)  # a sale, with another separator
+        if any(TOTAL.fullmatch(label(cell)) for cell in row if cell):
             totals.append(n)
-        elif labels == header or not _text(row):  # the header again, where exports were joined
+        elif label(text) in ("", label(header)):
             notes[n] = ""
-        elif name in _AVERAGE or (bare[n] and (apart or remark) and not unsplit):
-            notes[n] = _text(row)
-    rows = rows.assign(total=rows["total"] | rows.index.isin(totals)).drop(list(notes))
-    return rows, {n: text for n, text in notes.items() if text}
+        elif bare[n] and apart and not unsplit and not all(row[places[1:]]):
+            notes[n] = text
+        elif not name and n == end and len(rows) > 2:  # it goes only if it adds up
+            totals.append(n)
+    above = {n: row for n, row in enumerate(top[:-1], start=1) if n not in treat}
+    for n, text in ({n: _text(row) for n, row in above.items()} | notes).items():
+        figures = [cell for at, cell in enumerate(above.get(n, ())) if at in places[1:]]
+        if re.search(_SCALED, text) or re.fullmatch(r"[\d.,]+ \| [\d.,]+", _text(figures)):
+            raise CourseError(
+                f"Row {n}: the text {text[:40]!r} says thousands or the like, or is a sale above "
+                f"the header. To sum the table as it stands, give treat={{{n}: 'skip'}}."
+            )
+    if said := [f"row {n} ({text[:60]})" for n, text in notes.items() if text]:
+        warnings.warn(f"Not counted as sales: {', '.join(said[:10])}.", stacklevel=3)
+    return rows.assign(total=rows["total"] | rows.index.isin(totals)).drop(list(notes))
 
 
-def _check_units(table: Table, notes: dict[int, str], signs: pd.Series) -> None:
-    for n, cell in enumerate(table.top[-1]):
-        if re.fullmatch("currency(?:code)?|통화", label(cell)):
-            signs = pd.concat([signs, table.cells[n][signs.index].drop_duplicates()])
-    signs = signs.drop_duplicates().map(currency_code).sort_index().rename("currency")
-    signs = signs[signs != ""]
-    text = pd.Series(notes | signs.to_dict(), name="text")
-    refuse(text.str.contains(_SCALED), text, "says thousands or the like. Write figures in full.")
-    for row, first in signs.head(1).items():
-        refuse(signs != first, signs, f"is not row {row}'s {first}. Convert them to one currency.")
-
-
-def _check_widths(table: Table, sales: Any, figures: list[int]) -> None:
+def _check_widths(sales: pd.DataFrame, header: Row, places: list[int]) -> None:
     """Without quotation marks round it, 35,000 in a CSV file is the two cells 35 and 000."""
-    width = max(n for n, cell in enumerate(table.top[-1]) if cell) + 1
-    tails = [f"{n:03}{won}" for n in range(1000 if table.ragged else 1) for won in ("", "원")]
-    for n, cells in table.cells.items() if table.delimiter else []:
-        if n >= width:
-            refuse(cells[sales].str.strip() != "", cells.rename("cell"), _SPLIT)
-        elif table.delimiter == "," and n - 1 in figures and n not in figures:
-            heads = table.cells[n - 1][sales & cells.isin(tails)]
-            refuse(heads.str.fullmatch(r"\D*\d{1,3}"), cells.rename("cell"), _SPLIT)
+    problem = 'seems split off the one before. Put a value such as "1,500" in quotation marks.'
+    width = max(n for n, cell in enumerate(header) if cell) + 1
+    for n in sales.columns[width:]:
+        refuse(sales[n].fillna("").str.strip() != "", sales[n].rename("cell"), problem)
+    for n in {place + 1 for place in places[1:] if place + 1 < width} - {*places}:
+        ragged = sales[width - 1].isna().any()
+        tails = [f"{k:03}{won}" for k in range(1000 if ragged else 1) for won in ("", "원")]
+        heads = sales[n - 1][sales[n].isin(tails)]
+        refuse(heads.str.fullmatch(r"\D*\d{1,3}"), sales[n].rename("cell"), problem)
 
 
-def _check_sales(sales: pd.DataFrame, cells: pd.DataFrame, headings: Row) -> None:
-    for (field, numbers), name in zip(sales[FIGURES].items(), headings, strict=True):
-        problem = f"under {name!r} is not a number that I can read. Correct it, or give columns=."
-        refuse(numbers.isna(), cells[field], problem)
-        refuse(numbers.abs() >= MAX_VALUE, cells[field], "has more than 15 digits.")
-    refuse(sales["quantity"] % 1 > 0, cells["quantity"], "is not whole. Count whole items.")
-    refuse(sales["price"] < 0, cells["price"], "is negative. A return has a negative quantity.")
-    refuse(~sales["length"].between(1, MAX_NAME_LENGTH), sales["product"], "is too long.")
+def _check_cells(sales: pd.DataFrame, own: pd.DataFrame) -> None:
+    counts = [unit for unit in sales["currency"].unique() if re.fullmatch(COUNTER, unit.lower())]
+    for field, wrong, problem in [
+        ("quantity", sales["quantity"].isna(), "is not a number that I can read"),
+        ("price", sales["price"].isna(), "is not a number that I can read"),
+        ("price", sales["currency"].isin(counts), "is a count"),
+        ("quantity", sales["quantity"].abs() >= MAX_VALUE, "has more than 15 digits"),
+        ("price", sales["price"] >= MAX_VALUE, "has more than 15 digits"),
+        ("quantity", sales["quantity"] % 1 > 0, "is not whole"),
+        ("price", sales["price"] < 0, "is negative, which only a return's quantity may be"),
+        ("product", ~sales["fits"], f"is no name of 1 to {MAX_NAME_LENGTH} characters"),
+    ]:
+        refuse(wrong, own[field], problem + ". Correct it, or give treat={row: 'skip'}.")
+
+
+def _per_item(name: str, quantity: int, total: float) -> Iterator[tuple[str, int, float]]:
+    """Where a total does not divide into whole cents, one item carries what is left over."""
+    if not quantity and total:
+        raise CourseError(f"{name!r} has a total but no items. Correct it, or give treat=.")
+    one, count = (1 if quantity > 0 else -1), max(abs(quantity), 1)
+    price = floor(round(total * 100 / count, 6)) / 100
+    rest = round(total - price * (count - 1), 6)
+    if rest == price or count == 1:
+        yield name, quantity, rest
+    else:
+        yield from [(name, quantity - one, price), (name, one, rest)]

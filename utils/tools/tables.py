@@ -1,4 +1,4 @@
-"""The cells of a CSV file or an Excel workbook, under the row that is most like a header."""
+"""The cells of a CSV file or an Excel workbook, as text, under the row most like a header."""
 
 import csv
 import io
@@ -6,15 +6,17 @@ import re
 import unicodedata
 import warnings
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain, compress, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from utils.settings import CourseError
-from utils.tools.amounts import Number
+from utils.tools.amounts import CURRENCY
 from utils.tools.files import decode, read_bytes
 from utils.tools.sales import MAX_ROWS
 
@@ -22,78 +24,71 @@ MAX_FILE_BYTES = 20_000_000
 MAX_UNZIPPED_BYTES = 100_000_000
 MAX_COLUMNS = 200  # one stray cell can make every row 16,384 wide
 MAX_HEADER_ROW = 51
-_TOO_LONG = f"The file is over the limit of {MAX_ROWS:,} rows. Split it up."
+_TOO_LONG = (
+    f"The file is over the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS} columns. Split it up."
+)
 
-Row = Sequence[str | Number]
-Rank = Callable[[Row], tuple[int, int]]  # of a row as a header: (0, 0) if it is whole, else higher
-
-
-class Table(NamedTuple):
-    top: list[Row]  # the titles, and last the header
-    cells: pd.DataFrame  # the rows under it, by their numbers in a spreadsheet
-    delimiter: str | None = None
-    ragged: bool = False  # whether rows long enough to be sales differ in length
-    other_sheets: Sequence[str] = ()
+Row = Sequence[str]
 
 
-def read_table(path: Path, rank: Rank, sheet: str | None, encoding: str | None) -> Table:
+def read_table(
+    path: Path, rank: Callable[[Row], tuple[int, int]], sheet: str | None, encoding: str | None
+) -> tuple[list[Row], pd.DataFrame, str]:
+    """The rows down to the header, the filled rows under it by number, and the separator."""
     content = read_bytes(path, MAX_FILE_BYTES)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise CourseError(f"{path.name} is .xls or has a password. Save it as plain .xlsx or CSV.")
+    book, top, rows = content.startswith(b"PK\x03\x04"), list[Row](), list[Row]()
     try:
-        if content.startswith(b"PK\x03\x04"):
-            with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl lacks
-                table = _from_workbook(content, rank, sheet)
-        else:
-            table = _from_text(decode(content, path.name, encoding), rank)
+        with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl lacks
+            ways = (
+                _sheets(content, sheet) if book else _splits(decode(content, path.name, encoding))
+            )
+            tops = {way: list(islice(ways[way](), MAX_HEADER_ROW)) or [()] for way in ways}
+            ranks = {way: min(map(rank, tops[way])) for way in ways}
+            if book and len(tables := [way for way in ways if ranks[way][0] < 2]) > 1:
+                raise CourseError(f"{tables} may each hold sales. Choose: sheet={tables[0]!r}.")
+            way = min(ranks, key=ranks.__getitem__)
+            top = tops[way][: [*map(rank, tops[way])].index(ranks[way]) + 1]
+            rows.extend(islice(ways[way](len(top)), 0 if any(ranks[way]) else 2**20))
     except CourseError:
         raise
+    except csv.Error:
+        row = len(top) + len(rows) + 1
+        raise CourseError(f"Row {row} is not valid CSV. Look for a stray quotation mark.") from None
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise CourseError(f"{path.name} is damaged or is not CSV or .xlsx.") from error
-    empty = cells = table.cells.set_axis(table.cells.index + len(table.top) + 1)
-    for n in cells:
-        empty = empty[empty[n].to_numpy() == ""]
-    if len(cells := cells.drop(empty.index)) > MAX_ROWS:
+    filled = list(map(any, rows))
+    body: list[Any] = [top[-1], *compress(rows, filled)]
+    widths = set(map(len, body))
+    if len(body) - 1 > MAX_ROWS or (width := max(widths)) > MAX_COLUMNS:
         raise CourseError(_TOO_LONG)
-    return table._replace(cells=cells)
+    if len(widths) > 1:
+        body = [row + (None,) * (width - len(row)) for row in body]
+    cells = np.fromiter(chain.from_iterable(body), object).reshape(len(body), width)[1:]
+    numbers = np.flatnonzero(filled) + len(top) + 1
+    return top, pd.DataFrame(cells, numbers, dtype=object), "" if book else way
 
 
-def _top(rows: Iterable[Row], rank: Rank) -> list[Row]:
-    top = [row[:MAX_COLUMNS] for row in islice(rows, MAX_HEADER_ROW)] or [[]]
-    header = next((row for row in top if not any(rank(row))), None) or min(top, key=rank)
-    return top[: top.index(header) + 1]
+def _splits(text: str) -> dict[str, Callable[..., Iterable[Row]]]:
+    def split(mark: str, start: int = 0) -> Iterable[Row]:
+        lines = iter(physical)
+        reader = partial(csv.reader, lines, delimiter=mark, skipinitialspace=True)
+        list(islice(reader(), start))
+        # Strict under the header, where a stray quotation mark would swallow the rows after it.
+        return map(tuple, reader(strict=start > 0))
 
-
-def _from_text(text: str, rank: Rank) -> Table:
-    def split(delimiter: str, start: int = 0, strict: bool = False) -> Iterator[Row]:
-        lines.seek(start)
-        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-
-    lines = io.StringIO(text.replace("\0", "").rstrip("\x1a\r\n"), newline=None)
+    physical = io.StringIO(text.rstrip("\x1a"), newline=None).readlines()
     declared = re.match(r'(?i)"?sep=(.)', text)
-    tops = {mark: _top(split(mark), rank) for mark in (declared[1] if declared else ",;\t|")}
-    top = tops[mark := min(tops, key=lambda mark: rank(tops[mark][-1]))]
-    list(islice(split(mark), len(top)))  # to where the header ends
-    start, widths = lines.tell(), [len(top[-1])]
-    if any(rank(top[-1])):
-        return Table(top, pd.DataFrame())
-    try:  # first, since pandas would let a stray quotation mark swallow the rows after it
-        widths += map(len, split(mark, start, strict=True))
-    except csv.Error:
-        row = len(top) + len(widths)
-        raise CourseError(f"Row {row} is not valid CSV. Look for a stray quotation mark.") from None
-    columns = range(min(max(widths), MAX_COLUMNS))
-    if len(widths) * len(columns) > MAX_FILE_BYTES:
-        raise CourseError(_TOO_LONG)
-    lines.seek(start)
-    body = io.StringIO(mark.join(map(str, columns)) + "\n" + lines.read())
-    options = {"skip_blank_lines": False, "skipinitialspace": True, "na_filter": False}
-    cells = pd.read_csv(body, sep=mark, usecols=columns, index_col=False, dtype=object, **options)
-    return Table(top, cells.set_axis(columns, axis=1), mark, len(set(widths) - {0, 1, 2}) > 1)
+    return {mark: partial(split, mark) for mark in (declared[1] if declared else ",;\t|")}
 
 
-def _from_workbook(content: bytes, rank: Rank, sheet: str | None) -> Table:
+def _sheets(content: bytes, sheet: str | None) -> dict[str, Callable[..., Iterable[Row]]]:
     import openpyxl  # slow to import, and most files are CSV
+
+    def rows(page: Any, start: int = 0) -> Iterable[Row]:
+        page.reset_dimensions()  # some programs write a wrong size, which would cut rows off
+        return (tuple(map(_text, row[:MAX_COLUMNS])) for row in page.iter_rows(start + 1))
 
     archive = zipfile.ZipFile(io.BytesIO(content))
     if sum(part.file_size for part in archive.infolist()) > MAX_UNZIPPED_BYTES:
@@ -103,25 +98,15 @@ def _from_workbook(content: bytes, rank: Rank, sheet: str | None) -> Table:
     if sheet is None and max(sizes) > MAX_ROWS + MAX_HEADER_ROW:
         raise CourseError(_TOO_LONG)
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    tops = {p.title: _top(_rows(p), rank) for p in book.worksheets if sheet in (None, p.title)}
-    if not tops:
+    if sheet and sheet not in book.sheetnames:
         raise CourseError(f"The workbook has no sheet {sheet!r}. It has {book.sheetnames}.")
-    ranks = {n: rank(tops[n][-1]) for n in tops if sheet or book[n].sheet_state == "visible"}
-    if len(whole := [name for name in ranks if not any(ranks[name])]) > 1:
-        raise CourseError(f"Each of {whole} has a table. Choose one, as in sheet={whole[0]!r}.")
-    top = tops.pop(name := min(ranks, key=ranks.__getitem__))
-    width, rows = len(top[-1]), islice(_rows(book[name]), len(top), 2**20 if whole else 0)
-    cells = pd.DataFrame(
-        [[*row, *[""] * width][:width] for row in rows], None, range(width), object
-    )
-    return Table(top, cells, other_sheets=[name for name in tops if any(tops[name][-1])])
+    pages = [book[sheet]] if sheet else [p for p in book.worksheets if p.sheet_state == "visible"]
+    return {page.title: partial(rows, page) for page in pages}
 
 
-def _rows(page: Any) -> Iterator[Row]:
-    def read(cell: Any) -> str | Number:
-        if type(cell.value) in (int, float):
-            return Number(cell.value, cell.number_format)
+def _text(cell: Any) -> str:
+    """A number gets its format's currency, and a fourth decimal so that 1.125 has one reading."""
+    if type(cell.value) not in (int, float):
         return "" if cell.value is None else unicodedata.normalize("NFC", str(cell.value))
-
-    page.reset_dimensions()  # some programs write a wrong size, which would cut rows off
-    return (list(map(read, row[:MAX_COLUMNS])) for row in page.iter_rows())
+    unit = re.search(f"%|{CURRENCY}", re.sub(r"\[\$|\\", "", cell.number_format))
+    return re.sub(r"(\.\d{3})$", r"\g<1>0", f"{cell.value:.15g}") + (unit[0] if unit else "")
