@@ -265,6 +265,7 @@ def _fuse_ranks(fuse_ranks: Any) -> None:
             tr("Add up every list, and keep a heading that only one has."),
         ),
         (["A", "BC", "BDEFC"], 60, "BCADEF", tr("Each place earns 1 / (k + rank).")),
+        (["CAB"], 2, "CAB", tr("Return every heading. Here k sets the points, not how many.")),
         (["ABC", "BC"], 60, "BCA", tr("Use the k passed in.")),
         (["ABC", "BC"], 0, "BAC", tr("Use the k passed in, and count ranks from 1.")),
         ([], 60, "", tr("With no rankings, return an empty list.")),

@@ -117,6 +117,8 @@ ANSWERS = {
         "wrong": [
             (fuse_ranks(points="1 / (k + r.index(h))"), "Count ranks from 1"),
             (fuse_ranks(points="1 / (61 + r.index(h))"), "k passed in"),
+            (fuse_ranks().rstrip() + "[:k]", "not how many"),
+            (fuse_ranks().replace("for h in r}", "for h in r[:k]}"), "not how many"),
             (fuse_ranks().replace("-sum", "sum"), "most points"),
             (fuse_ranks().replace("-sum", "-max"), "Add up"),
             (fuse_ranks().replace("in rankings for", "in rankings[:1] for"), "only one has"),
