@@ -8,9 +8,10 @@ from utils.settings import get_settings
 
 
 def service_url(name: str) -> str:
-    """The base address of "frankfurter", "geocoding", "forecast" or "tavily".
+    """The base address of "frankfurter", "geocoding", "forecast", "tavily" or "company".
 
     It is a stand-in on this computer, started on first use, unless COURSE_DATA is "live".
+    "company" is always a stand-in.
     """
     require_service(name)
     if not uses_stand_in(name):
@@ -21,4 +22,4 @@ def service_url(name: str) -> str:
 
 def uses_stand_in(name: str) -> bool:
     # A real service cannot be told to fail, so a staged fault is always met on the stand-in.
-    return get_settings().data == "sample" or is_staged(name)
+    return get_settings().data == "sample" or is_staged(name) or name not in LIVE_URLS

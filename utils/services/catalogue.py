@@ -9,8 +9,9 @@ LIVE_URLS = {
     "tavily": "https://api.tavily.com",
     "yahoo": "https://query2.finance.yahoo.com",
 }
+SERVICES = (*LIVE_URLS, "company")  # the shop does not exist, so its own service is never live
 
 
 def require_service(name: str) -> None:
-    if name not in LIVE_URLS:
-        raise CourseError(f"There is no service {name!r}. Choose from: {', '.join(LIVE_URLS)}.")
+    if name not in SERVICES:
+        raise CourseError(f"There is no service {name!r}. Choose from: {', '.join(SERVICES)}.")

@@ -8,7 +8,7 @@ from threading import Event, Lock
 from utils.services.catalogue import LIVE_URLS, require_service
 from utils.settings import CourseError
 
-KINDS = ("hang", "bad_json", "empty")
+KINDS = ("hang", "bad_json", "empty", "lost_reply")
 
 
 @dataclass(eq=False)
@@ -28,7 +28,8 @@ def service_fault(name: str, kind: int | str, times: int | None = 1) -> Iterator
     """Inside the block, the next `times` requests to that stand-in fail (all, if None).
 
     `kind` is an HTTP status such as 429 or 503, "hang" (no reply), "bad_json" (a reply cut
-    short) or "empty" (the service's own way of saying that it found nothing).
+    short), "empty" (the service's own way of saying that it found nothing) or "lost_reply" (the
+    request is carried out, and the connection closes before the reply).
     """
     require_service(name)
     if isinstance(kind, str) and kind.isdecimal():

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from utils.services import frankfurter, open_meteo, tavily, yahoo
+from utils.services import company, frankfurter, open_meteo, tavily, yahoo
 from utils.services.faults import take_fault
 from utils.services.loopback import QuietHandler, serve
 from utils.services.stand_in import Reply, Request
@@ -21,6 +21,7 @@ STAND_INS = {
     "forecast": open_meteo.FORECAST,
     "tavily": tavily.STAND_IN,
     "yahoo": yahoo.STAND_IN,
+    "company": company.STAND_IN,
 }
 _starting = Lock()
 
@@ -55,9 +56,12 @@ class _Handler(QuietHandler):
         stand_in = STAND_INS[name]
 
         fault = take_fault(name)
-        if fault is None:
+        if fault is None or fault.kind == "lost_reply":
             query, key = dict(parse_qsl(url.query)), self.headers.get("Authorization", "")
-            return stand_in.answer(Request(self.command, f"/{unquote(path)}", query, key, body))
+            once = self.headers.get("Idempotency-Key", "")
+            request = Request(self.command, f"/{unquote(path)}", query, key, body, once)
+            reply = stand_in.answer(request)
+            return None if fault else reply
         if isinstance(fault.kind, int):
             return stand_in.error(fault.kind, responses.get(fault.kind, "Error"))
         if fault.kind == "hang":

@@ -18,6 +18,7 @@ class Request:
     query: dict[str, str]
     authorization: str
     body: bytes
+    idempotency_key: str = ""
 
 
 @dataclass(frozen=True)
