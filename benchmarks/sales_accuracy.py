@@ -19,7 +19,8 @@ from utils import read_sales
 from utils.settings import CourseError
 
 # How it is saved, its text, and its revenue.
-ORDINARY = [
+Files = list[tuple[str, str, float | None]]
+ORDINARY: Files = [
     ("utf-8", "Order ID,Date,Customer,Product,Qty,Unit Price / 1001,2026-04-01,Ana Ruiz,Desk lamp,2,24.50 / 1002,2026-04-01,Bo Li,Bulb,6,3.20 / 1003,2026-04-02,Ana Ruiz,Cord,1,7.00", 75.2),
     ("utf-8-sig", "Date,Item,Category,Quantity,Price,Line Total,Notes / 4/1/26,Latte,Drinks,2,$4.25,$8.50, / 4/1/26,Scone,Bakery,1,$3.00,$3.00,warmed / 4/1/26,Tea,Drinks,4,$2.50,$10.00,to go", 21.5),
     ("cp949", '4월 매출 현황 /  / 주문번호,주문일자,상품명,수량,단가,금액 / A-1,2026-04-01,볼펜,10,"1,200","12,000" / A-2,2026-04-02,공책,4,"2,500","10,000" / 합계,,,14,,"22,000"', 22000),
@@ -41,7 +42,7 @@ ORDINARY = [
     ("utf-8", 'No.,Item Description,Qty.,Rate,Amount / 1,"Cable, 2 m",4,"1,250.00","5,000.00" / 2,Router,1,"8,400.00","8,400.00"', 13400),
     ("utf-8", "product,quantity,price / Ticket,1,10 / Ticket,1,10 / Ticket,2,10 / Ticket,4,10", 80),
 ]  # fmt: skip
-DOUBTFUL = [
+DOUBTFUL: Files = [
     ("utf-8", "product,quantity,price / Bread,3,4 / Jam,2,6 / Eggs,1,5 / Amount payable,1,29", 29),
     ("utf-8", "product;quantity;price / Vis;10;2 / Clou;30;1 / Colle;2;7 / Ensemble;42;1,52", 64),
     ("utf-8", "상품,수량,가격 / 치킨,1,18000 / 콜라,1,2000 / 치콜 세트,2,20000", 60000),

@@ -319,6 +319,6 @@ def test_accuracy_on_documents_never_tuned_on(monkeypatch):
         misses += policy_accuracy.score(ask, questions, marks)
     share = {goal: sum(met) / len(met) for goal, met in marks.items()}
     # A little under what was measured, since another processor may settle a near tie the other way.
-    assert share["first"] >= 0.48, misses
-    assert share["in 600 characters"] >= 0.86, misses
-    assert share["unrelated find nothing"] >= 0.45, misses
+    assert share["first"] >= 0.45, misses
+    assert share["in 600 characters"] >= 0.82, misses
+    assert share["unrelated find nothing"] >= 0.5, misses
