@@ -132,5 +132,11 @@ EQUIVALENT = {
         "', ' -> ''": "The names are all still there.",
         "str(error) -> error": "ToolMessage turns it into text.",
     },
-    "04.3": {"HumanMessage(question) -> question": "A string is short for a HumanMessage."},
+    "04.3": {
+        "HumanMessage(question) -> question": "A string is short for a HumanMessage.",
+        **dict.fromkeys(
+            ["invalid_tool_calls", "Invalid JSON", "tool_call_id=", "'error'", "'id' ->"],
+            "The exercise does not ask for broken JSON to be handled. test_claims.py tries it.",
+        ),
+    },
 }

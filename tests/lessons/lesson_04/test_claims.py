@@ -93,3 +93,12 @@ def test_the_loop_answers_a_call_whose_json_is_broken(run_agent, good, monkeypat
 def test_at_its_limit_the_loop_does_not_pass_off_a_result_as_the_answer(run_agent):
     with pytest.raises(RuntimeError, match="No answer after 2 requests"):
         run_agent(stuck_model(), [count_stock], "Mice?", max_requests=2)
+
+
+def test_the_second_loop_goes_on_after_broken_json_too(monkeypatch):
+    broken = {"name": "count_stock", "args": '{"product": ', "id": "broken", "error": None}
+    reply = AIMessage("", invalid_tool_calls=[broken])
+    bound = RunnableLambda(lambda sent: AIMessage(sent[-1].tool_call_id) if sent[1:] else reply)
+    monkeypatch.setattr(ScriptedModel, "bind_tools", lambda *_: bound)
+    lesson = pasted("04", "def answer_within", HumanMessage=HumanMessage, ToolMessage=ToolMessage)
+    assert lesson.answer_within(ScriptedModel(turns=[]), [count_stock], "Mice?", 2) == "broken"
