@@ -1,0 +1,179 @@
+"""Lesson 26's own cells, tried as a job would, and what its prose says about the recorded runs."""
+
+import json
+import shutil
+import unicodedata
+from itertools import count
+
+import pytest
+from langchain_core.documents import Document
+from langchain_core.embeddings import DeterministicFakeEmbedding
+from langchain_core.indexing import InMemoryRecordManager, index
+
+from tests.lessons.lesson_26.make_pdfs import locked
+from tests.lessons.saved import code_cells, output_of, pasted
+from utils import DATA_DIR, ScriptedModel
+
+CELLS = ("def read_parts", "def read_folder", "def sync(", "READERS = ", "def find_quote")
+LEAVE = "Full-time staff get 15 days of paid leave a year."
+NOTICE = "# 휴가\n\n연차 휴가는 1년에 15일입니다. 휴가를 쓰려면 2주 전에 점장에게 알려 주세요.\n"
+REPAIRS = DATA_DIR / "documents/everyone/repairs.pdf"
+
+
+@pytest.fixture
+def lesson():
+    names = {}
+    exec(code_cells("26")[0].source.replace("get_model(), get_embeddings()", "0, 0"), names)
+    names |= {"model": ScriptedModel(turns=[]), "embeddings": DeterministicFakeEmbedding(size=8)}
+    return pasted("26", *CELLS, "show([passage.metadata", "class Reply", "def present", **names)
+
+
+def read(lesson, folder, name, content):
+    (folder / name).write_bytes(content)
+    return lesson.read_folder(folder)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])
+def test_markdown_as_windows_saves_it(lesson, tmp_path, encoding):
+    saved = NOTICE.replace("\n", "\r\n").encode(encoding)
+    (passage,), problems = read(lesson, tmp_path, "a.MD", saved)
+    assert passage.page_content == NOTICE[2:].replace("\n\n", "\n").strip() and not problems
+
+
+def test_separate_letters_tabs_and_hidden_comments(lesson, tmp_path):
+    saved = unicodedata.normalize("NFD", "# 휴가\n15\tdays\xa0a year<!-- Internal:\n10 -->")
+    (passage,), _ = read(lesson, tmp_path, "a.md", saved.encode())
+    assert passage.page_content == "휴가\n15 days a year"
+
+
+def test_every_piece_of_a_long_section_keeps_its_headings(lesson, tmp_path):
+    passages, _ = read(lesson, tmp_path, "a.md", f"# A\n## B\n{f'{LEAVE} ' * 30}".encode())
+    assert len(passages) > 3 and all(p.page_content.startswith("A > B\n") for p in passages)
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"<html>Sign in</html>", REPAIRS.read_bytes()[:9000]], ids=len
+)
+def test_a_damaged_pdf_is_reported(lesson, tmp_path, content):
+    passages, (problem,) = read(lesson, tmp_path, "a.pdf", content)
+    assert not passages and problem.startswith("a.pdf: damaged or locked")
+
+
+def test_a_pdf_that_opens_with_no_password_is_read(lesson, tmp_path):
+    passages, _ = read(lesson, tmp_path, "a.pdf", locked(REPAIRS.read_bytes(), ""))
+    assert [passage.metadata["place"] for passage in passages] == ["page 1", "page 2"]
+
+
+def test_the_four_problems_of_the_sample_folder(lesson):
+    broken, scan, table, lease = lesson.problems
+    assert "old_prices.pdf: damaged" in broken and "page 3: little or no text" in scan
+    assert ".csv: not an ordinary" in table and "FileNotDecryptedError" in lease
+
+
+def test_a_missing_folder_does_not_empty_the_index(lesson, tmp_path):
+    with pytest.raises(FileNotFoundError):
+        lesson.read_folder(tmp_path / "unmounted")
+
+
+def files_found(lesson, user):
+    everything = lesson.store.similarity_search
+    lesson.store.similarity_search = lambda query, k, filter: everything(query, 99, filter=filter)
+    try:
+        return {hit.metadata["file"] for hit in lesson.search(lesson.store, "any", user)}
+    finally:
+        del lesson.store.similarity_search
+
+
+def test_each_user_searches_only_their_folders(lesson):
+    def folders(user):
+        return {file.split("/")[0] for file in files_found(lesson, user)}
+
+    assert folders(lesson.mina) == {"everyone"}
+    assert folders(lesson.manager) == {"everyone", "managers"}
+    assert lesson.answer(lesson.store, "Anything?", lesson.User(set())) == lesson.NOT_SAID
+    del lesson.READERS["managers"]
+    assert folders(lesson.manager) == {"everyone"}
+
+
+def test_a_moved_file_takes_its_new_folders_rule(lesson, tmp_path):
+    copy = shutil.copytree(lesson.FOLDER, tmp_path / "문서")
+    (copy / "everyone/handbook.md").rename(copy / "managers/handbook.md")
+    lesson.sync(lesson.store, lesson.read_folder(copy)[0])
+    assert not any("handbook" in file for file in files_found(lesson, lesson.mina))
+    assert "managers/handbook.md" in files_found(lesson, lesson.manager)
+
+
+@pytest.mark.parametrize(
+    ("quote", "found"),
+    [
+        ("staff get 15 days of paid leave", True),
+        ("숙박비는 하루 90,000원까지 지급합니다.", True),
+        ("It costs 3.5 (net) a day", True),
+        ("5 days of paid leave", False),
+        ("Full-time staff get 1", False),
+        ("000원까지 지급합니다.", False),
+        ("출장 숙박비는 하루 90", False),
+        ("staff get 16 days of paid leave", False),
+        ("staff get .. days", False),
+        ("staff", False),
+        (" ", False),
+    ],
+)
+def test_a_quotation_must_be_the_sources_own_words(lesson, quote, found):
+    text = f"{LEAVE}\n출장 숙박\n비는 하루 90,000원까지 지급합니다. It costs 3.5 (net)\na day."
+    assert (lesson.find_quote(quote, [Document(text)]) is not None) is found
+
+
+def test_every_quotation_must_be_found_but_the_answer_is_not_judged(lesson):
+    def present(*quotes):
+        reply = lesson.Reply(answer="You get 30 days", found=True, quotes=list(quotes))
+        return lesson.present(reply, lesson.passages)
+
+    assert present() == present(LEAVE, "Staff may take any day off.") == lesson.UNVERIFIED
+    assert present(LEAVE, LEAVE).startswith("You get 30 days\n\n[everyone/handbook.md, ")
+    assert present(LEAVE, LEAVE).count(LEAVE) == 1
+
+
+def test_a_forbidden_passage_is_neither_sent_nor_accepted_as_a_source(lesson):
+    secret = "The year-end bonus for sales staff is 900,000 won."
+    reply = json.dumps({"answer": "900,000 won", "found": True, "quotes": [secret]})
+    lesson.model.turns += [reply, "Not JSON."]
+    for _ in range(2):
+        assert lesson.answer(lesson.store, "The bonus?", lesson.mina) == lesson.UNVERIFIED
+    assert "900,000" not in repr(lesson.model.requests)
+
+
+def test_only_what_changed_is_embedded():
+    unchanged, changed = output_of("26", "trial = ").splitlines()
+    assert "{'embedded': 0, 'deleted': 0}" in unchanged
+    assert "{'embedded': 1, 'deleted': 3}" in changed
+    assert "{'embedded': 0, 'deleted': 0}" in output_of("26", "def open_index").splitlines()[1]
+
+
+@pytest.mark.parametrize(
+    ("cell", "fact", "source"),
+    [
+        ("How long does a laptop repair take?", "5 business days", "everyone/repairs.pdf, page 2"),
+        ('print("Manager:"', "900,000", "managers/pay.md"),
+        ("출장 숙박비는", "90,000", "everyone/travel_ko.pdf, page 2"),
+        ("def ask_documents", "15 days", "everyone/handbook.md"),
+    ],
+)
+def test_the_recorded_answers_are_right_and_cited(cell, fact, source):
+    answer, cited, _ = output_of("26", cell).partition(f"[{source}")
+    assert fact in answer and cited
+
+
+def test_mina_is_told_that_the_documents_do_not_say():
+    assert output_of("26", 'print("Manager:"').startswith("Mina: The documents do not say")
+
+
+def test_langchains_own_indexing_does_the_work_of_sync(lesson):
+    records, store = (
+        InMemoryRecordManager("documents"),
+        lesson.InMemoryVectorStore(lesson.embeddings),
+    )
+    records.get_time = count(1).__next__  # Windows' clock may not move between the two runs
+    index(lesson.passages, records, store, cleanup="full", key_encoder="sha256")
+    done = index(lesson.passages[1:], records, store, cleanup="full", key_encoder="sha256")
+    assert (done["num_added"], done["num_deleted"]) == (0, 1)
