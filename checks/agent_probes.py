@@ -39,6 +39,19 @@ class WatchedModel(ScriptedModel):
         return super()._generate(messages, stop, run_manager, **kwargs)
 
 
+class BlockModel(ScriptedModel):
+    """A scripted model whose text comes as a list of blocks, as some providers send it."""
+
+    def _generate(
+        self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **kwargs: Any
+    ) -> ChatResult:
+        result = super()._generate(messages, stop, run_manager, **kwargs)
+        reply = result.generations[0].message
+        if text := str(reply.text):
+            reply.content = [{"type": "text", "text": part} for part in (text[:2], text[2:])]
+        return result
+
+
 def stuck_model() -> WatchedModel:
     """Asks for the same tool again and again. It does end, so a missing limit cannot hang."""
     return WatchedModel(turns=[*[stock_call()] * 20, "I give up."])

@@ -14,9 +14,8 @@ from pydantic import PydanticUserError
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
-from utils.models.scripted import ScriptedModel
 
-from .agent_probes import brief, count_stock, stock_call, stuck_model, texts
+from .agent_probes import BlockModel, brief, count_stock, stock_call, stuck_model, texts
 from .probes import require, require_tool
 
 
@@ -85,7 +84,7 @@ def old_tutorial(ask_agent: Callable[..., Any]) -> None:
         ("Any mice left?", [stock_call()], "Seven."),
         ("마우스 있나요?", [stock_call(), shelf_call, stock_call()], "We have 7."),
     ]:
-        model = ScriptedModel(turns=[*calls, answer])
+        model = BlockModel(turns=[*calls, answer])
         try:
             found = ask_agent(model, [count_stock, find_shelf], question)
         except TypeError as error:
@@ -108,6 +107,11 @@ def old_tutorial(ask_agent: Callable[..., Any]) -> None:
             sent=texts(sent),
         )
         require(
+            sent[-1].type == "human",
+            'The question was sent as a message of type {kind!r}. Give it the role "user".',
+            kind=sent[-1].type,
+        )
+        require(
             (sent[0].type, sent[0].text) == ("system", "Be brief."),
             'The model did not get the system prompt "Be brief.". Pass it as system_prompt.',
         )
@@ -115,6 +119,11 @@ def old_tutorial(ask_agent: Callable[..., Any]) -> None:
         require(
             len(results) == len(calls) and all(result.status != "error" for result in results),
             "A tool call was not run. Give create_agent the tools that are passed in.",
+        )
+        require(
+            not isinstance(found, list),
+            "You returned {found}. A reply's content may be a list of blocks, so return its .text.",
+            found=brief(found),
         )
         require(
             found == answer,
@@ -126,7 +135,11 @@ def old_tutorial(ask_agent: Callable[..., Any]) -> None:
     stuck = stuck_model()
     with suppress(GraphRecursionError):
         ask_agent(stuck, [count_stock], "Any mice left?")
-    require(len(stuck.requests) < 20, "A stuck model was asked 20 times. Keep recursion_limit.")
+    require(
+        len(stuck.requests) <= 5,
+        "A stuck model was asked {count} times. Keep recursion_limit at 9.",
+        count=len(stuck.requests),
+    )
 
 
 def _calls(*ids: str) -> AIMessage:
@@ -137,7 +150,7 @@ def _calls(*ids: str) -> AIMessage:
     "19.3",
     "Mend a conversation",
     hints=[
-        "First collect the tool_call_id of every ToolMessage: those calls are answered.",
+        "A call is answered if one of the ToolMessages that follow it has its id as tool_call_id.",
         "Copy the messages one by one. After each AIMessage, go through all of its tool_calls.",
         'For an id that is not answered, append ToolMessage("...", tool_call_id=that_id).',
     ],
@@ -160,6 +173,18 @@ def mend_a_conversation(mend: Callable[[list[BaseMessage]], Any]) -> None:
         ],
         tr("no messages"): [],
         tr("two broken turns"): [ask, _calls("a"), again, _calls("b")],
+        tr("three broken turns, each with text beside its call"): [
+            message
+            for call_id in ("call_1", "call_12", "call_2")
+            for message in (ask, _calls(call_id).model_copy(update={"content": "Let me see."}))
+        ],
+        tr("two equal questions and a sound turn before a broken one"): [
+            ask,
+            _calls("call_12"),
+            ToolMessage("Down.", tool_call_id="call_12", status="error"),
+            ask,
+            _calls("call_1"),
+        ],
         tr("nothing wrong"): [
             SystemMessage("Be brief."),
             ask,
@@ -194,6 +219,13 @@ def mend_a_conversation(mend: Callable[[list[BaseMessage]], Any]) -> None:
             case=case,
         )
         _require_pairs(found, case)
+        for added in (item for item in found if item not in messages):
+            require(
+                any(map(str.isalpha, added.text)) and added.text != "None",
+                "{case} you added the result {text!r}. Say in words that the tool did not finish.",
+                case=case,
+                text=str(added.text),
+            )
 
 
 def _require_pairs(messages: list[BaseMessage], case: str) -> None:

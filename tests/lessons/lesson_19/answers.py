@@ -61,6 +61,12 @@ ANSWERS = {
         "wrong": [
             (AGENT.format(inputs="dict(input=text)", limit=LIMIT, part=".text"), "was sent []"),
             (AGENT.format(inputs=INPUTS, limit=LIMIT, part=""), "last message's text"),
+            (AGENT.format(inputs=INPUTS, limit=LIMIT, part=".content"), "return its .text"),
+            (AGENT.format(inputs=INPUTS, limit="recursion_limit=25", part=".text"), "at 9"),
+            (
+                AGENT.format(inputs="dict(messages=[('ai', text)])", limit=LIMIT, part=".text"),
+                "role",
+            ),
             (AGENT.format(inputs=INPUTS, limit="", part=".text"), "Keep recursion_limit"),
             (
                 AGENT.format(inputs=INPUTS, limit=LIMIT, part=".text").replace(
@@ -79,6 +85,11 @@ ANSWERS = {
         "wrong": [
             (MEND.format(tick_off=TICK_OFF, which="[:1]"), "call 'b' has no result"),
             (MEND.format(tick_off="pass", which=""), "did not need"),
+            (
+                MEND.format(tick_off=TICK_OFF, which=" * (not getattr(message, 'text', ''))"),
+                "text beside",
+            ),
+            (MEND.format(tick_off=TICK_OFF, which="").replace("Interrupted.", "0"), "Say in words"),
             ("def mend(messages): return messages[:1]", "Keep them all"),
             (MEND.format(tick_off="waiting = waiting[1:]", which=""), "the second one answered"),
             (

@@ -5,15 +5,17 @@ from importlib.util import find_spec
 
 import nbformat
 import pytest
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
-from tests.lessons.saved import output_of
+from tests.lessons.saved import output_of, pasted
 from utils.settings import SOLUTIONS_DIR
 
 CELLS = nbformat.read(SOLUTIONS_DIR / "19_error_clinic.ipynb", as_version=4).cells
 ENTRIES = {
     message: position
     for position, cell in enumerate(CELLS)
-    for message in re.findall(r"^### .*</a>\d+\. `(.+)`$", cell.source, re.MULTILINE)
+    for heading in re.findall(r"^### .*</a>\d+\. `(.+)`$", cell.source, re.MULTILINE)
+    for message in heading.split("`, `")
 }
 PROSE = "\n".join(cell.source for cell in CELLS if cell.cell_type == "markdown")
 OLD_IMPORTS = re.findall(r"^\| `(from .+?)`<br>(.+?) \| (.+) \|$", PROSE, re.MULTILINE)
@@ -83,3 +85,27 @@ def test_a_trace_holds_the_conversation_and_the_older_setting_wins():
 def test_a_well_formed_conversation_is_answered():
     output = output_of("19", "invoke([question, reply, result])")
     assert re.search("105,?000", output) and "SmolLM3-3B (recorded)" in output
+
+
+def test_a_cut_off_call_gives_an_empty_answer_until_it_is_asked_again():
+    assert output_of("19", "silent = ").startswith("'' [] ['{")
+    assert "stand-in's reply" in output_of("19", "def ask_twice")
+
+
+def test_ollama_is_asked_for_a_window_only_when_told():
+    assert re.findall("num_ctx: (.*)", output_of("19", "def report_window")) == [
+        "left to the server",
+        "16384",
+    ]
+
+
+def test_only_a_bare_runtime_warns():
+    assert re.search("Expected `none`.*mina", output_of("19", "def first_warning"))
+    assert output_of("19", "ToolRuntime[Session]").strip() == "No warning."
+
+
+def test_mend_copes_with_a_model_that_reuses_a_calls_id():
+    asking = [HumanMessage("Go."), AIMessage("", tool_calls=[{"name": "a", "args": {}, "id": "1"}])]
+    mend = pasted("19", "def mend", ToolMessage=ToolMessage).mend
+    mended = mend([*asking, ToolMessage("7", tool_call_id="1"), *asking])
+    assert [message.type for message in mended] == ["human", "ai", "tool"] * 2
