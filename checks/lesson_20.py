@@ -15,9 +15,8 @@ from opentelemetry.trace import SpanContext, Status, StatusCode
 
 from utils.exercises.registry import NotAttempted, exercise
 from utils.messages import tr
-from utils.models.scripted import ScriptedModel
 
-from .agent_probes import brief, count_stock, stock_call, texts
+from .agent_probes import BlockModel, brief, count_stock, stock_call, texts
 from .probes import require, require_tool
 
 
@@ -192,14 +191,15 @@ def _in_several_orders(spans: list[ReadableSpan]) -> Iterator[list[ReadableSpan]
     "20.4",
     "Find the failures that nobody saw",
     hints=[
-        "A span failed if not span.status.is_ok. Its parent is the span whose context equals "
-        "span.parent.",
-        "First collect the context of every span that did not fail. Then keep the failed spans "
-        "whose parent is among those, and sort them by start_time.",
+        "A span failed if not span.status.is_ok. Its parent is the span whose context.span_id "
+        "equals span.parent.span_id.",
+        "First collect the span_id of every span that did not fail. Then keep the failed spans "
+        "that have a parent among those, and sort them by start_time.",
     ],
 )
 def check_hidden_failures(hidden_failures: Any) -> None:
     parent = tr("Count a failed span only if its own parent, found by context, did not fail.")
+    in_order = tr("Sort by start_time. When branches run in parallel, walk gives another order.")
     cases: list[tuple[list[str], list[str], str]] = [
         (["agent", "agent/pay", "agent/chat"], [], tr("Nothing failed. Read span.status.is_ok.")),
         (["agent", "agent/pay!"], ["pay"], parent),
@@ -219,12 +219,13 @@ def check_hidden_failures(hidden_failures: Any) -> None:
         (
             ["agent", "agent/pay", "agent/stock", "agent/stock/rate!", "agent/pay/bank!"],
             ["rate", "bank"],
-            tr("Sort by start_time. When branches run in parallel, walk gives another order."),
+            parent,
         ),
     ]
     for paths, expected, advice in cases:
         for spans in _in_several_orders(_spans(*paths)):
             found = hidden_failures(spans)
+            only_order = isinstance(found, list) and sorted(found, key=str) == sorted(expected)
             require(
                 found == expected,
                 "The spans, in the order that they started, were {paths} (! marks a failure). "
@@ -232,14 +233,14 @@ def check_hidden_failures(hidden_failures: Any) -> None:
                 paths=", ".join(paths),
                 found=brief(found),
                 expected=expected,
-                advice=advice,
+                advice=in_order if only_order else advice,
             )
 
 
 def _require_edits(edit_question: Any, questions: list[str], edits: list[str]) -> None:
     """Each question, and each edit, is answered with a call and then a numbered reply."""
     replies = [f"Answer {number}." for number in range(1, 10)]
-    model = ScriptedModel(turns=[turn for reply in replies for turn in (stock_call(), reply)])
+    model = BlockModel(turns=[turn for reply in replies for turn in (stock_call(), reply)])
     agent: Any = create_agent(model, [count_stock], checkpointer=InMemorySaver())
     thread: RunnableConfig = {"configurable": {"thread_id": questions[0]}, "recursion_limit": 10}
     for question in questions:
@@ -270,6 +271,12 @@ def _require_edits(edit_question: Any, questions: list[str], edits: list[str]) -
             "{story} The new answer needs 2 requests, and you made {count}. Invoke once.",
             story=story,
             count=len(requests),
+        )
+        require(
+            not isinstance(answer, list),
+            "You returned {answer}. A reply's content may be a list of blocks, so return its "
+            ".text.",
+            answer=brief(answer),
         )
         require(
             answer == replies[number],

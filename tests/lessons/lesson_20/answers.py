@@ -68,7 +68,7 @@ EDIT_PARTS = {
     "which": 0,
     "id": "asked.values['messages'][-1].id",
     "config": "asked.config",
-    "text": ".content",
+    "text": ".text",
 }
 EDIT_BY_REMOVING = """
 def edit_question(agent, thread, text):
@@ -125,7 +125,7 @@ ANSWERS = {
         "right": HIDDEN.format(**HIDDEN_PARTS),
         "wrong": [
             (HIDDEN.format(**HIDDEN_PARTS | {"hidden": "True"}), "reached the caller"),
-            (HIDDEN.format(**HIDDEN_PARTS | {"order": "spans"}), "expected ['pay', 'mail']"),
+            (HIDDEN.format(**HIDDEN_PARTS | {"order": "spans"}), "['pay', 'mail']. Sort by"),
             (HIDDEN.format(**HIDDEN_PARTS | {"order": "walk(None)"}), "run in parallel"),
             (
                 HIDDEN.format(**HIDDEN_PARTS | {"hidden": "not failed(by_id[1])"}),
@@ -145,6 +145,7 @@ ANSWERS = {
             (EDIT.format(**EDIT_PARTS | {"which": -1}), "newest checkpoint"),
             (EDIT.format(**EDIT_PARTS | {"id": None}), "keep that message's id"),
             (EDIT.format(**EDIT_PARTS | {"config": "thread"}), "The model was sent"),
+            (EDIT.format(**EDIT_PARTS | {"text": ".content"}), "return its .text"),
             (EDIT.format(**EDIT_PARTS | {"text": ""}), "expected the text"),
             (EDIT_AFRESH.format("thread = {'configurable': {'thread_id': text}}"), "now holds"),
             (

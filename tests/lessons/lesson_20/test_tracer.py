@@ -1,0 +1,108 @@
+"""Lesson 20's tracer, run from its own cells on what a real agent does."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from langchain.agents import create_agent
+from langchain.tools import ToolRuntime
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.retrievers import BaseRetriever
+from langchain_core.tools import ToolException, tool
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command, interrupt
+from opentelemetry.sdk.trace import TracerProvider
+
+from checks.agent_probes import WatchedModel, count_stock, stock_call
+from tests.lessons.saved import output_of, pasted
+
+QUESTION = {"messages": [("user", "Go.")]}
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    marks = ("class SpanKeeper", "class Spans(", "def traced", "def hidden_failures")
+    return pasted("20", *marks, BaseCallbackHandler=BaseCallbackHandler)
+
+
+def calling(each, **options):
+    return create_agent(WatchedModel(turns=[{"name": each.name}, "Done."]), [each], **options)
+
+
+def names(lesson, spans):
+    return [span.name for _, span in lesson.walk(spans)]
+
+
+def test_a_pause_is_no_failure(lesson):
+    @tool
+    def refund() -> str:
+        """Pay, if a person agrees."""
+        return interrupt("Pay?")
+
+    agent = calling(refund, checkpointer=InMemorySaver())
+    for inputs, result in [(QUESTION, "paused, or handed off"), (Command(resume="Paid"), "Paid")]:
+        _, spans = lesson.traced(agent, inputs, {"configurable": {"thread_id": "1"}})
+        assert all(span.status.is_ok and span.end_time for span in spans)
+        assert [s.attributes["result"] for s in spans if s.name == "refund"] == [result]
+
+
+def test_a_handled_error_is_a_hidden_failure_and_a_crash_keeps_its_spans(lesson):
+    @tool
+    def pay() -> str:
+        """Pay."""
+        raise ToolException("The bank is shut.")
+
+    with pytest.raises(ToolException) as crash:
+        lesson.traced(calling(pay), QUESTION)
+    assert names(lesson, crash.value.spans)[-1] == "pay"
+    pay.handle_tool_error = True
+    assert lesson.hidden_failures(lesson.traced(calling(pay), QUESTION)[1]) == ["pay"]
+
+
+def test_two_customers_at_once_get_a_trace_each(lesson):
+    both = Barrier(2, timeout=60)
+
+    @tool
+    def who(runtime: ToolRuntime[str]) -> str:
+        """Say who is signed in."""
+        both.wait()
+        return runtime.context
+
+    def results(user):
+        _, spans = lesson.traced(calling(who), QUESTION, context=user)
+        return [span.attributes["result"] for span in spans if span.name == "who"]
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(results, ["mina", "joon"])) == [["mina"], ["joon"]]
+
+
+def test_the_tree_is_whole_inside_a_servers_span_and_keeps_the_callers_handler(lesson):
+    class Stock(BaseRetriever):
+        def _get_relevant_documents(self, query):
+            count_stock.invoke(query)
+            return []
+
+    @tool
+    def search() -> list:
+        """Search."""
+        return Stock().invoke("mouse")
+
+    other = lesson.Spans()
+    with TracerProvider().get_tracer("web").start_as_current_span("request"):
+        _, spans = lesson.traced(calling(search), QUESTION, {"callbacks": [other]})
+    assert names(lesson, spans)[4:7] == ["search", "Stock", "count_stock"]
+    assert names(lesson, other.spans) == names(lesson, spans)
+
+
+def test_an_async_agent_with_a_providers_tool_is_traced(lesson):
+    handler, model = lesson.Spans(), WatchedModel(turns=[stock_call(), "Done."])
+    agent = create_agent(model, [count_stock, {"type": "web_search"}])
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(asyncio.run, agent.ainvoke(QUESTION, {"callbacks": [handler]})).result()
+    assert names(lesson, handler.spans).count("chat") == 2 and not handler.running
+
+
+def test_only_the_context_pool_is_followed():
+    root, child = output_of("20", "def price_twice").splitlines()
+    assert "35000 won" in root and child.split()[:2] == ["find_price", "laptop"]
