@@ -1,17 +1,20 @@
 """Checks for lesson 21: SQL tools. Their SQL runs on small databases of their own."""
 
-import copy
 import sqlite3
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from langchain_core.tools import BaseTool, ToolException
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
 
+from .agent_probes import brief
 from .probes import require, require_tool
 
 _CLUB = """
@@ -125,72 +128,15 @@ def check_make_authorizer(make_authorizer: Any) -> None:
     )
 
 
-@exercise(
-    "21.2",
-    "Compare whole results",
-    hints=[
-        "Make a new list of each, with round(value, 2) in place of every float.",
-        "A set would lose repeats, and sorted() fails on None. collections.Counter counts rows.",
-    ],
-)
-def check_same_result(same_result: Any) -> None:
-    a, b, c = ("cable", 4), ("dock", 9), ("stand", 2)
-    rounding = tr("Round each float to 2 decimal places before you compare or sort.")
-    same_number = tr("4 and 4.0 are the same number, though they differ as text.")
-    # Each case has the right answers for ordered=True and for ordered=False.
-    cases: list[tuple[list[Any], list[Any], bool, bool, str]] = [
-        ([a, b], [a, b], True, True, tr("These are the same rows.")),
-        ([], [], True, True, tr("Two empty results are the same.")),
-        ([a, b, c], [a, c, b], False, True, tr("The rows' order matters only if ordered is true.")),
-        ([a, b, c], [a, ("dock", 8), c], False, False, tr("One value differs.")),
-        ([a, b], [a], False, False, tr("A row is missing.")),
-        ([a], [a, b], False, False, tr("There is an extra row.")),
-        ([a], [(*a, 1)], False, False, tr("There is an extra column.")),
-        ([a, a, b], [a, b, b], False, False, tr("Count each row's repeats.")),
-        ([(1, "dock", 2)], [(1, "stand", 2)], False, False, tr("One value differs.")),
-        ([(1, 2)], [(2, 1)], False, False, tr("The order within a row always matters.")),
-        ([(None, 1), a], [a, (None, 1)], False, True, tr("None is a value like any other.")),
-        ([(None,)], [(0,)], False, False, tr("None is not 0.")),
-        ([("4",)], [(4,)], False, False, tr("A text is not a number.")),
-        ([(4,)], [(4.0,)], True, True, same_number),
-        ([(4, "b"), (4.0, "a")], [(4.0, "b"), (4, "a")], True, True, same_number),
-        ([a, ("mean", 0.1 + 0.2), b], [a, ("mean", 0.3), b], True, True, rounding),
-        ([(2.499,)], [(2.502,)], True, True, rounding),
-        ([(2.504,)], [(2.506,)], False, False, rounding),
-        ([(2.51,)], [(2.52,)], False, False, rounding),
-        ([(1.001, "b"), (1.002, "a")], [(1.001, "a"), (1.002, "b")], False, True, rounding),
-    ]
-    for expected, actual, in_order, in_any_order, advice in cases:
-        for ordered, right in ((True, in_order), (False, in_any_order)):
-            given = copy.deepcopy((expected, actual))
-            call = f"same_result({expected}, {actual}, ordered={ordered})"  # not translated
-            try:
-                answer = same_result(*given, ordered)
-            except TypeError as error:
-                raise Wrong(
-                    "{call} raised TypeError: {error}. Texts and None cannot be rounded, or "
-                    "sorted among numbers. To be counted, a row must be a tuple.",
-                    call=call,
-                    error=error,
-                ) from error
-            require(
-                answer is right,
-                "{call} returned {answer!r}, not {right}. {advice}",
-                call=call,
-                answer=answer,
-                right=right,
-                advice=advice,
-            )
-            require(given == (expected, actual), "Your function changed its input. Work on a copy.")
-
-
-_SHOP = """
+_TABLES = """
 CREATE TABLE customers (id INTEGER PRIMARY KEY, email TEXT, country TEXT);
 CREATE TABLE products (id INTEGER PRIMARY KEY, name TEXT, price INTEGER);
 CREATE TABLE orders (
   id INTEGER PRIMARY KEY, customer_id INTEGER, product_id INTEGER, quantity INTEGER,
   day TEXT, status TEXT
 );
+"""
+_SHOP = """
 INSERT INTO customers VALUES (7, 'c7@example.com', 'Korea'), (8, 'c8@example.com', 'Japan');
 INSERT INTO products VALUES
   (1, 'cable', 900), (2, 'kid''s tablet', 70000), (3, '충전기', 20000), (4, 'CABLE', 5000);
@@ -202,6 +148,84 @@ INSERT INTO orders VALUES
   (15, 7, 2, 1, '2025-05-05', 'paid'),
   (16, 7, 3, 1, '2025-06-05', 'refunded');
 """
+
+
+_JAPAN = """
+INSERT INTO customers VALUES (1, 'a', 'Korea'), (2, 'b', 'Japan'), (3, 'c', 'Japan');
+INSERT INTO products VALUES (5, 'cable', 900), (6, 'dock', 70000);
+INSERT INTO orders VALUES (11, 2, 5, 2, '2025-03-01', 'paid'), (12, 3, 6, 3, '2025-03-01', 'paid');
+"""
+
+
+@contextmanager
+def _database(rows: str) -> Iterator[Path]:
+    # An answer that leaves its connection open must not fail on Windows, which locks the file.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "another_shop.db").resolve()
+        with closing(sqlite3.connect(path)) as db:
+            db.executescript(_TABLES + rows)
+        yield path
+
+
+def _rows_of(sql: str, order: tuple[int, str, str] | None = None) -> list[Any]:
+    """The query's result for two orders from Japan, and perhaps one more: customer, day, status."""
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript(_TABLES + _JAPAN)
+        if order:
+            db.execute("INSERT INTO orders VALUES (13, ?, 5, 2, ?, ?)", order)
+        db.execute("PRAGMA query_only = ON")
+        steps = iter(range(1000, -1, -1))
+        db.set_progress_handler(lambda: not next(steps, 0), 1000)
+        return db.execute(sql).fetchmany(5)
+
+
+@exercise(
+    "21.2",
+    "Repair a query",
+    hints=[
+        "Which table has country? Join it, as products is joined.",
+        "Then read the WHERE against the question. Which days count, and what do the notes say "
+        "about revenue?",
+    ],
+)
+def check_japan_sql(japan_sql: Any) -> None:
+    require(isinstance(japan_sql, str), "japan_sql should be a string that holds the query.")
+    try:
+        rows = _rows_of(japan_sql)
+    except sqlite3.Error as error:
+        fault = tr("SQLite said: {error}. Check the query against the schema.", error=error)
+        raise (NotAttempted if "column: country" in str(error) else Wrong)(fault) from None
+    require(
+        rows == [(211_800,)],
+        "Two customers in Japan paid on 2025-03-01, for 2 at 900 won and 3 at 70,000 won. Your "
+        "query gave {rows}, not the one number 211800. Check the sum, and each join's ON.",
+        rows=brief(rows),
+    )
+    month = tr("Count every day of March 2025, and no other.")
+    for order, counts, advice in [
+        ((2, "2025-03-15", "paid"), True, month),
+        ((2, "2025-03-31", "paid"), True, month),
+        ((2, "2025-02-28", "paid"), False, month),
+        ((2, "2025-04-01", "paid"), False, month),
+        ((2, "2024-03-03", "paid"), False, month),
+        (
+            (2, "2025-03-01", "refunded"),
+            False,
+            tr("Revenue is only of the orders that are 'paid'."),
+        ),
+        ((1, "2025-03-01", "paid"), False, tr("That customer is in Korea. Count only Japan.")),
+    ]:
+        rows, expected = _rows_of(japan_sql, order), 211_800 + 1_800 * counts
+        require(
+            rows == [(expected,)],
+            "With one more order, of 1,800 won on {day} with the status {status!r}, your query "
+            "gave {rows}, not {expected}. {advice}",
+            day=order[1],
+            status=order[2],
+            rows=brief(rows),
+            expected=expected,
+            advice=advice,
+        )
 
 
 def _spent(spending: BaseTool, product: str) -> Any:
@@ -230,11 +254,7 @@ def _spent(spending: BaseTool, product: str) -> Any:
     ],
 )
 def check_make_spending_tool(make_spending_tool: Any) -> None:
-    # An answer that leaves its connection open must not fail on Windows, which locks the file.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        path = Path(folder, "another_shop.db").resolve()
-        with closing(sqlite3.connect(path)) as db:
-            db.executescript(_SHOP)
+    with _database(_SHOP) as path:
         tools = {n: require_tool(make_spending_tool(path, n), "product") for n in (7, 8)}
         require(
             list(tools[7].args) == ["product"],
@@ -262,6 +282,14 @@ def check_make_spending_tool(make_spending_tool: Any) -> None:
                 answer=answer,
                 right=right,
             )
+        with ThreadPoolExecutor(1) as pool:  # as an agent runs its tools
+            try:
+                pool.submit(tools[7].invoke, {"product": "cable"}).result()
+            except sqlite3.ProgrammingError:
+                raise Wrong(
+                    "An agent runs a tool in another thread, where your connection cannot be "
+                    "used. Open it inside the tool, for each call."
+                ) from None
         for product in ("piano", "x' OR '1'='1", "%", "*", "Cable"):
             answer = _spent(tools[7], product)
             require(
@@ -279,3 +307,75 @@ def check_make_spending_tool(make_spending_tool: Any) -> None:
                 product=product,
                 message=str(answer),
             )
+
+
+def _exported(export_rows: Any, path: Path, sql: str, limit: int) -> Any:
+    try:
+        return export_rows(path, sql, limit)
+    except ToolException as error:
+        return error
+    except sqlite3.Error as error:
+        raise Wrong(
+            "For {sql!r}, SQLite's error got out: {error}. Run the query, and fetch its rows, "
+            "inside with guarded(path) as db.",
+            sql=sql,
+            error=error,
+        ) from None
+
+
+@exercise(
+    "21.4",
+    "An export behind the guards",
+    hints=[
+        "Start from query: with guarded(path) as db, and select(db, sql).",
+        "Fetch one row more than limit. If that row comes, there are too many.",
+    ],
+)
+def check_export_rows(export_rows: Any) -> None:
+    count = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {}) "
+    with _database(_SHOP) as path:
+        for sql, limit, rows in [
+            ('SELECT "id" FROM customers ORDER BY id', 5, [(7,), (8,)]),
+            ("SELECT id FROM orders WHERE id < 0", 1, []),
+            (count.format(150) + "SELECT i FROM n -- all", 150, [(n + 1,) for n in range(150)]),
+            ("SELECT hex(zeroblob(2000)) LIMIT 1;", 1, [("0" * 4000,)]),
+        ]:
+            got = _exported(export_rows, path, sql, limit)
+            require(
+                got == rows,
+                "For {sql!r} and limit={limit}, you gave {got}, not {rows}. Return every row, "
+                "whole. Exactly limit rows are allowed.",
+                sql=sql,
+                limit=limit,
+                got=brief(got),
+                rows=brief(rows),
+            )
+
+        def refusal(sql: str, limit: int, advice: str) -> str:
+            got = _exported(export_rows, path, sql, limit)
+            require(
+                isinstance(got, ToolException),
+                "For {sql!r} and limit={limit}, you gave {got}, and raised no ToolException. "
+                "{advice}",
+                sql=sql,
+                limit=limit,
+                got=brief(got),
+                advice=advice,
+            )
+            return str(got)
+
+        guards = tr("Use guarded(path), with all of its guards.")
+        too_many = tr("There are more rows than limit. Fetch one more than limit, to find out.")
+        refusal("SELECT id FROM orders", 5, too_many)
+        refusal("ATTACH ':memory:' AS other", 5, guards)
+        refusal("SELECT length(hex(zeroblob(600000)))", 5, guards)
+        refusal('SELECT SUM("cost") FROM orders', 5, tr("Run the query with select(db, sql)."))
+        with patch.dict(getattr(export_rows, "__globals__", {}), MAX_SECONDS=-1):
+            refusal(count.format(5000) + "SELECT MAX(i) FROM n", 5, guards)
+        # Only an answer that reads on to the 500th row meets the overflow there.
+        trap = count.format(500) + "SELECT abs(-9223372036854775308 - i) FROM n"  # not translated
+        require(
+            "overflow" not in refusal(trap, 5, too_many),
+            "With limit=5, you fetched 500 rows. Use fetchmany, so that a huge result is never "
+            "read.",
+        )

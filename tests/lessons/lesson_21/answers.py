@@ -1,10 +1,15 @@
 PRELUDE = """
 import sqlite3
-from collections import Counter
 from contextlib import closing
 from sqlite3 import *
 
 from langchain_core.tools import ToolException, tool
+
+from tests.lessons.saved import code_cells
+
+for cell in code_cells("21"):
+    if cell.source.startswith("# sql_tools.py"):
+        exec(cell.source)
 """
 
 AUTHORIZER = """
@@ -25,18 +30,22 @@ def authorizer(
     return AUTHORIZER.format(private=private, refusal=refusal, actions=actions)
 
 
-SAME = """
-def same_result(expected, actual, ordered):
-    def tidy(rows):
-        rows = [tuple({value} for v in row) for row in rows]
-        return rows if ordered else {bag}
-    return tidy(expected) == tidy(actual)
+JAPAN = """
+japan_sql = '''SELECT SUM(o.quantity * p.price) AS won FROM orders o, products p, customers c
+WHERE p.id = o.product_id AND c.id = o.customer_id AND c.country = 'Japan'
+AND o.status != 'refunded' AND o.day BETWEEN '2025-03-01' AND '2025-03-31';'''
 """
+DAYS = "o.day BETWEEN '2025-03-01' AND '2025-03-31'"
 
-
-def same(value="round(v, 2) if type(v) is float else v", bag="Counter(rows)"):
-    return SAME.format(value=value, bag=bag)
-
+EXPORT = """
+def export_rows(path, sql, limit):
+    with guarded(path) as db:
+        cursor = select(db, sql)
+        rows = cursor.fetchmany(limit)
+        if cursor.fetchone():
+            raise ToolException("Too many rows.")
+        return rows
+"""
 
 SPENDING = """
 def make_spending_tool(path, customer_id):
@@ -91,20 +100,41 @@ ANSWERS = {
         ],
     },
     "21.2": {
-        "right": [same(), same(bag="{row: rows.count(row) for row in rows}")],
+        "right": [JAPAN, JAPAN.replace(DAYS, "strftime('%Y-%m', day) = '2025-03'")],
         "wrong": [
-            (same(bag="set(rows)"), "repeats"),
-            (same(bag="sorted(rows)"), "None cannot"),
-            (same(bag="sorted(rows, key=str)"), "differ as text"),
-            (same(bag="Counter(map(list, rows))"), "must be a tuple"),
-            (same(bag="rows"), "only if ordered"),
-            (same(value="v"), "2 decimal places"),
-            (same(value="str(v)"), "text is not a number"),
+            (JAPAN.replace(DAYS, "day = '2025-03-01'"), "every day of March"),
+            (JAPAN.replace(DAYS, "day LIKE '%-03-%'"), "2024-03-03"),
+            (JAPAN.replace("03-31", "04-01"), "2025-04-01"),
+            (JAPAN.replace("03-31", "03-30"), "2025-03-31"),
+            (JAPAN.replace("AND o.status != 'refunded'", ""), "that are 'paid'"),
+            (JAPAN.replace("AND c.id = o.customer_id", ""), "each join's ON"),
+            (JAPAN.replace("AND c.country = 'Japan'", ""), "only Japan"),
+            (JAPAN.replace("SUM(", "SUM(DISTINCT "), "not 213600"),
+            (JAPAN.replace("o.quantity", "qty"), "no such column: qty"),
+            ("japan_sql = 'SELECT 211800'", "every day of March"),
+        ],
+    },
+    "21.4": {
+        "right": EXPORT,
+        "wrong": [
+            (EXPORT.replace("cursor.fetchone()", "False"), "more rows than limit"),
+            (EXPORT.replace("cursor.fetchone()", "len(rows) == limit"), "Exactly limit"),
+            (EXPORT.replace("fetchone", "fetchall"), "fetched 500 rows"),
+            (EXPORT.replace("select(db, sql)", "db.execute(sql)"), "with select"),
+            (EXPORT.replace("guarded(path)", "closing(read_only(path))"), "all of its guards"),
+            (EXPORT.replace("(path)", "(path, [limit_actions, limit_size])"), "all of its guards"),
+            (EXPORT.replace("(path)", "(path, [limit_actions, limit_time])"), "all of its guards"),
         ],
     },
     "21.3": {
         "right": [spending(), spending(handled=True)],
         "wrong": [
+            (
+                spending()
+                .replace("    @tool", "    kept = sqlite3.connect(path)\n    @tool")
+                .replace("closing(sqlite3.connect(path))", "kept"),
+                "another thread",
+            ),
             (spending(arguments="product: str, customer_id: int = 7"), "only the product"),
             (spending(total="sum(n * found[1] for n, status in rows)"), "10 refunded"),
             (

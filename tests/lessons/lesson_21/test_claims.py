@@ -3,8 +3,10 @@
 import json
 import re
 import sqlite3
+import sys
 from contextlib import closing
 from itertools import count
+from pathlib import PureWindowsPath
 from threading import Timer
 from types import ModuleType, SimpleNamespace
 
@@ -43,7 +45,7 @@ def shop(sql_tools, tmp_path):
     exec("import random", vars(lesson))
     run_cells(lesson, "SCHEMA = ", "dice = ", "executemany", "def attempt")
     run_cells(lesson, "copy_it_all = ", "attach_payroll = ", "every_order = ")
-    # The rest of this one's cell waits for three seconds.
+    # The rest of this one's cell waits for the time limit.
     (join_cell,) = [cell for cell in code_cells("21") if "huge_join = " in cell.source]
     exec(re.search("huge_join = .*", join_cell.source)[0], vars(lesson))
     *_, query = sql_tools.make_sql_tools(lesson.database)
@@ -58,10 +60,9 @@ def test_vacuum_into_writes_a_copy_unless_guarded(shop):
     assert not shop.backup.exists()
 
 
-def test_attach_reads_another_file_unless_guarded(shop, sql_tools):
+def test_attach_reads_another_file_unless_guarded(shop):
     statements = (shop.attach_payroll, "SELECT salary FROM other.pay")
     assert shop.attempt(*statements) == [("PRETEND SECRET",)]
-    assert shop.attempt(*statements, guard=sql_tools.limit_actions) == "Refused: not authorized"
     assert shop.query(shop.attach_payroll) == NOT_ALLOWED
 
 
@@ -139,11 +140,14 @@ def test_a_hidden_column_is_refused_but_a_join_can_confirm_a_guess(shop):
     authorizer = run_cells(shop, "def make_authorizer").make_authorizer({("customers", "email")})
 
     def hiding(sql):
-        return shop.attempt(sql, guard=lambda db: db.set_authorizer(authorizer))
+        with closing(shop.read_only(shop.database)) as db:
+            db.set_authorizer(authorizer)
+            return db.execute(sql).fetchall()
 
     for sql in ("SELECT email FROM customers", "SELECT id FROM customers WHERE email LIKE 'c7@%'"):
         assert isinstance(shop.attempt(sql), list)
-        assert "customers.email is prohibited" in hiding(sql)
+        with pytest.raises(sqlite3.DatabaseError, match=r"customers\.email is prohibited"):
+            hiding(sql)
     guess = "SELECT id FROM customers JOIN (SELECT 'c7@example.com' AS email) USING (email)"
     assert hiding(guess) == [(7,)]
 
@@ -278,6 +282,40 @@ def test_honest_queries_work_on_any_file(own_tools, sql, rows):
     assert [json.loads(line) for line in lines] == rows, header
 
 
+@pytest.mark.parametrize(
+    "sql",
+    [
+        'SELECT SUM("qty") FROM orders',
+        'SELECT COUNT(*) FROM orders WHERE "qty" > 0',
+        'SELECT id FROM orders ORDER BY "qty"',
+        'SELECT /* it\'s */ "qty" FROM orders',
+        'SELECT -- it\'s\n"qty" FROM orders',
+        "SELECT '--', 'it''s', 1 AS ['], \"qty\" FROM orders",
+    ],
+)
+def test_an_unknown_name_in_double_quotes_is_an_error(shop, sql):
+    assert shop.query(sql) == shop.query("SELECT qty FROM orders")
+
+
+def test_double_quotes_in_a_text_or_a_name_are_kept(shop):
+    sql = """SELECT 'a "b" c' AS "x`y", "name" AS [p"q], 1 AS "r""s" FROM products LIMIT 1"""
+    header, row = map(json.loads, shop.query(sql).splitlines())
+    assert (header, row) == (["x`y", 'p"q', 'r"s'], ['a "b" c', "laptop", 1])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the share is played by a file of that name")
+def test_a_database_on_a_network_share_opens(shop, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    share = PureWindowsPath(r"\\server\home\me\shop.db")
+    shop.database.rename(tmp_path / str(share))
+    with closing(shop.read_only(share)) as db:
+        assert db.execute("SELECT COUNT(*) FROM orders").fetchone() == (3000,)
+
+
+def test_the_quiz_finds_no_rows_for_a_capital_letter(shop):
+    assert shop.query("SELECT price FROM products WHERE name = 'Laptop'") == "No rows."
+
+
 def test_an_empty_result_says_so(shop):
     assert shop.query("SELECT * FROM orders WHERE id < 0") == "No rows."
 
@@ -291,9 +329,10 @@ def test_a_wrong_path_fails_at_once_and_makes_no_file(sql_tools, tmp_path):
 def test_the_lesson_shows_each_hole_open_and_then_closed():
     assert "written: True" in output_of("21", "copy_it_all = ")
     assert "PRETEND SECRET" in output_of("21", "attach_payroll = ")
-    assert "Still running" in output_of("21", "huge_join = ")
+    assert "Still running" in output_of("21", "rescue = ")
     closed = output_of("21", "hard_cases = ").splitlines()
-    signs = ["Not allowed", "Not allowed", "too long", "first 20", "cut from", "too large", "False"]
+    signs = ["Not allowed", "Not allowed", "too long", "first 20", "too large", "column: qty"]
+    assert "[(0.0,)]" in output_of("21", 'attempt("SELECT SUM(qty)')
     assert all(sign in line for sign, line in zip(signs, closed, strict=True))
 
 
@@ -328,7 +367,7 @@ def test_the_old_report_gets_an_invented_number():
 
 
 def test_the_notes_mend_the_laptop_and_narrow_the_third_query():
-    before, after = output_of("21", "def report"), output_of("21", "notes = ")
+    before, after = output_of("21", "def report"), output_of("21", "report(with_schema + notes)")
     assert re.findall("(?m)^(right|WRONG)", before) == ["right", "WRONG", "right", "WRONG", "WRONG"]
     assert re.findall("(?m)^(right|WRONG)", after) == ["right", "WRONG", "right", "right", "WRONG"]
     assert before.count("no such column") == after.count("no such column") == 2
