@@ -1,7 +1,7 @@
 """Checks for lesson 23: context and memory."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -72,11 +72,12 @@ def _facts(owner: str, count: int) -> dict[str, str]:
 )
 def never_send_half_a_turn(recent: Any) -> None:
     earlier = [_turn(1), _turn(2, "find", "find"), _turn(3, "find")]
-    # A request ends with a new question or with results. The last thread has only one turn.
+    # A request ends with a new question or with results. One thread has only one turn.
     for turns in (
         [*earlier, _turn(4)[:1]],
         [*earlier, _turn(4, "find", "find")[:-1]],
         [_turn(1, "find")[:-1]],
+        [_turn(1), _turn(2), _turn(1, "find")[:-1]],  # the customer asks the same again
     ):
         endings = [[m for turn in turns[n:] for m in turn] for n in range(len(turns))]
         thread = endings[0]
@@ -149,6 +150,23 @@ def keep_the_receipts(tidy: Any) -> None:
         "tidy is a {kind}. It should be ContextEditingMiddleware(edits=[...]).",
         kind=type(tidy).__name__,
     )
+    require(
+        all(hasattr(e, "apply") and not isinstance(e, type) for e in tidy.edits),
+        "edits is {got}. It should be a list that holds one ClearToolUsesEdit(...).",
+        got=brief(tidy.edits),
+    )
+    for edit in tidy.edits:
+        for setting in ("trigger", "keep"):
+            require(
+                isinstance(getattr(edit, setting, 0), int | float),
+                "{setting} is {got}. In ClearToolUsesEdit, it is a plain number.",
+                setting=setting,
+                got=brief(getattr(edit, setting, 0)),
+            )
+        require(
+            isinstance(getattr(edit, "exclude_tools", ()), Collection),
+            "exclude_tools should be a list of the tools' names, as strings.",
+        )
     tools = ["look_up_order", "pay_refund", "check_stock", "look_up_order", "check_stock", "find"]
     thread = [message for n, name in enumerate(tools) for message in _turn(n, name)]
     results = [message.text for message in thread if message.type == "tool"]
@@ -197,9 +215,8 @@ def keep_the_receipts(tidy: Any) -> None:
     "23.3",
     "Forget me",
     hints=[
-        "Start from recall_memories. Each item that search finds has a key.",
-        "search stops at its limit, and no limit is sure to be enough.",
-        "Search, delete what was found, and repeat until a search finds nothing.",
+        "Start from recall_memories. Each item that it reads has a namespace and a key.",
+        "One search stops at its limit. memories_of(runtime) gives every item.",
     ],
 )
 def forget_me_alone(forget_me: Any, Session: Any) -> None:
@@ -251,7 +268,7 @@ def forget_me_alone(forget_me: Any, Session: Any) -> None:
     "23.4",
     "Remember without being asked",
     hints=[
-        "Start from trim, for the shape, and from recall_memories, for the search and its limit.",
+        "Start from trim, for the shape, and use memories_of(request.runtime).",
         "With no memories, return handler(request) at once.",
         'request.system_prompt or "" is text even when the agent has no prompt.',
     ],
@@ -262,7 +279,12 @@ def remember_unasked(remind: Any, Session: Any) -> None:
         "remind is a {kind}. Is @wrap_model_call on the line above def?",
         kind=type(remind).__name__,
     )
-    memories = {"minho": _facts("a", 3), "min": _facts("b", 1), "hana": _facts("c", 50), "sora": {}}
+    memories = {
+        "minho": _facts("a", 3),
+        "min": _facts("b", 1),
+        "hana": _facts("c", 1001),
+        "sora": {},
+    }
     store = _store_of(memories)
     for prompt in ("You work in a shop.", "Be brief.", None):
         for user_id in memories:
@@ -314,6 +336,12 @@ def _judge_prompt(system: str | None, prompt: str | None, user_id: str, memories
         fault=fault,
     )
     require(
+        not own or system != prompt,
+        "{fault} Nothing was added. request.override(...) changes nothing: it returns a copy, "
+        "and that copy is what handler needs.",
+        fault=fault,
+    )
+    require(
         text.startswith(prompt or ""),
         "{fault} It should start with the agent's own prompt.",
         fault=fault,
@@ -326,8 +354,8 @@ def _judge_prompt(system: str | None, prompt: str | None, user_id: str, memories
     missing = [part for memory in own.items() for part in memory if part not in text]
     require(
         not missing,
-        "{fault} It lacks {missing}. Search the store in every request, with a limit of at "
-        "least 50, and add each item's key and fact.",
+        "{fault} It lacks {missing}. In every request, read all of the memories, as "
+        "memories_of does, and add each item's key and fact.",
         fault=fault,
         missing=brief(missing),
     )

@@ -45,7 +45,7 @@ ONE_SEARCH = FORGET.replace("while page", "if page")
 REMIND = """
 @wrap_model_call
 def remind(request, handler):
-    found = request.runtime.store.search(("memories", request.runtime.context.user_id), limit=99)
+    found = request.runtime.store.search(("memories", request.runtime.context.user_id), limit=10**9)
     if found:
         parts = [request.system_prompt] if request.system_prompt else []
         parts += [f"- {item.value['fact']} ({item.key})" for item in found]
@@ -65,6 +65,7 @@ ANSWERS = {
             (TRIMMED.format('start_on="human"', ""), "Not even the latest turn fits"),
             (TRIMMED.format('start_on="human"', "or messages"), "Not even the latest turn fits"),
             (TRIMMED.format('start_on="human"', "or messages[-1:]"), "type 'tool'"),
+            (BY_HAND.replace("[n for n", "[messages.index(messages[n]) for n"), "should return"),
             (BY_HAND.replace("<=", "<"), "An exact fit counts"),
             (BY_HAND.replace("in starts", "in starts[::-1]"), "as many of the latest"),
             (BY_HAND.replace("return", "del messages[:start]; return"), "changed the list"),
@@ -75,6 +76,9 @@ ANSWERS = {
         "right": TIDY,
         "wrong": [
             (TIDY + "tidy = edit", "should be ContextEditingMiddleware"),
+            (TIDY.replace("2000", "('tokens', 2000)"), "a plain number"),
+            (TIDY.replace("keep=2", "keep=('messages', 2)"), "a plain number"),
+            (TIDY.replace("[edit]", "[ClearToolUsesEdit]"), "ClearToolUsesEdit(...)"),
             (TIDY.replace("2000", "150"), "exactly 2,000"),
             (TIDY.replace("2000, ", ""), "nothing was cleared"),
             (TIDY.replace("keep=2", "keep=1"), "Keep the latest two"),
@@ -101,7 +105,8 @@ ANSWERS = {
         "wrong": [
             (REMIND.replace("@wrap_model_call", ""), "Is @wrap_model_call"),
             (REMIND.replace(", request.runtime.context.user_id)", ",)"), "another customer's"),
-            (REMIND.replace(", limit=99", ""), "at least 50"),
+            (REMIND.replace("10**9", "50"), "all of the memories"),
+            (REMIND.replace("request = request", "request"), "it returns a copy"),
             (REMIND.replace("parts +=", "parts ="), "agent's own prompt"),
             (REMIND.replace(" ({item.key})", ""), "key and fact"),
             (REMIND.replace("if found:", "if True:"), "unchanged"),
@@ -113,7 +118,7 @@ ANSWERS = {
                 REMIND.replace("(system_message=", "(messages=[], system_message="),
                 "messages changed",
             ),
-            (CACHED, "in every request"),
+            (CACHED, "In every request"),
             (
                 REMIND.replace("if found:", "if found and request.messages[-1].type == 'human':"),
                 "human, ai, tool",
@@ -124,7 +129,6 @@ ANSWERS = {
 
 EQUIVALENT = {
     "23.4": {
-        "50 -> 51": "the exercise says to assume at most 50 memories",
         "'\\n' -> 'other'": "the exercise does not say what stands between the memories",
         "'' -> 'other'": "with no prompt of the agent's own, any words may introduce the memories",
     },

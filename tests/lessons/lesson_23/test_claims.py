@@ -1,13 +1,8 @@
 """What lesson 23's prose says about its sample thread and its recorded runs."""
 
 import re
-from pathlib import Path
 
-from langchain_core.messages import ToolMessage
-from langchain_core.messages.utils import count_tokens_approximately
-from langgraph.types import Command
-
-from tests.lessons.saved import output_of, pasted
+from tests.lessons.saved import output_of
 
 ROOM = 3600  # the tokens that the embedded model has for a conversation with tools
 
@@ -98,29 +93,11 @@ def test_mina_is_remembered_and_joon_learns_nothing():
     assert lines_of(joon, "Nothing is saved") and not lines_of(joon, "Busan")
 
 
-def offloading():
-    marks = ("import create_agent", "def offload", "def search_file")
-    return pasted("23", *marks, count_tokens=count_tokens_approximately)
+def test_the_file_store_remembers_after_it_is_closed():
+    assert "Busan" in lines_of("SqliteStore", "Answer")[1]
 
 
-def test_a_search_during_a_save_finds_the_whole_file_or_none(monkeypatch):
-    lesson, text, seen = offloading(), "Part P-1: 100 won\n" * 500, []
-    name = lesson.sha256(text.encode()).hexdigest()[:8] + ".txt"
-    write_text = Path.write_text
-
-    def searched_halfway(path, *args, **kwargs):
-        path.write_bytes(b"")
-        seen.append(lesson.search_file.invoke({"file": name, "text": "P-1"}))
-        return write_text(path, *args, **kwargs)
-
-    monkeypatch.setattr(Path, "write_text", searched_halfway)
-    for _ in range(2):
-        saved = lesson.offload.wrap_tool_call(None, lambda _: ToolMessage(text, tool_call_id="1"))
-        assert name in saved.text
-    assert [reply[:12] for reply in seen] == ["No such file"]
-    assert "Matching lines: 500." in lesson.search_file.invoke({"file": name, "text": "P-1"})
-
-
-def test_offload_passes_a_command_through():
-    command = Command(goto="model")
-    assert offloading().offload.wrap_tool_call(None, lambda _: command) is command
+def test_by_default_a_long_turn_is_dropped_unread():
+    default, mended = output_of("23", "long_job = ").splitlines()
+    assert "requests: 0" in default and "too long to summarize" in default
+    assert "requests: 1" in mended and "scripted summary" in mended
