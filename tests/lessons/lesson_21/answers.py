@@ -155,6 +155,11 @@ ANSWERS = {
 }
 
 EQUIVALENT = {
+    "21.4": {
+        "1 -> 2": "One more row is still not the whole of a huge result.",
+        "-> '' | raise ToolException": "The exercise asks for no particular words.",
+        "without {limit}": "The exercise asks for no particular words.",
+    },
     "21.3": {
         "product: str -> product": "The exercise gives product no type.",
         "closing(read_only(path)) -> read_only(path)": "The exercise does not ask to close it.",
