@@ -65,68 +65,89 @@ def check_recall(recall: Any) -> None:
         )
 
 
-@exercise(
-    "22.2",
-    "Follow a follow-up",
-    hints=[
-        'First make a list of the .text of each message whose type is "human".',
-        'The last n items of a list are items[-n:]. Join them with "\\n".join(...).',
-    ],
-)
-def check_search_text(search_text: Any) -> None:
-    talk = [
-        SystemMessage("Be brief."),
-        HumanMessage("Hello."),
-        AIMessage("Good morning."),
-        HumanMessage("Price of a mouse?"),
-        AIMessage("35,000 won."),
-        HumanMessage("And a laptop?"),
-        AIMessage("", tool_calls=[{"name": "get_price", "args": {}, "id": "1"}]),
-        ToolMessage("1,500,000 won.", tool_call_id="1"),
-    ]
-    blocks = HumanMessage([{"type": "text", "text": part} for part in ("재고 ", "있어요?")])
-    latest = tr("Keep the customer's messages first, then take the last n, one to a line.")
-    probes: list[tuple[list[BaseMessage], int, str, str]] = [
-        (talk, 1, "And a laptop?", latest),
-        (
-            talk,
-            2,
-            "Price of a mouse?\nAnd a laptop?",
-            tr("{latest} The oldest comes first.", latest=latest),
-        ),
-        (talk[:6], 3, "Hello.\nPrice of a mouse?\nAnd a laptop?", latest),
-        (
-            talk[:4],
-            3,
-            "Hello.\nPrice of a mouse?",
-            tr("With fewer than n, use all that there are."),
-        ),
-        ([blocks], 1, "재고 있어요?", tr("Content may be a list of blocks, so read .text.")),
-    ]
-    for messages, n, expected, advice in probes:
-        given = copy.deepcopy(messages)
-        kinds = ", ".join(message.type for message in messages)
-        try:
-            text = search_text(given, n)
-        except TypeError as error:
-            require(
-                messages != [blocks],
-                "search_text raised TypeError: {error}. {advice}",
-                error=error,
-                advice=advice,
-            )
-            raise
+_NAMES = ["price", "stock", "track", "refund", "manual", "hours"]
+# "secret" is in the index, but not in the agent.
+_NEAREST = {
+    "Any left?": ["secret", "stock", "hours", "price", "track", "manual", "refund"],
+    "Where is it?": ["manual", "track", "secret", "refund", "stock", "hours", "price"],
+    "Still on sale?": ["hours", "stock", "refund", "price", "secret", "manual", "track"],
+}
+
+
+def _rank(question: Any) -> list[str]:
+    require(
+        isinstance(question, str) and question in _NEAREST,
+        'rank was given {got}. Give it the .text of one message whose type is "human".',
+        got=brief(question),
+    )
+    return list(_NEAREST[question])
+
+
+def _require_offer(picker: Any, said: list[str], expected: list[str], told: str) -> None:
+    """Both requests of a run, before a tool's result and after it, must offer `expected`."""
+    require(
+        isinstance(picker, AgentMiddleware),
+        "You returned {got}. Return a function that has @wrap_model_call on the line above def.",
+        got=brief(picker),
+    )
+    messages: list[Any] = [SystemMessage("Be brief.")]
+    for text in said:
+        blocks: list[Any] = [{"type": "text", "text": part} for part in (text[:3], text[3:])]
+        messages += [HumanMessage(blocks), AIMessage("Let me see.")]
+    tools = [StructuredTool.from_function(lambda: "Done.", None, name, "A toy.") for name in _NAMES]
+    model = WatchedModel(turns=[{"name": expected[0]}, "Done."])
+    agent = create_agent(model, tools, middleware=[picker])
+    agent.invoke({"messages": messages[:-1]}, {"recursion_limit": 10})
+    offered = [[tool.name for tool in sent.get("tools", [])] for sent in model.options]
+    require(len(offered) == 2, "Call handler once for each request, and return what it gives.")
+    for got in offered:
+        if got == _NAMES:
+            advice = tr("Pass handler the copy that request.override(tools=...) returns.")
+        elif sorted(got) == sorted(expected):
+            advice = tr("Keep the order of request.tools.")
+        elif len(got) != len(set(got)):
+            advice = tr("Offer each tool once.")
+        else:
+            advice = told
         require(
-            text == expected,
-            "For the messages {kinds} and n={n}, search_text gave {got}, expected "
-            "{expected!r}. {advice}",
-            kinds=kinds,
-            n=n,
-            got=brief(text),
+            got == expected,
+            "The agent has {names}. The customer said {said}, for which rank gives {ranked}. "
+            "You offered {got}, expected {expected}. {advice}",
+            names=_NAMES,
+            said=said,
+            ranked=[_NEAREST[text] for text in said],
+            got=got,
             expected=expected,
             advice=advice,
         )
-        require(given == messages, "search_text changed the list of messages. Build a new list.")
+
+
+@exercise(
+    "22.2",
+    "Tools that are always offered",
+    hints=[
+        "Start from picking. Before you pick, set aside the tools that are named in always.",
+        "pick(question, others, k, rank) gives the nearest k of the others. Then go through "
+        "request.tools, and keep each tool that is in always or was picked.",
+    ],
+)
+def check_make_picker(make_picker: Any) -> None:
+    first, second, third = _NEAREST
+    for always, k, conversations in [
+        ([], 2, [([first], ["stock", "hours"]), ([first, second], ["track", "manual"])]),
+        (["refund"], 1, [([first], ["stock", "refund"]), ([third], ["refund", "hours"])]),
+        (["track", "price"], 2, [([third, second], ["price", "track", "refund", "manual"])]),
+        (["secret", "hours"], 1, [([third], ["stock", "hours"])]),
+    ]:
+        picker = make_picker(_rank, list(always), k)
+        told = tr(
+            "Here always={always} and k={k}. Search with the latest message, and give the k "
+            "places to tools that are in request.tools and not in always.",
+            always=always,
+            k=k,
+        )
+        for said, expected in conversations:
+            _require_offer(picker, said, expected, told)
 
 
 def _play(
@@ -286,45 +307,29 @@ def check_only_after(only_after: Any) -> None:
 
 @exercise(
     "22.4",
-    "A list that holds still",
+    "Picking that spares the cache",
     hints=[
-        "Make a new list: offered, and then each picked name that is not in offered.",
-        "Return that list if its length is at most limit, and picked if it is not.",
+        'Call pick once for each message in request.messages whose type is "human".',
+        "Collect the names in a set that you make inside the middleware. Then go through "
+        "request.tools, and keep each tool whose name is in it.",
     ],
 )
-def check_next_tools(next_tools: Any) -> None:
-    same = tr("Nothing new was picked, so the list must stay exactly as it was.")
-    full = tr("Exactly limit names are allowed, and a name in both lists counts once.")
-    at_end = tr("Add each new name once, at the end, in the order picked.")
-    probes = [
-        (["c", "a", "b"], ["b", "c"], 5, ["c", "a", "b"], same),
-        (["c", "a", "b"], ["a"], 3, ["c", "a", "b"], full),
-        ([], ["b", "a"], 4, ["b", "a"], at_end),
-        (["c", "a"], ["e", "a", "b"], 6, ["c", "a", "e", "b"], at_end),
-        (["c", "a"], ["e", "a", "b"], 4, ["c", "a", "e", "b"], full),
-        (
-            ["c", "a", "d"],
-            ["e", "a", "b"],
-            4,
-            ["e", "a", "b"],
-            tr("Past the limit, return picked."),
-        ),
-        (["c"], ["e", "a", "b"], 2, ["e", "a", "b"], tr("Past the limit, return picked.")),
-    ]
-    for offered, picked, limit, expected, advice in probes:
-        given = list(offered), list(picked)
-        names = next_tools(*given, limit)
-        call = f"next_tools({offered}, {picked}, {limit})"
-        require(
-            names == expected,
-            "{call} gave {got}, expected {expected}. {advice}",
-            call=call,
-            got=brief(names),
-            expected=expected,
-            advice=advice,
+def check_make_steady_picker(make_steady_picker: Any) -> None:
+    first, second, third = _NEAREST
+    for k, conversations in {
+        2: [
+            ([first], ["stock", "hours"]),
+            ([first, third], ["stock", "hours"]),
+            ([first, second, third], ["stock", "track", "manual", "hours"]),
+            ([second], ["track", "manual"]),
+        ],
+        1: [([third, second, first, first], ["stock", "manual", "hours"]), ([first], ["stock"])],
+    }.items():
+        picker = make_steady_picker(_rank, k)
+        told = tr(
+            "Here k={k}. Take k of request.tools for each of the customer's messages in this "
+            "conversation, and remember nothing between requests.",
+            k=k,
         )
-        require(
-            given == (offered, picked),
-            "{call} changed a list that it was given. Copy it.",
-            call=call,
-        )
+        for said, expected in conversations:
+            _require_offer(picker, said, expected, told)

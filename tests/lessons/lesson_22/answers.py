@@ -11,9 +11,16 @@ def recall(cases, rank, k):
 """
 RIGHT_RECALL = {"keep": "case[1]", "every": "all", "k": "k", "among": "kept"}
 
-SEARCH = """
-def search_text(messages, n):
-    return "\\n".join({})
+PICKER = """
+def make_picker(rank, always, k):
+    @wrap_model_call
+    def picker(request, handler):
+        text = [m for m in request.messages if m.type == "human"][-1].text
+        names = [tool.name for tool in request.tools]
+        nearest = [name for name in rank(text) if name in names and name not in always][:k]
+        request = request.override(tools=[t for t in request.tools if t.name in always + nearest])
+        return handler(request)
+    return picker
 """
 
 GATE = """
@@ -73,13 +80,19 @@ def only_after(name, first):
     return [Gate(name, first)]
 """
 
-NEXT = """
-def next_tools(offered, picked, limit):
-    {grow}
-    return picked if len(grown) {over} limit else grown
+STEADY = """
+def make_steady_picker(rank, k):
+    @wrap_model_call
+    def picker(request, handler):
+        taken = []
+        tools = {tool.name: tool for tool in request.tools}
+        for message in request.messages:
+            if message.type == "human":
+                taken += [name for name in rank(message.text) if name in tools][:k]
+        return handler(request.override(tools=[tools[name] for name in tools if name in taken]))
+    return picker
 """
-FIRST_BLOCK = "m.content if isinstance(m.content, str) else m.content[0]['text']"
-GROW = "grown = list(dict.fromkeys(offered + picked))"
+REMEMBERING = STEADY.replace("        taken = []\n", "").replace("k):", "k, taken=[]):")
 
 
 def gate(**changes):
@@ -97,16 +110,16 @@ ANSWERS = {
         ],
     },
     "22.2": {
-        "right": SEARCH.format("[m.text for m in messages[::-1] if m.type == 'human'][:n][::-1]"),
+        "right": PICKER,
         "wrong": [
-            (SEARCH.format("m.text for m in messages[-n:] if m.type == 'human'"), "then take"),
-            (SEARCH.format("[m.text for m in messages if m.type != 'ai'][-n:]"), "customer's"),
-            (SEARCH.format("[m.text for m in messages[::-1] if m.type == 'human'][:n]"), "oldest"),
-            (SEARCH.format("[m.content for m in messages if m.type == 'human'][-n:]"), ".text"),
-            (
-                SEARCH.format(f"[{FIRST_BLOCK} for m in messages if m.type == 'human'][-n:]"),
-                ".text",
-            ),
+            (PICKER.replace(".text", ".content"), "Give it the .text"),
+            (PICKER.replace(' if m.type == "human"', ""), "rank was given 'Done.'"),
+            (PICKER.replace("[-1]", "[0]"), "the latest message"),
+            (PICKER.replace(" and name not in always", ""), "not in always"),
+            (PICKER.replace("name in names and ", ""), "are in request.tools"),
+            (PICKER.replace("request = request", "request"), "the copy that"),
+            (PICKER.replace("t in request.tools if", "t in request.tools[::-1] if"), "the order"),
+            (PICKER.replace("    @wrap_model_call\n", ""), "has @wrap_model_call"),
         ],
     },
     "22.3": {
@@ -134,22 +147,13 @@ ANSWERS = {
         ],
     },
     "22.4": {
-        "right": NEXT.format(grow=GROW, over=">"),
+        "right": STEADY,
         "wrong": [
-            (NEXT.format(grow=GROW, over=">="), "Exactly limit names"),
-            (NEXT.format(grow="grown = sorted({*offered, *picked})", over=">"), "as it was"),
-            (NEXT.format(grow="grown = offered + picked", over=">"), "as it was"),
-            (
-                NEXT.format(
-                    grow="grown = offered; grown += [n for n in picked if n not in offered]",
-                    over=">",
-                ),
-                "changed a list",
-            ),
-            (
-                NEXT.format(grow=GROW, over=">").replace("return picked", "return picked[:limit]"),
-                "return picked",
-            ),
+            (STEADY.replace("taken +=", "taken ="), "each of the customer's messages"),
+            (STEADY.replace("request.messages:", "request.messages[-5:]:"), "each of the"),
+            (STEADY.replace("in tools if name in taken", "in taken"), "each tool once"),
+            (STEADY.replace(".text", ".content"), "Give it the .text"),
+            (REMEMBERING.replace("taken += ", "taken[:0] = "), "remember nothing"),
         ],
     },
 }

@@ -3,7 +3,12 @@
 import json
 import re
 
-from tests.lessons.saved import output_of
+import pytest
+from langchain.agents import create_agent
+from langchain_core.tools import tool
+
+from checks.agent_probes import WatchedModel
+from tests.lessons.saved import code_cells, output_of, pasted
 
 ALL, FEW = "with_all = evaluate", "with_few = evaluate"
 
@@ -36,7 +41,6 @@ def test_all_the_tools_miss_one_question():
 
 
 def test_the_search_misses_one_tool_and_both_hard_cases():
-    assert output_of("22", "def rank").split(", ")[2] == "'book_repair'"
     found = places("def places")
     assert found.pop("track_parcel") == 6
     assert len(found) == 6 and max(found.values()) == 2
@@ -48,18 +52,21 @@ def test_picking_saves_tokens_and_gains_no_choice():
     unoffered, neighbour = lines_of(FEW, "False")
     assert "Where is my order" in unoffered
     assert "paid back" in neighbour and "get_payment_status" in neighbour
-    everything, picked, changes = output_of("22", "pairs = ").splitlines()
-    assert "7 of 8 right, 500 tokens" in everything and "6 of 8 right, 91 tokens" in picked
-    assert "gained 0 and lost 1" in changes
+    everything, picked = (
+        [int(line.split()[-1]) for line in output_of("22", cell).splitlines()[2:]]
+        for cell in (ALL, FEW)
+    )
+    assert (round(sum(everything) / 8), round(sum(picked) / 8)) == (500, 91)
 
 
-def test_the_picking_agent_answers_one_question_and_declines_the_other():
-    first, second = offered("def run")
-    assert first == second and len(first) == 4 and "get_supplier_price" in first
-    assert "60,000" in lines_of("def run", "Answer")[0] and 225 < tokens("def run") < 275
-    (tools,) = offered("run([pick_tools], where)")
+def test_the_picking_agent_declines_until_the_tools_are_merged():
+    (tools,) = offered("run([picking(rank)]")
     assert "track_parcel" not in tools and "issue_refund" in tools
-    assert "can't track" in lines_of("run([pick_tools], where)", "Answer")[0]
+    assert "can't track" in lines_of("run([picking(rank)]", "Answer")[0]
+    first, second = offered("MERGED = ")
+    assert first == second and len(first) == 4 and "issue_refund" not in first
+    for cell in ("MERGED = ", "run_with_selector(MERGED)"):
+        assert "Busan depot" in lines_of(cell, "Answer")[0]
 
 
 def test_the_selector_picks_a_wrong_tool_and_the_answer_is_invented():
@@ -78,12 +85,11 @@ def test_tool_search_works_for_a_script_and_the_model_does_not_use_it():
 
 
 def test_a_hidden_tool_runs_until_it_is_refused():
-    extras = [tools[1:] for tools in offered("def visit")]
+    extras = [tools[1:] for tools in offered("class ShopState")]
     assert extras == [[], ["check_out"], ["issue_refund"]]
     assert offered("refund_turns = ")[0] == ["get_price"]
     assert lines_of("refund_turns = ", "is refunded")
-    customer, staff = lines_of("def refuse(", "Tool result")
-    assert "not available" in customer and "is refunded" in staff
+    assert "not available" in lines_of("def refuse(", "Tool error")[0]
 
 
 def test_the_unsent_requests():
@@ -97,3 +103,32 @@ def test_the_unsent_requests():
     cell = "AnthropicPromptCachingMiddleware"
     assert ["cache_control" in tool for tool in sent_as(cell, "tools")] == [False, True]
     assert "cache_control" in sent_as(cell, "system")[0] and sent_as(cell, "cache_control")
+
+
+@pytest.mark.parametrize(
+    ("role", "expected"),
+    [("staff", ["web_search", "new_tool", *"abcd"]), ("customer", [*"abcd"])],
+)
+def test_the_middleware_copes_with_a_providers_tool_and_one_that_nobody_marked(role, expected):
+    @tool
+    def new_tool() -> str:
+        """Neither indexed nor given a role."""
+        return "Done."
+
+    def rank(question):
+        return [*"abcdef"]
+
+    lesson = pasted(
+        "22", "import toolcourse.ready", "def picking", "def hide(", rank=rank, TOOLS=[]
+    )
+    (cell,) = [cell for cell in code_cells("22") if "def name_of" in cell.source]
+    exec(cell.source.partition("with_few =")[0], vars(lesson))
+    marked = [
+        new_tool.model_copy(update={"name": name, "metadata": {"role": "customer"}})
+        for name in rank("")
+    ]
+    model = WatchedModel(turns=["Hello."])
+    tools = [{"type": "web_search"}, new_tool, *marked]
+    agent = create_agent(model, tools, middleware=[lesson.hide, lesson.picking(rank)])
+    agent.invoke({"messages": [("user", "Hi")]}, context=lesson.Session(role))
+    assert sorted(map(lesson.name_of, model.options[0]["tools"])) == sorted(expected)
