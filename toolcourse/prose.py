@@ -73,6 +73,15 @@ def translated(notebook: Notebook, stem: str, language: str) -> Notebook:
     return notebook
 
 
+def is_translated(solution: Path, language: str) -> bool:
+    """Whether every cell has a current passage, which may be the same as its English."""
+    passages = read_passages(lesson_path(solution.stem, language))
+    return all(
+        key in passages and passages[key].text and passages[key].stamp == stamp_of(english)
+        for key, english in english_cells(solution).items()
+    )
+
+
 def translated_page(name: str, language: str) -> str:
     """`docs/NAME.md` in `language`, or in English if need be, with links that work from docs/."""
     passage = read_passages(page_path(name, language)).get(WHOLE_PAGE)

@@ -22,13 +22,26 @@ pytestmark = pytest.mark.slow
 LESSONS = [f"lessons/{lesson.stem}.html" for lesson in find_lessons()]
 FIRST = LESSONS[0]
 CLINIC = "lessons/19_error_clinic.html"
+REPOSITORY = "https://github.com/example/course"
 HANGUL = re.compile("[가-힣]")
+TEXT_SIZES = """async ([sources, room]) => {
+    const mermaid = (await (await import("../mermaid/loader.js")).importMermaid()).default;
+    const holder = document.body.appendChild(document.createElement("div"));
+    const sizes = [];
+    for (const source of sources) {
+        holder.innerHTML = (await mermaid.render(`sized-${sizes.length}`, source)).svg;
+        const labels = [...holder.querySelectorAll("text, p")].filter((each) => each.textContent);
+        const font = Math.min(...labels.map((each) => parseFloat(getComputedStyle(each).fontSize)));
+        sizes.push(font * Math.min(1, room / holder.firstChild.viewBox.baseVal.width));
+    }
+    return sizes;
+}"""
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("내 서버") / "a" / "course"
-    command = [sys.executable, "-m", "toolcourse", "site", folder]
+    command = [sys.executable, "-m", "toolcourse", "site", folder, "--repository", REPOSITORY]
     result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     assert result.returncode == 0 and not re.search("WARNING|ERROR", result.stderr), result.stderr
     return folder
@@ -165,6 +178,12 @@ def test_an_untranslated_page_says_so_in_korean(pages):
             "ImportError: cannot import name 'AgentExecutor' from 'langchain.agents'",
             "agent-executor",
         ),
+        (
+            "./",
+            "ImportError: cannot import name 'AgentExecutor' from 'langchain.agents' "
+            r"(C:\Users\Hana Kim\.venv\Lib\site-packages\langchain\agents\__init__.py)",
+            "agent-executor",
+        ),
         (f"ko/{FIRST}", "Invalid input type <class 'dict'>", "input-type"),
     ],
 )
@@ -175,6 +194,65 @@ def test_an_errors_text_leads_to_its_entry_in_the_clinic(tab, address, start, er
     first.click()
     tab.wait_for_url(f"{address}{'ko/' * start.startswith('ko/')}{CLINIC}#*")
     assert tab.locator(f":target#{entry}, :target > #{entry}").count() == 1
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize(
+    ("start", "word"), [("./", "xqzvw"), ("ko/", "xqzvw"), ("ko/", "도뷁쒧퀡")]
+)
+def test_a_nonsense_word_finds_nothing(tab, start, word):
+    tab.goto(start)
+    search(tab, "tool")
+    tab.locator("pagefind-input input").fill(word)
+    tab.locator("pagefind-summary", has_text=word).get_by_text(re.compile("No res|없")).wait_for()
+    assert tab.locator("a.pf-result-link").count() == 0
+
+
+def test_the_site_says_where_the_course_is(pages):
+    assert f"git clone {REPOSITORY}" in pages["ko/index.html"].text_content()
+    assert not any("REPOSITORY_URL" in page.text_content() for page in pages.values())
+    for lesson, name in zip(find_lessons(), LESSONS, strict=True):
+        (colab,) = pages[name].find_class("colab")
+        assert colab.xpath(".//a/@href")[0].endswith(
+            f"/course/blob/main/notebooks/{lesson.blank.name}"
+        )
+        assert f"git+{REPOSITORY}" in colab.text_content()
+
+
+def test_korean_lessons_are_whole_and_their_anchors_are_their_headings(pages):
+    for name in LESSONS:
+        page = pages[f"ko/{name}"]
+        assert "번역되지 않은" not in page.text_content(), name
+        assert not [a for a in page.xpath("//a/@href") if re.search(r"#id\d+$", a)], name
+    assert "핵심-정리" in pages[f"ko/{FIRST}"].xpath("//section/@id")
+
+
+@pytest.mark.browser
+def test_every_diagram_can_be_read_in_a_small_window(tab, pages):
+    """JupyterLab shrinks a diagram to fit. At 1024 px, with its file browser open, that is 600."""
+    tab.goto(FIRST)
+    sources = {
+        each: name for name, page in pages.items() for each in texts(page, "highlight-mermaid")
+    }
+    sizes = tab.evaluate(TEXT_SIZES, [list(sources), 600])
+    too_small = {
+        f"{name}: {size:.1f} px: {source[:70]}"
+        for (source, name), size in zip(sources.items(), sizes, strict=True)
+        if size < 9
+    }
+    assert len(sources) > len(LESSONS) and too_small == set()
+
+
+@pytest.mark.browser
+def test_a_diagram_that_a_phone_cuts_off_says_that_it_scrolls(tab):
+    tab.set_viewport_size({"width": 320, "height": 740})
+    tab.goto("lessons/04_bind_tools.html")
+    wait_for_diagrams(tab)
+    tab.locator(".highlight-mermaid.scrolls").first.wait_for()
+    says = "(block) => [block.scrollWidth > block.clientWidth, getComputedStyle(block, '::before').content]"
+    for block in tab.locator(".highlight-mermaid").all():
+        is_cut, sign = block.evaluate(says)
+        assert is_cut == ("Scroll" in sign)
 
 
 @pytest.mark.browser

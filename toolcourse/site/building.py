@@ -16,7 +16,7 @@ from toolcourse.site.search import write_index
 from utils.settings import ROOT, CourseError
 
 
-def build_site(folder: Path) -> None:
+def build_site(folder: Path, repository: str | None = None) -> None:
     with tempfile.TemporaryDirectory(prefix="toolcourse-site-") as scratch:
         site = Path(scratch, "site")
         site.mkdir()
@@ -24,14 +24,17 @@ def build_site(folder: Path) -> None:
         shutil.copyfile(ROOT / "LICENSE", site / "LICENSE.txt")
         for edition in EDITIONS:
             with patch.dict(os.environ, COURSE_LANG=edition.language):
-                _build_edition(edition, Path(scratch, edition.language), site / edition.folder)
+                pages = pages_of(edition, repository)
+                _build_edition(
+                    edition, pages, Path(scratch, edition.language), site / edition.folder
+                )
         write_index(site, Path(scratch, "records"))
         put_in_place(site, folder)
 
 
-def _build_edition(edition: Edition, sources: Path, target: Path) -> None:
+def _build_edition(edition: Edition, pages: dict[str, str], sources: Path, target: Path) -> None:
     shutil.copytree(ROOT / "docs", sources / "docs", ignore=shutil.ignore_patterns("*.md"))
-    for name, markdown in pages_of(edition).items():
+    for name, markdown in pages.items():
         path = sources / f"{name}.md"
         path.parent.mkdir(exist_ok=True)
         path.write_text(markdown, encoding="utf-8")

@@ -2,6 +2,7 @@
 
 import os
 
+from docutils import nodes
 from pygments.lexers.special import TextLexer
 from sphinx.application import Sphinx
 
@@ -39,7 +40,16 @@ html_context = {
 }
 
 
+def _name_sections(app: Sphinx, tree: nodes.document) -> None:
+    """Docutils keeps only ASCII in an anchor, and numbers what is left empty, so links shift."""
+    for section in tree.findall(nodes.section):
+        if (slug := section.get("slug", "")) and not slug.isascii() and slug not in tree.ids:
+            section["ids"].insert(0, slug)
+            tree.ids[slug] = section
+
+
 def setup(app: Sphinx) -> None:
     app.add_lexer("mermaid", TextLexer)  # diagrams.js draws these blocks
+    app.connect("doctree-read", _name_sections, priority=400)  # before the contents are collected
     # Sphinx's own search cannot match two syllables at the start of a word. See search.py.
     app.connect("builder-inited", lambda app: setattr(app.builder, "search", False))

@@ -5,12 +5,14 @@ from functools import partial
 from itertools import groupby, pairwise
 
 from toolcourse.author.notebook_files import code_cells, read_notebook
+from toolcourse.hosted import install_cell
 from toolcourse.outline import Entry, outline
-from toolcourse.prose import translated, translated_page
+from toolcourse.prose import is_translated, translated, translated_page
 from toolcourse.site.editions import EDITIONS, Edition
 from toolcourse.site.lesson_page import cell_block, lesson_blocks
 from toolcourse.site.links import relinked
-from toolcourse.site.markup import box, fence, joined
+from toolcourse.site.markup import box, fence, folded, joined
+from toolcourse.site.repository import PLACEHOLDER, colab_address
 from utils.lessons import Lesson
 from utils.messages import tr
 from utils.settings import ROOT, CourseError
@@ -18,7 +20,7 @@ from utils.settings import ROOT, CourseError
 _SOURCES = "data/SOURCES.md"
 
 
-def pages_of(edition: Edition) -> dict[str, str]:
+def pages_of(edition: Edition, repository: str | None) -> dict[str, str]:
     """Each page's Markdown by its name, which is the same in every language."""
     lessons, manual = outline(edition.language), _manual()
     names = {edition.readme: "index", **manual}
@@ -32,11 +34,14 @@ def pages_of(edition: Edition) -> dict[str, str]:
     }
     for source in manual:
         addresses[f"translations/{edition.language}/{source}"] = addresses[source]
-    return {
-        "index": joined(_first_page(edition, lessons, addresses), _navigation(lessons, manual)),
-        **{f"lessons/{each.stem}": _lesson(each, edition, addresses) for each in lessons},
+    first_page = _first_page(edition, lessons, addresses, repository)
+    pages = {
+        "index": joined(first_page, _navigation(lessons, manual)),
+        **{f"lessons/{e.stem}": _lesson(e, edition, addresses, repository) for e in lessons},
         **{name: _manual_page(source, edition, addresses) for source, name in manual.items()},
     }
+    address = repository or PLACEHOLDER
+    return {name: page.replace(PLACEHOLDER, address) for name, page in pages.items()}
 
 
 def _manual() -> dict[str, str]:
@@ -44,10 +49,15 @@ def _manual() -> dict[str, str]:
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     paths = sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))
     paths.sort(key=lambda path: readme.rfind(f"({path})") % len(readme))
-    return {path: path.removesuffix(".md") for path in paths} | {_SOURCES: "docs/data-sources"}
+    return {path: path.removesuffix(".md") for path in paths} | {
+        "CHANGELOG.md": "docs/changelog",
+        _SOURCES: "docs/data-sources",
+    }
 
 
-def _first_page(edition: Edition, lessons: list[Entry], addresses: dict[str, str]) -> str:
+def _first_page(
+    edition: Edition, lessons: list[Entry], addresses: dict[str, str], repository: str | None
+) -> str:
     """The README, with a real run in place of its screenshot."""
     readme = (ROOT / edition.readme).read_text(encoding="utf-8")
     readme = re.sub(r"(?m)^!\[.*\n|\[[^]]*\]\(README(\.\w+)?\.md\)$", "", readme)
@@ -65,6 +75,7 @@ def _first_page(edition: Edition, lessons: list[Entry], addresses: dict[str, str
         ),
         _first_tool_call(lessons[0]),
         "(start)=\n## " + tr("How to start"),
+        fence("sh", f"git clone {repository}") if repository else "",
         rest,
     )
 
@@ -92,7 +103,9 @@ def _navigation(lessons: list[Entry], manual: dict[str, str]) -> str:
     )
 
 
-def _lesson(entry: Entry, edition: Edition, addresses: dict[str, str]) -> str:
+def _lesson(
+    entry: Entry, edition: Edition, addresses: dict[str, str], repository: str | None
+) -> str:
     english = read_notebook(Lesson(entry.stem).solution)
     notebook = translated(english, entry.stem, edition.language)
     relink = partial(relinked, source=f"solutions/{entry.stem}.ipynb", addresses=addresses)
@@ -103,15 +116,28 @@ def _lesson(entry: Entry, edition: Edition, addresses: dict[str, str]) -> str:
             address="../index.html#start",
         )
     ]
-    unchanged = [cell for cell in notebook.cells if cell in english.cells]
-    if edition.is_translation and any(cell.cell_type == "markdown" for cell in unchanged):
+    if edition.is_translation and not is_translated(Lesson(entry.stem).solution, edition.language):
         notes.append(tr("What has not been translated yet is shown in English."))
-    return _with_note(joined(*lesson_blocks(notebook.cells, relink)), " ".join(notes))
+    note = joined(" ".join(notes), _in_colab(entry, repository))
+    return _with_note(joined(*lesson_blocks(notebook.cells, relink)), note)
+
+
+def _in_colab(entry: Entry, repository: str | None) -> str:
+    if not (repository and (address := colab_address(repository, entry.stem))):
+        return ""
+    steps = tr(
+        "[Open the lesson in Colab]({address}), add this cell at its top, and run it. We have "
+        "tested the cell, but not on Colab itself.",
+        address=address,
+    )
+    return folded(
+        "colab", tr("Run it in Colab"), steps, fence("ipython3", install_cell(repository))
+    )
 
 
 def _manual_page(source: str, edition: Edition, addresses: dict[str, str]) -> str:
     text = english = (ROOT / source).read_text(encoding="utf-8")
-    if source != _SOURCES:
+    if source.startswith("docs/"):
         text = translated_page(source.removeprefix("docs/").removesuffix(".md"), edition.language)
     page = relinked(text, source, addresses)
     if edition.is_translation and text == english:

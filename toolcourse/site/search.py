@@ -1,7 +1,11 @@
 """Pagefind's index, with a record for each section, so that an error leads to its own entry."""
 
+import json
+import re
+import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
@@ -24,6 +28,22 @@ def write_index(site: Path, scratch: Path) -> None:
     result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     if result.returncode:
         raise CourseError(f"Pagefind could not index the site:\n{result.stderr}")
+    _add_query_tidying(site / "pagefind", scratch)
+
+
+def _add_query_tidying(bundle: Path, records: Path) -> None:
+    """queries.js, and each language's words for it: whole, and cut at their punctuation."""
+    (bundle / "pagefind.js").rename(bundle / "pagefind.js.core.js")
+    shutil.copyfile(Path(__file__).with_name("queries.js"), bundle / "pagefind.js")
+    words: dict[str, set[str]] = defaultdict(set)
+    for path in records.iterdir():
+        record = lxml.html.fromstring(path.read_text(encoding="utf-8"))
+        text = record.text_content().lower()
+        words[record.get("lang")].update(re.findall(r"[^\W_]+", text))
+        words[record.get("lang")].update(re.sub(r"[^\w\s]|_", "", text).split())
+    for language, found in words.items():
+        listed = json.dumps(sorted(found), ensure_ascii=False)
+        (bundle / f"words-{language}.json").write_text(listed, encoding="utf-8")
 
 
 def _records(page: Path, site: Path) -> Iterator[str]:

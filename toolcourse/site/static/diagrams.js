@@ -9,16 +9,23 @@ const LAPTOP_WIDTH = 640;
 
 async function draw(mermaid, theme) {
   const fontFamily = getComputedStyle(document.body).fontFamily;
-  mermaid.initialize({ theme, fontFamily, securityLevel: "strict", startOnLoad: false });
+  const themeVariables = theme === "dark" ? { edgeLabelBackground: "#222" } : {};
+  mermaid.initialize({ theme, themeVariables, fontFamily, securityLevel: "strict", startOnLoad: false });
   for (const [number, block] of blocks.entries()) {
     block.innerHTML = (await mermaid.render(`diagram-${theme}-${number}`, sources[number])).svg;
     const svg = block.querySelector("svg");
     svg.style.minWidth = `${Math.min(svg.viewBox.baseVal.width * SMALLEST_SCALE, LAPTOP_WIDTH)}px`;
+    block.tabIndex = 0;
     block.dataset.theme = theme;
   }
 }
 
+const widths = new ResizeObserver(() => {
+  for (const block of blocks) block.classList.toggle("scrolls", block.scrollWidth > block.clientWidth);
+});
+
 if (blocks.length) {
+  blocks.forEach((block) => widths.observe(block));
   const { importMermaid } = await import("../mermaid/loader.js");
   const mermaid = (await importMermaid()).default;
   let drawing = Promise.resolve();
