@@ -71,52 +71,6 @@ def a_state_that_forgets(ChatState: Any) -> None:
 
 
 @exercise(
-    "11.4",
-    "A reducer of your own",
-    hints=[
-        "Start from a copy, dict(basket). A product may be in either dictionary, or in both.",
-        "For each product in change, add its quantity to basket.get(product, 0).",
-        "Last, build a dictionary of only those products whose quantity is above zero.",
-    ],
-)
-def a_reducer_of_your_own(update_basket: Any) -> None:
-    cases: list[tuple[dict[str, int], dict[str, int], dict[str, int], str]] = [
-        ({"mouse": 2}, {"mouse": 3}, {"mouse": 5}, tr("Add the change to what was there.")),
-        ({}, {"mouse": 1}, {"mouse": 1}, tr("A new product starts from zero.")),
-        ({"pen": 1, "bag": 2}, {}, {"pen": 1, "bag": 2}, tr("What is not mentioned stays.")),
-        (
-            {"pen": 1, "cable": 5, "bag": 1},
-            {"mouse": 1, "cable": -2, "bag": 1},
-            {"pen": 1, "cable": 3, "bag": 2, "mouse": 1},
-            tr("Apply every part of the change, and keep the rest of the basket."),
-        ),
-        ({"pen": 1, "cable": 2}, {"cable": -2}, {"pen": 1}, tr("At zero, a product leaves.")),
-        ({"cable": 2}, {"cable": -3}, {}, tr("Below zero, a product leaves too.")),
-        ({"pen": 1}, {"cable": -1, "bag": 0}, {"pen": 1}, tr("That holds for a new product too.")),
-    ]
-    for basket, change, expected, advice in cases:
-        arguments = dict(basket), dict(change)
-        got = update_basket(*arguments)
-        call = f"update_basket({basket}, {change})"
-        require(
-            got == expected,
-            "{call} returned {got}, not {expected}. {advice}",
-            call=call,
-            got=brief(got),
-            expected=expected,
-            advice=advice,
-        )
-        require(
-            arguments == (basket, change),
-            "After {call}, its arguments were {arguments} and {arguments2}. A second call "
-            "with them would give another result. Work on a copy.",
-            call=call,
-            arguments=arguments[0],
-            arguments2=arguments[1],
-        )
-
-
-@exercise(
     "11.2",
     "A third way out",
     hints=[
@@ -271,3 +225,49 @@ def _require_sources(state: dict[str, Any], expected: list[str]) -> None:
         expected=expected,
         sources=brief(state["sources"]),
     )
+
+
+@exercise(
+    "11.4",
+    "A reducer of your own",
+    hints=[
+        "Start from a copy, dict(basket). A product may be in either dictionary, or in both.",
+        "For each product in change, add its quantity to basket.get(product, 0).",
+        "Last, build a dictionary of only those products whose quantity is above zero.",
+    ],
+)
+def a_reducer_of_your_own(update_basket: Any) -> None:
+    cases: list[tuple[dict[str, int], dict[str, int], dict[str, int], str]] = [
+        ({"mouse": 2}, {"mouse": 3}, {"mouse": 5}, tr("Add the change to what was there.")),
+        ({}, {"mouse": 1}, {"mouse": 1}, tr("A new product starts from zero.")),
+        ({"pen": 1, "bag": 2}, {}, {"pen": 1, "bag": 2}, tr("What is not mentioned stays.")),
+        (
+            {"pen": 1, "cable": 5, "bag": 1},
+            {"mouse": 1, "cable": -2, "bag": 1},
+            {"pen": 1, "cable": 3, "bag": 2, "mouse": 1},
+            tr("Apply every part of the change, and keep the rest of the basket."),
+        ),
+        ({"pen": 1, "cable": 2}, {"cable": -2}, {"pen": 1}, tr("At zero, a product leaves.")),
+        ({"cable": 2}, {"cable": -3}, {}, tr("Below zero, a product leaves too.")),
+        ({"pen": 1}, {"cable": -1, "bag": 0}, {"pen": 1}, tr("That holds for a new product too.")),
+    ]
+    for basket, change, expected, advice in cases:
+        arguments = dict(basket), dict(change)
+        got = update_basket(*arguments)
+        call = f"update_basket({basket}, {change})"
+        require(
+            got == expected,
+            "{call} returned {got}, not {expected}. {advice}",
+            call=call,
+            got=brief(got),
+            expected=expected,
+            advice=advice,
+        )
+        require(
+            arguments == (basket, change),
+            "After {call}, its arguments were {arguments} and {arguments2}. A second call "
+            "with them would give another result. Work on a copy.",
+            call=call,
+            arguments=arguments[0],
+            arguments2=arguments[1],
+        )
