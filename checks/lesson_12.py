@@ -2,14 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import wraps
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial, wraps
 from typing import Any
 from uuid import uuid4
 
 from langchain.agents import create_agent
+from langchain.agents.middleware import wrap_tool_call
 from langchain_core.messages import BaseMessage
+from langchain_core.outputs import ChatResult
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
 from langgraph.checkpoint.memory import InMemorySaver
@@ -20,6 +22,7 @@ from utils.messages import tr
 from utils.models.scripted import ScriptedModel
 
 from .agent_probes import brief, texts
+from .block_replies import BlockModel, require_joined
 from .probes import require, require_tool
 
 
@@ -27,9 +30,9 @@ def _thread(name: str) -> RunnableConfig:
     return {"configurable": {"thread_id": name}, "recursion_limit": 10}
 
 
-def _calling(tool: BaseTool, call_id: str = "call_1", **args: Any) -> Any:
+def _calling(tool: BaseTool, **args: Any) -> Any:
     """An agent whose scripted model makes this one call."""
-    model = ScriptedModel(turns=[{"name": tool.name, "args": args, "id": call_id}, "Done."])
+    model = ScriptedModel(turns=[{"name": tool.name, "args": args}, "Done."])
     return create_agent(model, [tool], checkpointer=InMemorySaver())
 
 
@@ -153,6 +156,8 @@ def keep_customers_apart(reply: Any) -> None:
             got=brief(got),
         )
         own += [sent[-1], answer]
+    in_blocks = create_agent(BlockModel(turns=["We are."]), checkpointer=InMemorySaver())
+    require_joined(reply(in_blocks, "mina", "Are you open?"), "We are.")
 
 
 @exercise(
@@ -282,60 +287,84 @@ def _try_voucher(tool: BaseTool, vouchers: list[int], amount: int, answer: Any =
     return _sentence(result["messages"][-2], story)
 
 
+class _NumberingModel(ScriptedModel):
+    """Its replies have the same ids in every thread."""
+
+    def _generate(self, *args: Any, **kwargs: Any) -> ChatResult:
+        result = super()._generate(*args, **kwargs)
+        result.generations[0].message.id = f"reply_{len(self.requests)}"
+        return result
+
+
+class _Crash(Exception):
+    """The server dies after a tool has run, and before its result is saved."""
+
+
 @exercise(
     "12.4",
     "Choose the key",
     hints=[
         "Storing under the same key twice leaves one entry. What is the same when a call reruns?",
-        "The call's id is, but another thread may have a call with that id too.",
-        'A tuple can be a key: (runtime.config["configurable"]["thread_id"], ...).',
+        "The call's id is, but another reply or another thread may have a call with that id too.",
+        "A tuple can be a key: the thread's id, the reply's id and the call's id.",
     ],
 )
 def choose_the_key(give_credit: Any, credit: Any) -> None:
     tool = _tool_taking_only(give_credit, "amount")
-    # New ids each time, since a right answer may also keep the keys that it has seen elsewhere.
-    one, another = str(uuid4()), str(uuid4())
-    same_key = tr("Its key must be the same as last time, and its entry must stay as it was.")
-    steps = [
-        (one, "call_1", 5000, 1, tr("a first call"), tr("Store the amount in credit.")),
-        (one, "call_1", 5000, 1, tr("the same call, run again"), same_key),
-        (
-            one,
-            "call_2",
-            5000,
-            2,
-            tr("a second call in that thread"),
-            tr("Put the call's id in the key."),
-        ),
-        (
-            another,
-            "call_1",
-            5000,
-            3,
-            tr("another thread's call_1"),
-            tr("Put the thread's id in the key."),
-        ),
-        (
-            another,
-            "call_2",
-            700,
-            4,
-            tr("one more call"),
-            tr("Store the amount that was asked for."),
-        ),
-        (one, "call_1", 5000, 4, tr("the very first call, run again"), same_key),
-    ]
+    crashes: list[_Crash] = []
+
+    @wrap_tool_call
+    def crashing(request: Any, handler: Any) -> Any:
+        result = handler(request)
+        if crashes:
+            raise crashes.pop()
+        return result
+
+    def conversation(*replies: list[int]) -> Callable[[Any], Any]:
+        turns: list[Any] = []
+        for amounts in replies:
+            calls = [
+                {"name": tool.name, "args": {"amount": amount}, "id": f"call_{number}"}
+                for number, amount in enumerate(amounts, start=1)
+            ]
+            turns += [calls, "Done."]
+        model = _NumberingModel(turns=turns)
+        agent = create_agent(model, [tool], middleware=[crashing], checkpointer=InMemorySaver())
+        # A new id each time, since a right answer may also keep the keys that it has seen.
+        return partial(agent.invoke, config=_thread(str(uuid4())))
+
+    def require_held(expected: list[int], story: str, advice: str) -> None:
+        require(
+            sorted(credit.values(), key=str) == sorted(expected, key=str),
+            "After {story}, credit held {held}, not {expected}. {advice}",
+            story=story,
+            held=list(credit.values()),
+            expected=expected,
+            advice=advice,
+        )
+
     with _emptied(credit):
-        for thread, call_id, amount, entries, story, advice in steps:
-            result = _calling(tool, call_id, amount=amount).invoke(_QUESTION, _thread(thread))
-            held, expected = list(credit.values()), [5000, 5000, 5000, 700][:entries]
-            require(
-                held == expected,
-                "After {story} ({amount:,} won), credit held {held}, not {expected}. {advice}",
-                story=story,
-                amount=amount,
-                held=held,
-                expected=expected,
-                advice=advice,
-            )
-            _sentence(result["messages"][-2], story)
+        run = conversation([5000], [5000])
+        crashes.append(_Crash())
+        with suppress(_Crash):
+            run(_QUESTION)
+        require_held([5000], tr("a first call"), tr("Store the amount in credit."))
+        result, story = run(None), tr("the same call, run again")
+        same_key = tr("Its key must be the same as last time, and its entry must stay as it was.")
+        require_held([5000], story, same_key)
+        _sentence(result["messages"][-2], story)
+
+        run(_QUESTION)
+        story = tr("a later reply in that thread, whose call is call_1 too")
+        require_held([5000] * 2, story, tr("Put the reply's id in the key."))
+        result, story = conversation([5000])(_QUESTION), tr("another thread's call_1")
+        require_held([5000] * 3, story, tr("Put the thread's id in the key."))
+        _sentence(result["messages"][-2], story)
+
+        run = conversation([700], [900, 900])
+        run(_QUESTION)
+        advice = tr("Store the amount that was asked for.")
+        require_held([5000] * 3 + [700], tr("one more call"), advice)
+        run(_QUESTION)
+        story = tr("two calls in one reply")
+        require_held([5000] * 3 + [700, 900, 900], story, tr("Put the call's id in the key."))

@@ -16,7 +16,7 @@ class Session:
 REPLY = """
 def reply(agent, customer, text):
     config = {{"configurable": {{"thread_id": {}}}}}
-    return agent.invoke({{"messages": text}}, config)["messages"][-1].content
+    return agent.invoke({{"messages": text}}, config)["messages"][-1].text
 """
 
 ORDERS = """
@@ -47,10 +47,11 @@ CREDIT = """
 def give_credit(amount: int, runtime: ToolRuntime) -> str:
     '''Give credit.'''
     thread = runtime.config["configurable"]["thread_id"]
+    reply = runtime.state["messages"][-1].id
     credit[{}] = amount
     return "Done."
 """
-KEYED = CREDIT.format("thread, runtime.tool_call_id")
+KEYED = CREDIT.format("thread, reply, runtime.tool_call_id")
 
 THREAD_BY_IDENTITY = """
 def reply(agent, customer, text):
@@ -84,6 +85,7 @@ ANSWERS = {
             (REPLY.format("customer[:3]"), "Mina's words"),
             (REPLY.format('"customer"'), "must differ"),
             (REPLY.format("customer").replace("[-1]", "[1]"), "you returned"),
+            (REPLY.format("customer").replace(".text", ".content"), "not its .content"),
             (THREAD_BY_IDENTITY, "the same each time"),
         ],
     },
@@ -133,13 +135,15 @@ ANSWERS = {
     },
     "12.4": {
         "right": [
-            CREDIT.format('f"{thread}/{runtime.tool_call_id}"'),
+            CREDIT.format('f"{thread}/{reply}/{runtime.tool_call_id}"'),
+            CREDIT.format('thread, len(runtime.state["messages"]), runtime.tool_call_id'),
             KEYED.replace("amount: int", "amount"),
         ],
         "wrong": [
             (CREDIT.format("uuid4()"), "same as last time"),
-            (CREDIT.format("thread, amount"), "call's id"),
-            (CREDIT.format("runtime.tool_call_id"), "thread's id"),
+            (CREDIT.format("thread, reply, amount"), "call's id"),
+            (CREDIT.format("thread, runtime.tool_call_id"), "reply's id"),
+            (CREDIT.format("reply, runtime.tool_call_id"), "thread's id"),
             (
                 KEYED.replace("amount: int, runtime: ToolRuntime", "amount, runtime"),
                 "write runtime: ToolRuntime",
@@ -162,6 +166,7 @@ EQUIVALENT = {
         "without {amount:,}": "The sentence still says that the voucher was sent.",
     },
     "12.4": {
+        "1 -> 2 | key": "The message before the reply tells replies apart just as well.",
         "amount: int -> amount": "The exercise gives amount no type.",
         "int -> float": "The exercise gives amount no type.",
         "without {credit[key]:,}": "Any sentence will do.",

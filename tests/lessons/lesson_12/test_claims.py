@@ -33,13 +33,16 @@ def test_the_model_reports_what_the_reviewer_decided():
     approved = 'decide(cashier, thread, {"type": "approve"})'
     assert "has been processed" in answer(approved)
     assert "Payments: [(1002, 35000)]" in output_of("12", approved)
-    assert "30,000" in answer('"amount": 30_000') and "35,000" not in answer('"amount": 30_000')
-    assert "rejected. Nothing was paid" in answer('thread, {"type": "reject"}')
+    assert "rejected. Nothing was paid" in answer("my_request = ")
 
 
-def test_an_unexplained_edit_is_taken_for_money_still_owed():
+def test_an_edit_is_paid_and_explained_to_the_model():
     assert "Payments: [(1002, 30000)]" in output_of("12", '"amount": 30_000')
-    assert "5,000 won remains to be refunded" in answer('"amount": 30_000')
+    assert "is final. Refunded 30,000 won" in output_of("12", '"amount": 30_000')
+
+
+def test_three_tries_report_the_one_payment():
+    assert output_of("12", "def pay_once").count("35,000 won") == 3
 
 
 def test_a_crash_pays_twice_without_a_key_and_once_with_one():
@@ -47,9 +50,10 @@ def test_a_crash_pays_twice_without_a_key_and_once_with_one():
     assert output_of("12", "refund_through_a_crash(pay_once)").count("1002") == 1
 
 
-def test_two_pauses_refuse_one_answer_and_take_one_each():
-    assert "multiple pending interrupts" in output_of("12", "except RuntimeError")
-    mended = output_of("12", "pause.id")
+def test_each_of_two_calls_gets_its_own_decision():
+    batched = output_of("12", "batched = ")
+    assert batched.count("Waiting:") == 2 and batched.count("Refunded") == 1
+    mended = output_of("12", "doubled = ")
     assert "Nothing was paid" in mended and "Payments: [(1002, 35000)]" in mended
 
 
@@ -61,5 +65,4 @@ def test_a_wrong_name_pays_without_a_pause():
 def test_a_new_message_leaves_the_call_unanswered_unless_it_is_held_back():
     dropped = output_of("12", '"Pauses:"')
     assert "Tool call" in dropped and "Tool result" not in dropped and "Pauses: 0" in dropped
-    held = output_of("12", "def ask_unless_paused")
-    assert held.index("being reviewed") < held.index("Tool result") < held.index("You are welcome")
+    assert "still open" in output_of("12", "def ask_unless_paused")
