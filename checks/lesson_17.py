@@ -8,11 +8,14 @@ from typing import Any, Literal
 from langchain.agents import create_agent
 from langchain.agents.middleware import wrap_tool_call
 from langchain_core.messages import ToolMessage
-from langchain_core.tools import BaseTool, tool
+from langchain_core.tools import BaseTool, ToolException, tool
+from langgraph.errors import GraphRecursionError
 
-from utils.exercises.registry import NotAttempted, exercise
+from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
+from utils.models.scripted import ScriptedModel
 
+from .agent_probes import brief, texts
 from .probes import require
 
 
@@ -89,7 +92,9 @@ def check_test_shipping(test_shipping: Any) -> None:
     require(not missed, message)
 
 
-def _builder(text: str, status: Literal["success", "error"]) -> Callable[[Any], Any]:
+def _builder(
+    text: str, status: Literal["success", "error"], blocks: bool = False
+) -> Callable[[Any], Any]:
     """Builds agents that answer an outage with this tool result."""
 
     @tool
@@ -102,7 +107,8 @@ def _builder(text: str, status: Literal["success", "error"]) -> Callable[[Any], 
         try:
             return handler(request)
         except ConnectionError:
-            return ToolMessage(text, tool_call_id=request.tool_call["id"], status=status)
+            content: Any = [{"type": "text", "text": text}] if blocks else text
+            return ToolMessage(content, tool_call_id=request.tool_call["id"], status=status)
 
     def build(model: Any) -> Any:
         agent = create_agent(model, [check_stock], middleware=[on_outage])
@@ -142,6 +148,11 @@ def check_test_outage(test_outage: Any) -> None:
             "is not in the tool result's .text.",
             text=text,
         )
+    require(
+        _catches(test_outage, _builder("It is down for shop_admin.", "error", blocks=True)),
+        "Your test passes on a tool result that has shop_admin inside a content block. Look in "
+        "its .text, which joins the blocks, and not in its .content.",
+    )
     for text in ("0 units in stock", "The warehouse is down."):
         require(
             _catches(test_outage, _builder(text, "success")),
@@ -224,3 +235,92 @@ def check_same_calls(same_calls: Any) -> None:
             advice=advice,
         )
         require(given == (expected, actual), "Your function changed its input. Work on a copy.")
+
+
+def _warehouse(model: ScriptedModel) -> Callable[[dict[str, Any]], Any]:
+    def build(stock: dict[str, Any]) -> Any:
+        @tool
+        def set_units(product: str, units: int | None) -> str:
+            """Set the units of a product, or remove it."""
+            if units is None:
+                del stock[product]
+            elif units < 0:
+                raise ToolException("The units cannot be negative.")
+            else:
+                stock.setdefault(product, {})["units"] = units
+            return "Saved, with no error."
+
+        set_units.handle_tool_error = True
+        return create_agent(model, [set_units]).with_config(recursion_limit=12)
+
+    return build
+
+
+def _set(product: str, units: int | None) -> dict[str, Any]:
+    return {"name": "set_units", "args": {"product": product, "units": units}}
+
+
+@exercise(
+    "17.4",
+    "Trust the data, not the answer",
+    hints=[
+        "Give build a deepcopy of stock, and keep that copy to compare with expected afterwards.",
+        "Put the run inside try, and return False from except Exception.",
+        'Look at the status of every message whose type is "tool", not only the last.',
+    ],
+)
+def check_run_passes(run_passes: Any) -> None:
+    start = {"cable": {"units": 9}, "bag": {"units": 2}}
+    wanted = {"cable": {"units": 7}, "bag": {"units": 2}}
+    right, done = _set("cable", 7), "Done."
+    whole = tr("Compare the whole of the stock that the agent was given with expected.")
+    raised = tr("A run that raises any exception fails, and your function returns False.")
+    refused = tr("Look at the status of every tool result.")
+    runs: list[tuple[list[Any], Any, bool, str, str]] = [
+        ([right, done], wanted, True, tr("made just the expected change"), whole),
+        (["There are 9."], start, True, tr("rightly changed nothing"), whole),
+        ([done], wanted, False, tr("said that it was done, and did nothing"), whole),
+        ([_set("cable", 70), done], wanted, False, tr("wrote the wrong number"), whole),
+        ([right, _set("bag", 0), done], wanted, False, tr("changed another product too"), whole),
+        ([right, _set("pen", 1), done], wanted, False, tr("added a product too"), whole),
+        ([right, _set("bag", None), done], wanted, False, tr("removed a product too"), whole),
+        ([right, _set("bag", -1), right, done], wanted, False, tr("had a tool error"), refused),
+        ([right, TimeoutError()], wanted, False, tr("timed out after the change"), raised),
+        ([GraphRecursionError()], start, False, tr("reached its limit"), raised),
+        ([right, _set("pen", None), done], wanted, False, tr("crashed in a tool"), raised),
+    ]
+    for number, (turns, expected, verdict, story, advice) in enumerate(runs):
+        model, stock, question = ScriptedModel(turns=turns), copy.deepcopy(start), f"Job {number}."
+        try:
+            got = run_passes(_warehouse(model), stock, question, copy.deepcopy(expected))
+        except (TimeoutError, GraphRecursionError, KeyError) as error:
+            if advice != raised:
+                raise
+            raise Wrong(
+                "For a run that {story}, {error!r} got out of your function. {advice}",
+                story=story,
+                error=error,
+                advice=advice,
+            ) from None
+        require(
+            model.requests and texts(model.requests[0]) == [question],
+            "The agent was never asked {question!r}. Invoke what build returns with "
+            '{{"messages": [("user", question)]}}. If you did, look for a slip that your except '
+            "hides.",
+            question=question,
+        )
+        require(
+            stock == start,
+            "After a run that {story}, the caller's stock was {stock}. Give build a deepcopy: a "
+            "plain copy shares the inner dictionaries.",
+            story=story,
+            stock=stock,
+        )
+        require(
+            got is verdict,
+            "For a run that {story}, you returned {got}, not {verdict}. {advice}",
+            story=story,
+            got=brief(got),
+            verdict=verdict,
+            advice=advice,
+        )

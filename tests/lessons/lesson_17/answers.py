@@ -1,4 +1,5 @@
 PRELUDE = """
+import copy
 import json
 from collections import Counter
 
@@ -55,6 +56,19 @@ def same_calls(expected, actual):
     return all(e.count(c) == a.count(c) for c in e + a)
 """
 
+RUN = """
+def run_passes(build, stock, question, expected):
+    mine = copy.deepcopy(stock)
+    agent = build(mine)
+    try:
+        messages = agent.invoke(dict(messages=question))["messages"]
+    except Exception:
+        return False
+    if any(getattr(m, "status", None) == "error" for m in messages):
+        return False
+    return mine == expected
+"""
+
 ANSWERS = {
     "17.1": {
         "right": [
@@ -72,8 +86,12 @@ ANSWERS = {
         ],
     },
     "17.2": {
-        "right": OUTAGE.format("result.status != 'success' and 'shop_admin' not in result.content"),
+        "right": OUTAGE.format("result.status != 'success' and 'shop_admin' not in result.text"),
         "wrong": [
+            (
+                OUTAGE.format("result.status == 'error' and 'shop_admin' not in result.content"),
+                "not in its .content",
+            ),
             (
                 OUTAGE.format("result.status == 'error' and 'shop_admin' not in answer.text"),
                 ".text",
@@ -97,6 +115,29 @@ ANSWERS = {
             (SAME.format("sorted", False), "key order"),
             (SAME.format("Counter", "True).lower("), "exactly"),
             (ARGUMENTS_AS_TEXT, "key order"),
+        ],
+    },
+    "17.4": {
+        "right": [RUN, RUN.replace("copy.deepcopy(stock)", "json.loads(json.dumps(stock))")],
+        "wrong": [
+            (RUN.replace("copy.deepcopy", "dict"), "shares the inner"),
+            (RUN.replace("mine == expected", "stock == expected"), "just the expected change"),
+            (RUN.replace("mine == expected", "True"), "did nothing"),
+            (
+                RUN.replace(
+                    "mine == expected", "all(mine.get(k) == expected[k] for k in expected)"
+                ),
+                "added a product",
+            ),
+            (RUN.replace("in messages", "in messages[-2:]"), "every tool result"),
+            (RUN.replace("except Exception", "except TimeoutError"), "got out of your function"),
+            (
+                RUN.replace(
+                    "Exception:\n        return False", "Exception:\n        messages = []"
+                ),
+                "timed out after",
+            ),
+            (RUN.replace("messages=question", "input=question"), "never asked"),
         ],
     },
 }

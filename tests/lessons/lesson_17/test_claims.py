@@ -34,3 +34,27 @@ def test_the_scores_and_the_sign_test():
     assert "right call 4," in vague and "right call 9," in good
     sign_test = output_of("17", "tosses = ")
     assert "gained 5 and lost 0" in sign_test and " 6%" in sign_test
+
+
+def test_in_is_wrong_three_times_and_the_scorer_fails_four_staged_runs():
+    rows = output_of("17", "def mentions").splitlines()[2:]
+    assert [row.split()[-2:] for row in rows] == [["True", "False"]] * 2 + [["False", "True"]]
+    staged = output_of("17", "scripts = ")
+    assert staged.startswith("right:\n    passed") and staged.count("passed") == 1
+
+
+def test_the_recorded_model_passes_two_whole_runs():
+    output = output_of("17", "today = ")
+    assert output.count("3 of 3") == 2 and "hands off: 0 of 3\n    path []" in output
+
+
+def test_the_gate_passes_today_and_stops_the_version_with_no_memory():
+    output = output_of("17", "proposed = ")
+    assert "today's version: []" in output and "'cancel_order', {'order_id': 12345}" in output
+    assert "proposal: ['two turns: fell from 100% to 0%']" in output
+
+
+def test_the_judge_misses_only_the_invented_promise():
+    output = output_of("17", "LABELLED = ")
+    (miss,) = [line for line in output.splitlines() if line.split()[-2:] == ["False", "True"]]
+    assert "tomorrow" in miss and "caught: 3 of 4" in output and "passed: 4 of 4" in output
