@@ -204,6 +204,7 @@ EQUIVALENT = {
         "1 -> 2 | earlier": "the message before a call is a question or a result, never a call"
     },
     "14.5": {
-        "without done, asked = ": "a question and a reply come before any result, and set both"
+        "without done, asked = ": "a question and a reply come before any result, and set both",
+        "without message.type == 'tool'": "only results are left by then",
     },
 }
