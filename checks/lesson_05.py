@@ -154,7 +154,8 @@ def listen_to_the_service(choose_pause: Callable[[int, dict[str, str], int], Any
 @stand_ins_only()
 def too_windy(get_wind: Any) -> None:
     tool = require_tool(get_wind, "city")
-    for city, place, speed in [("busan", "Busan", 22), ("서울", "서울", 9), ("Tok", "Tokyo", 11)]:
+    cities = [("busan", "Busan", 22), ("서울특별시", "서울", 9), ("Tok", "Tokyo", 11)]
+    for city, place, speed in cities:
         result = tool.invoke({"city": city})
         said = tr("For {city!r} the tool gave {result!r}.", city=city, result=str(result)[:150])
         require(

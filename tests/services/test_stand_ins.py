@@ -31,11 +31,17 @@ def test_frankfurter_replies():
 
 
 def test_geocoding_needs_the_language_and_leaves_out_results_on_a_miss():
-    assert "results" not in get("geocoding", "/v1/search", name="서울")[1]
-    found = get("geocoding", "/v1/search", name="서울", language="ko")[1]["results"]
+    assert "results" not in get("geocoding", "/v1/search", name="서울특별시")[1]
+    found = get("geocoding", "/v1/search", name="서울특별시", language="ko")[1]["results"]
     assert [place["country_code"] for place in found] == ["KR"]
     status, body = get("geocoding", "/v1/search", name="Seoul", count=0)
     assert status == 400 and "count" in body["reason"]
+
+
+def test_geocoding_knows_a_korean_city_only_by_its_official_name():
+    assert "results" not in get("geocoding", "/v1/search", name="서울", language="ko")[1]
+    (village,) = get("geocoding", "/v1/search", name="부산", language="ko")[1]["results"]
+    assert village["population"] < 1000
 
 
 def test_forecast_is_in_gmt_unless_asked():

@@ -12,10 +12,6 @@ VARIABLES = {
     "weather_code": ("made_up_weather_code", int, "wmo code"),
     "wind_speed_10m": ("made_up_wind_kmh", float, "km/h"),
 }
-# The real service has these cities only under their official names. The stand-in also takes the
-# short ones, which released lessons send.
-OFFICIAL_NAMES = {"서울": "서울특별시", "제주": "제주시"}
-OFFICIAL_NAMES |= {name: f"{name}광역시" for name in ("부산", "인천", "대구", "대전", "광주")}
 REGIONS = {  # by time zone, for the cities that are often asked for with theirs
     "Europe/London": "England",
     "America/Toronto": "Ontario",
@@ -37,9 +33,7 @@ def search(request: Request) -> Reply:
     for number, row in enumerate(sample_rows("weather.csv"), start=1):
         name = row[f"name{suffix}"]
         if not (_matches(wanted, row["name"]) or _matches(wanted, name)):
-            name = OFFICIAL_NAMES.get(name, name)
-            if not _matches(wanted, name):
-                continue
+            continue
         place = {
             "id": number,
             "name": name,
@@ -47,6 +41,7 @@ def search(request: Request) -> Reply:
             "longitude": float(row["longitude"]),
             "country_code": row["country_code"],
             "timezone": row["timezone"],
+            "population": int(row["rough_population"]),
             "country": row[f"country{suffix}"],
         }
         if row["timezone"] in REGIONS and not suffix:

@@ -105,6 +105,10 @@ EQUIVALENT = {
         "without {base}": "Only the status is asked for.",
         "without {target}": "Likewise.",
     },
+    "05.2": {
+        "ValueError -> Exception": "The check sends no date. test_claims.py does.",
+        "without return None": "Likewise.",
+    },
     "05.3": {
         "city: str -> city": "The exercise does not ask for a type hint.",
         "'Open-Meteo' -> 'other'": "Not equivalent with live data, which a check never uses.",

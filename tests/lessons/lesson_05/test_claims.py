@@ -1,8 +1,14 @@
 """What lesson 05 says about its outputs."""
 
 import re
+import time
 
-from tests.lessons.saved import output_of
+import pytest
+import requests
+from langchain_core.tools import ToolException
+
+from tests.lessons.saved import output_of, pasted
+from utils import service_fault, service_url
 
 
 def answer_in(output):
@@ -10,26 +16,27 @@ def answer_in(output):
 
 
 def test_100_dollars_are_converted_by_the_tool():
-    output = output_of("05", "How much is 100 dollars in won?")
+    output = output_of("05", "run = ask(")
     assert "100.00 USD = 134,885.00 KRW (sample data" in output
     assert re.search("134,?885", answer_in(output))
     assert not re.search("sample|2026", answer_in(output))
 
 
-def test_an_outage_is_passed_on_and_no_temperature_is_invented():
-    output = output_of("05", 'service_fault("geocoding", 503')
+def test_an_outage_is_passed_on_and_no_rate_is_invented():
+    output = output_of("05", 'service_fault("frankfurter", 503')
     assert "Got 503" in output and "not working now" in output
     assert "not working" in answer_in(output) and not re.search(r"\d", answer_in(output))
 
 
 def test_the_cache_asks_once():
-    assert output_of("05", "cache.clear()").count("Asked the service.") == 1
+    assert output_of("05", "naive_cached(get_json").count("Asked the service.") == 1
 
 
-def test_an_unknown_city_has_no_results_and_seoul_is_found_in_both_languages():
+def test_an_unknown_city_has_no_results_and_short_korean_names_are_found():
     assert "results" not in output_of("05", '{"name": "Nosuchcity"')
-    korean, english, _, unknown = output_of("05", "for city in [").splitlines()
-    assert korean.startswith("서울특별시, 대한민국: 8.0°C") and "South Korea: 8.0°C" in english
+    seoul, busan, _, unknown = output_of("05", "for city in [").splitlines()
+    assert seoul.startswith("서울특별시, 대한민국: 8.0°C") and busan.startswith("부산광역시")
+    assert output_of("05", "for name in [").splitlines()[:2] == ["서울 []", "부산 [200]"]
     assert "no city called 'Nosuchcity'" in unknown
 
 
@@ -37,3 +44,61 @@ def test_the_weather_in_the_answer_is_the_tools():
     output = output_of("05", "What is the weather in Tokyo?")
     for fact in ("15°C", "partly cloudy", "11 km/h"):
         assert fact in output.split("\nAnswer")[0] and fact in answer_in(output)
+
+
+@pytest.fixture
+def lesson():
+    functions = "rate_url get_with_retries get_json cached choose_pause search_places find_place"
+    given = {"time": time, "requests": requests, "ToolException": ToolException}
+    marks = (f"def {name}(" for name in functions.split())
+    return pasted("05", *marks, service_url=service_url, **given)
+
+
+def test_the_first_cache_leaks_an_invoice_and_the_second_does_not():
+    assert "joon sees: Mina owes" in output_of("05", "two_customers(naive_cached)")
+    mina, joon = output_of("05", "two_customers(cached)").splitlines()
+    assert mina.startswith("mina sees: Mina") and joon.startswith("joon sees: Joon")
+
+
+def test_the_cache_keeps_users_and_pages_apart_and_asks_once_for_each(lesson):
+    asked = []
+
+    def echo(url, params, headers):
+        asked.append(url)
+        return [params["page"], headers["X-Token"]]
+
+    for page, user in [(1, "a"), (1, "b"), (2, "a")] * 2:
+        reply = lesson.cached(echo, "/orders", {"page": page}, {"X-Token": user})
+        assert reply == [page, user]
+        reply.clear()
+    assert len(asked) == 3
+    lesson.cached(echo, "/orders", {"page": 1}, {"X-Token": "a"}, max_age=0)
+    assert len(asked) == 4
+    for page in range(2500):
+        lesson.cached(echo, "/orders", {"page": page}, {"X-Token": "a"})
+    assert len(lesson.cache) <= 1000
+
+
+def test_the_cache_stores_no_failure(lesson):
+    url = lesson.rate_url("USD", "KRW")
+    with service_fault("frankfurter", 403), pytest.raises(ToolException):
+        lesson.cached(lesson.get_json, url)
+    assert lesson.cached(lesson.get_json, url)["rate"] == 1348.85
+
+
+def test_a_users_token_reaches_the_service(lesson, monkeypatch):
+    sent, get = [], requests.get
+    monkeypatch.setattr(requests, "get", lambda url, **rest: sent.append(rest) or get(url, **rest))
+    lesson.cached(lesson.get_json, lesson.rate_url("USD", "KRW"), headers={"X-Token": "a"})
+    assert [each["headers"] for each in sent] == [{"X-Token": "a"}]
+
+
+def test_a_date_in_retry_after_is_too_long_a_wait(lesson):
+    assert lesson.choose_pause(503, {"Retry-After": "Fri, 01 Jan 2027 00:00:00 GMT"}, 1) is None
+
+
+@pytest.mark.parametrize(
+    ("city", "name"), [("제주", "제주시"), (" 대구 ", "대구광역시"), ("도쿄", "도쿄")]
+)
+def test_other_short_names_find_their_city(lesson, city, name):
+    assert lesson.find_place(city)["name"] == name
