@@ -11,10 +11,14 @@ from langgraph.errors import GraphRecursionError
 from pydantic import BaseModel, ValidationError
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
+from utils.models.scripted import ScriptedModel
 
 from .agent_probes import WatchedModel, brief, count_stock, stock_call, stuck_model, texts
+from .block_replies import BlockModel, require_joined
 from .probes import require
 from .two_tools import ChattyModel, both_tools, require_both_offered, shelf_call
+
+_APOLOGY = "Sorry, I could not finish."  # not translated
 
 
 def _require_asked(model: WatchedModel, question: str) -> None:
@@ -31,35 +35,79 @@ def _require_asked(model: WatchedModel, question: str) -> None:
 
 @exercise(
     "10.1",
-    "Ask in the new way",
+    "Always have something to say",
     hints=[
-        'This agent reads one key, "messages", and returns the same key.',
-        'Send {"messages": [("human", question)]}. The answer is the last message\'s .text.',
+        "The final answer is the last of the messages. Read it with .text.",
+        'A request takes two steps. Give invoke a second dictionary: {"recursion_limit": ...}.',
+        "Put the invoke inside try, and return the apology under except GraphRecursionError.",
     ],
 )
-def ask_in_the_new_way(ask: Any) -> None:
+def always_have_something_to_say(final_answer: Any) -> None:
     runs: dict[str, list[Any]] = {
         "How many mice?": [stock_call(), "We have 7."],
         "Are you open?": ["Until 19:00."],
+        "Count mice, pads and cables.": [*[stock_call()] * 3, "Seven of each."],
     }
     for question, turns in runs.items():
         model = ChattyModel(turns=turns)
-        try:
-            answer = ask(create_agent(model, [count_stock]), question)
-        except KeyError as error:
-            if error.args != ("output",):
-                raise
-            raise NotAttempted(
-                'The result has no "output". The answer is the last of its "messages".'
-            ) from None
+        got = _answer_from(final_answer, model, question)
         _require_asked(model, question)
+        if got == "Let me look.":
+            raise NotAttempted(
+                "You returned the model's first reply, which only asked for a tool. The answer "
+                "is the last message."
+            )
         require(
-            answer == turns[-1],
-            "The agent's final answer was {turns!r}, but ask returned {answer}. Return the "
-            "text of the last message.",
-            turns=turns[-1],
-            answer=brief(answer),
+            got != _APOLOGY,
+            "The model needed {count} request(s) to answer, and you gave up. Allow four: that "
+            "is two steps for each.",
+            count=len(turns),
         )
+        require(
+            got == turns[-1],
+            "The agent's final answer was {expected!r}, but you returned {got}. Return the "
+            "text of the last message.",
+            expected=turns[-1],
+            got=brief(got),
+        )
+    in_blocks = BlockModel(turns=[stock_call(), "We have 7."])
+    require_joined(_answer_from(final_answer, in_blocks, "Mice?"), "We have 7.")
+    stuck = stuck_model()
+    got = _answer_from(final_answer, stuck, "Mice?")
+    require(
+        len(stuck.requests) == 4,
+        "A model that never stops was asked {count} times, not 4. Set recursion_limit: the "
+        "model's turn is one step and the tools' turn is another.",
+        count=len(stuck.requests),
+    )
+    require(
+        got == _APOLOGY,
+        "At the limit you returned {got}, not {expected!r}.",
+        got=brief(got),
+        expected=_APOLOGY,
+    )
+    got = _answer_from(final_answer, WatchedModel(turns=[""]), "Mice?")
+    require(
+        got == _APOLOGY,
+        "The run ended on a reply with no text, and you returned {got}. Apologise then too.",
+        got=brief(got),
+    )
+    for error in (ConnectionError("Offline."), RuntimeError("Broken.")):
+        with suppress(type(error)):
+            got = _answer_from(final_answer, WatchedModel(turns=[error]), "Mice?")
+            raise Wrong(
+                "The model raised {error}, and you returned {got}, which hides the fault. "
+                "Catch only GraphRecursionError.",
+                error=type(error).__name__,
+                got=brief(got),
+            )
+
+
+def _answer_from(final_answer: Any, model: ScriptedModel, question: str) -> Any:
+    try:
+        return final_answer(create_agent(model, [count_stock]), question)
+    except GraphRecursionError:
+        raise Wrong("At the limit, GraphRecursionError escaped. Catch it.") from None
 
 
 class _ToolCounter(BaseCallbackHandler):
@@ -212,6 +260,8 @@ def migrate_an_agent(answer: Any) -> None:
         "{got}. Return the last message's text, and allow two steps for each iteration.",
         got=brief(got),
     )
+    in_blocks = BlockModel(turns=[stock_call(), "We have 7."])
+    require_joined(answer(in_blocks, both_tools(), [], "Mice?"), "We have 7.")
     stuck = stuck_model()
     try:
         got = answer(stuck, [count_stock], [], "Mice?")

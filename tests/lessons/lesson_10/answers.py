@@ -10,9 +10,12 @@ shop_tools = [calculator]
 """
 
 ASK = """
-def ask(agent, question):
-    state = agent.invoke({"messages": [HumanMessage(question)]}, {"recursion_limit": 10})
-    return state["messages"][-1].content
+def final_answer(agent, question):
+    try:
+        state = agent.with_config(recursion_limit=8).invoke({"messages": [HumanMessage(question)]})
+        return state["messages"][-1].text or "Sorry, I could not finish."
+    except GraphRecursionError:
+        return "Sorry, I could not finish."
 """
 
 PROGRESS = """
@@ -70,20 +73,21 @@ def tools_called(agent, question):
 
 ANSWERS = {
     "10.1": {
-        "right": [ASK, ASK.replace("agent.invoke", 'agent.with_config(tags=["mine"]).invoke')],
+        "right": [ASK, ASK.replace("except GraphRecursionError", "except RecursionError")],
         "wrong": [
             (ASK.replace('"messages": [HumanMessage(question)]', '"input": question'), "ignores"),
-            (ASK.replace('["messages"][-1].content', '["output"]'), 'no "output"'),
             (ASK.replace("[-1]", "[1]"), "last message"),
+            (ASK.replace(".text", ""), "text of the last message"),
+            (ASK.replace(".text", ".content"), "not its .content"),
             (ASK.replace("HumanMessage(question)", '("ai", question)'), "human message"),
             (ASK.replace("HumanMessage(question)", '"How many mice?"'), "Are you open?"),
-            (
-                ASK.replace(
-                    'state["messages"][-1].content',
-                    '"".join(m.text for m in state["messages"] if m.type == "ai")',
-                ),
-                "last message",
-            ),
+            (ASK.replace(".text or", ".text  #"), "Apologise then too"),
+            (ASK.replace("=8", "=4"), "two steps for each"),
+            (ASK.replace("=8", "=10"), "asked 5 times"),
+            (ASK.replace("except GraphRecursionError", "except KeyError"), "Catch it"),
+            (ASK.replace("except GraphRecursionError", "except Exception"), "Catch only"),
+            (ASK.replace("except GraphRecursionError", "except RuntimeError"), "Catch only"),
+            (ASK.replace("Sorry, I could not finish.", "Stopped."), "At the limit you returned"),
         ],
     },
     "10.2": {
@@ -120,6 +124,7 @@ ANSWERS = {
     "10.4": {
         "right": MIGRATED,
         "wrong": [
+            (MIGRATED.replace(".text", ".content"), "not its .content"),
             (MIGRATED.replace(": 6", ": 3"), "two steps for each"),
             (MIGRATED.replace(": 6", ": 10"), "asked 5 times"),
             (MIGRATED.replace("history + ", ""), "the history, then"),

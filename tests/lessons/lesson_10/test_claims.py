@@ -2,10 +2,12 @@
 
 import pytest
 from langchain.agents import create_agent
+from langchain.agents.middleware import before_model
 from langchain_core.messages import AIMessage, HumanMessage
 
-from tests.lessons.saved import code_cells, output_of
+from tests.lessons.saved import code_cells, output_of, pasted
 from tests.stand_ins import AnthropicStandIn, using_tools
+from utils import ScriptedModel
 from utils.tools import calculator, search_products
 
 
@@ -106,3 +108,17 @@ def test_the_anthropic_cell_calls_nothing_and_its_agent_works(monkeypatch):
     assert "35,000 won" in result["messages"][-1].text
     assert [request.body["system"] for request in anthropic.requests] == ["Be brief."] * 2
     assert "It was not called." in output_of("10", "ChatAnthropic(")
+
+
+def test_a_quote_can_say_that_there_is_no_price(capsys):
+    model = ScriptedModel(turns=['{"product": "piano", "price_in_won": null}'])
+    given = {"create_agent": create_agent, "search_products": search_products, "instructions": ""}
+    pasted("10", "class Quote", "quoter.invoke", model=model, request={"messages": "?"}, **given)
+    assert capsys.readouterr().out == "Quote(product='piano', price_in_won=None)\n"
+
+
+def test_the_stream_of_steps_passes_over_a_step_that_adds_nothing(capsys):
+    idle = before_model(lambda state, runtime: None, name="idle")
+    agent = create_agent(ScriptedModel(turns=["Hello."]), middleware=[idle])
+    pasted("10", "for step, update in", agent=agent)
+    assert capsys.readouterr().out == "model: Hello.\n"
