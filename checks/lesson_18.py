@@ -1,58 +1,163 @@
 """Checks for lesson 18: a chat app."""
 
+import asyncio
 import copy
+import inspect
 import json
+import logging
+import re
+from collections.abc import AsyncIterator
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
+from langchain.agents import create_agent
+from langchain_core.messages import AIMessageChunk, ToolCall
+from langchain_core.outputs import ChatGenerationChunk
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
 from utils.models.scripted import ScriptedModel
 
-from .probes import require
+from .probes import require, run_async
+
+_SECRET = "sk-live-4711"
+
+
+class _Streaming(ScriptedModel):
+    """Calls a tool, and then streams its pieces as content blocks. An exception is raised."""
+
+    turns: list[Any] = []
+    pieces: list[Any]
+    sent: int = 0
+
+    async def _astream(self, messages: Any, *args: Any, **kwargs: Any) -> AsyncIterator[Any]:
+        self.requests.append(messages)
+        if messages[-1].type != "tool":
+            call = ToolCall(name="look_up", args={}, id="call_1")
+            yield ChatGenerationChunk(message=AIMessageChunk(content="", tool_calls=[call]))
+            return
+        for piece in self.pieces:
+            if isinstance(piece, Exception):
+                raise piece
+            self.sent += 1
+            chunk = AIMessageChunk(content=[{"type": "text", "text": piece}])
+            yield ChatGenerationChunk(message=chunk)
+            await asyncio.sleep(0)
+
+    def agent(self) -> Any:
+        def look_up() -> str:
+            """Look something up."""
+            return "A tool's result."  # not translated
+
+        return create_agent(self, [look_up])
 
 
 @exercise(
     "18.1",
-    "An event that ends too soon",
+    "A stream that fails half-way",
     hints=[
-        "Print as_event('a 27\" monitor'). Where does the JSON string end?",
-        "Build a dict and let json.dumps write it: that escapes quotation marks and line breaks.",
+        "Put the whole async for loop inside try. The agent's exception comes out of that loop.",
+        "Under except Exception, yield two events, each through sse(): the error, and then done.",
+        "token_events sends done when all goes well. A finally would also run when the tab closes.",
     ],
 )
-def event_that_ends_too_soon(as_event: Any) -> None:
-    if as_event('"\n') == 'data: {"type": "token", "text": ""\n"}\n\n':
-        raise NotAttempted("A quotation mark or a line break still goes into the event unescaped.")
-    for text in ["Hello", 'a 27" monitor', "One.\n\nTwo.", " it's C:\\new\t노트북\r\x1b ", ""]:
-        event = as_event(text)
-        got = tr("as_event({text!r}) gave {event!r}.", text=text, event=event)
-        require(
-            isinstance(event, str) and event.startswith("data: ") and event.endswith("\n\n"),
-            '{got} An event starts with "data: " and ends with a blank line, "\\n\\n".',
-            got=got,
-        )
-        require(
-            "\n" not in event[:-2],
-            "{got} It has a line break inside, which cuts the event short. Use json.dumps.",
-            got=got,
-        )
+def stream_that_fails_half_way(answer_events: Any) -> None:
+    require(
+        inspect.isasyncgen(answer_events(_Streaming(pieces=[]).agent(), "Hello")),
+        "answer_events must be an async def that yields each event.",
+    )
+    before = logging.root.manager.disable
+    logging.disable()  # the failures are staged, so their tracebacks would only alarm
+    try:
+        run_async(_probe_stream(answer_events))
+    finally:
+        logging.disable(before)
+
+
+async def _probe_stream(answer_events: Any) -> None:
+    cases: list[list[Any]] = [
+        ["A 27", '"\n\nmonitor', RuntimeError(f"Refused {_SECRET}")],
+        [KeyError(_SECRET)],
+        ["One", TimeoutError(_SECRET)],
+        ["All", " is", " well."],
+    ]
+    for number, pieces in enumerate(cases):
+        model, question = _Streaming(pieces=pieces), f"Question {number}"
+        error = next((piece for piece in pieces if isinstance(piece, Exception)), None)
         try:
-            data = json.loads(event.removeprefix("data: "))
-        except ValueError:
-            raise Wrong(
-                "{got} Its data is not valid JSON. Let json.dumps write it.", got=got
-            ) from None
-        expected = {"type": "token", "text": text}
+            events = [_decoded(each) async for each in answer_events(model.agent(), question)]
+        except Exception as escaped:
+            if escaped is not error:
+                raise
+            fault = tr(
+                "The agent's {kind} got out of answer_events, so the stream just stops. Catch "
+                "any Exception, and send an error event.",
+                kind=type(error).__name__,
+            )
+            raise (NotAttempted(fault) if number == 0 else Wrong(fault)) from None
         require(
-            data == expected,
-            "{got} The page would read {data!r}, not {expected!r}.",
-            got=got,
-            data=data,
-            expected=expected,
+            model.requests and model.requests[0][-1].text == question,
+            "The agent passed in was not asked the text passed in. Use both parameters.",
+        )
+        _require_events(events, [piece for piece in pieces if piece is not error], bool(error))
+
+    # The first token must not wait for the rest, and the client may leave after it.
+    model = _Streaming(pieces=(pieces := ["word "] * 100))
+    stream = answer_events(model.agent(), "Hello")
+    await anext(stream)
+    require(
+        model.sent < len(pieces), "The first token waited for the rest. Yield each as it comes."
+    )
+    try:
+        await stream.aclose()
+    except RuntimeError:
+        raise Wrong(
+            "When the tab was closed, answer_events yielded again. Do not yield under finally, "
+            "and catch Exception, not everything."
+        ) from None
+
+
+def _decoded(event: Any) -> dict[str, Any]:
+    with suppress(TypeError, ValueError):
+        if match := re.fullmatch(r"data: ?(\{.*\})\n\n", event):
+            return dict(json.loads(match[1]))
+    raise Wrong(
+        "answer_events yielded {event!r}. Pass each event through sse(), once.", event=event
+    )
+
+
+def _require_events(events: list[dict[str, Any]], words: list[str], failed: bool) -> None:
+    kinds = [event.get("type") for event in events]
+    expected = ["token"] * len(words) + ["error"] * failed + ["done"]
+    run = tr("a run that failed") if failed else tr("a run that went well")
+    require(
+        kinds == expected,
+        "For {run}, the events were {kinds}, not {expected}.",
+        run=run,
+        kinds=kinds,
+        expected=expected,
+    )
+    texts = [event.get("text") for event in events[: len(words)]]
+    require(
+        texts == words,
+        "The tokens were {texts}, not {words}. Send each piece's .text as it is.",
+        texts=texts,
+        words=words,
+    )
+    require(
+        _SECRET not in str(events),
+        "The exception's text reached the customer, with a key in it. Send a sentence of your own.",
+    )
+    if failed:
+        detail = events[-2].get("detail")
+        require(
+            isinstance(detail, str) and detail.strip(),
+            'The error event was {event}. Give it a "detail": a sentence for the customer.',
+            event=events[-2],
         )
 
 

@@ -54,7 +54,9 @@ def find_learners(
 def _split(
     folder: Parts, files: list[File], stamps: dict[Parts, Stamp], row_per: RowPer
 ) -> Iterator[tuple[_Owner, list[File]]]:
-    loose, folders, stamped = [], defaultdict(list), False
+    loose: list[File] = []
+    folders: dict[Parts, list[File]] = defaultdict(list)
+    stamped = False
     for file in files:
         depth = next(n for n in range(len(folder), len(file.parts)) if _is_own_name(file, n))
         if stamp := stamps.get(entry := file.parts[: depth + 1]):

@@ -7,17 +7,35 @@ from utils import create_app
 
 cancelled = []
 
+def sse(event):
+    return f"data: {json.dumps(event)}\\n\\n"
+
 @tool
 def track_parcel(order_id: int) -> str:
     '''Find a parcel.'''
     return "In Busan."
 """
 
-EVENT = """
-def as_event(text):
-    data = dict(text=text, type="token")
-    return {}
+EVENTS = """
+async def answer_events(agent, text):
+    try:
+        async for part in agent.astream(dict(messages=text), stream_mode="messages", version="v2"):
+            piece = part["data"][0]
+            if piece.type != "tool" and piece.text:
+                yield sse(dict(type="token", text=piece.text))
+    except Exception as error:
+        yield sse(dict(type="error", detail="Sorry."))
+    yield sse(dict(type="done"))
 """
+DONE = '    yield sse(dict(type="done"))'
+BUFFERED = (
+    EVENTS.replace("answer_events", "inner")
+    + """
+async def answer_events(agent, text):
+    for event in [each async for each in inner(agent, text)]:
+        yield event
+"""
+)
 
 REVIEW = """
 def review(approval, limit):
@@ -53,12 +71,19 @@ GOOD = {
 
 ANSWERS = {
     "18.1": {
-        "right": EVENT.format(r'f"data: {json.dumps(data, ensure_ascii=False)}\n\n"'),
+        "right": EVENTS,
         "wrong": [
-            (EVENT.format(r'f"data: {data}\n\n"'), "not valid JSON"),
-            (EVENT.format(r'f"data: {json.dumps(data)}\n"'), "blank line"),
-            (EVENT.format(r'f"data: {json.dumps(text)}\n\n"'), "The page would read"),
-            (EVENT.format(r"""'data: {"type": "token", "text": "%s"}\n\n' % text"""), "unescaped"),
+            (EVENTS.replace('"Sorry."', "repr(error)"), "with a key in it"),
+            (EVENTS.replace('detail="Sorry."', 'text="Sorry."'), 'Give it a "detail"'),
+            (EVENTS.replace("except Exception", "except RuntimeError"), "KeyError got out"),
+            (EVENTS.replace("except Exception", "except BaseException"), "tab was closed"),
+            (EVENTS.replace(DONE, f"    finally:\n    {DONE}"), "tab was closed"),
+            (EVENTS.replace(DONE, f"    {DONE}"), "went well"),
+            (EVENTS.replace(DONE, ""), "run that failed"),
+            (EVENTS.replace(DONE, '    yield dict(type="done")'), "through sse()"),
+            (EVENTS.replace("text=piece.text", "text=piece.content"), ".text"),
+            (EVENTS.replace("messages=text", "messages='Hi'"), "both parameters"),
+            (BUFFERED, "as it comes"),
         ],
     },
     "18.2": {
@@ -96,6 +121,7 @@ ANSWERS = {
 }
 
 EQUIVALENT = {
+    "18.1": {"| logging.exception": "how the server logs a failure is up to the learner"},
     "18.3": {
         "without tool": "create_agent makes a tool of a plain function",
         "order_id not in cancelled -> True": "the exercise asks only to append",
