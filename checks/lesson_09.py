@@ -1,5 +1,6 @@
 """Checks for 09 · Agents with AgentExecutor."""
 
+from contextlib import suppress
 from typing import Any
 
 from langchain_classic.agents import AgentExecutor, create_tool_calling_agent
@@ -12,6 +13,7 @@ from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
 
 from .agent_probes import WatchedModel, brief, count_stock, stock_call, stuck_model, texts
+from .block_replies import blocks_of
 from .probes import require
 from .two_tools import both_tools, require_both_offered, shelf_call
 
@@ -186,15 +188,15 @@ def keep_the_conversation(chat: Any) -> None:
 
 def _require_whole_answer(chat: Any) -> None:
     """Some providers answer in several content blocks, and none of them may be lost."""
-    parts = ["Yes, we do. ", "They cost 35,000 won."]  # not translated
-    blocks = [{"type": "text", "text": part} for part in parts]
+    text = "They cost 35,000 won."  # not translated
+    blocks = blocks_of(text)
     agent: Any = RunnableLambda(lambda _: AgentFinish({"output": blocks}, log=""))
     history: list[Any] = []
     got = chat(AgentExecutor(agent=agent, tools=[]), history, "Do you sell mice?")
     require(
-        all(part.strip() in str(kept) for part in parts for kept in (got, history)),
-        "The output was {blocks}, and part of it is missing from your result or from history. "
-        'AIMessage(result["output"]).text joins the text of every block.',
+        got == text and [each.content for each in convert_to_messages(history)][1:] == [text],
+        "The output was {blocks}. Return its words as one string, and keep that string in "
+        'history. AIMessage(result["output"]).text joins the text of every block.',
         blocks=blocks,
     )
 
@@ -294,6 +296,7 @@ def build_an_assistant(make_assistant: Any) -> None:
         type=first.type,
         text=first.text,
     )
+    _require_braces_kept(make_assistant)
     stuck = stuck_model()
     make_assistant(stuck, [count_stock], "Be brief.").invoke({"input": "How many mice?"})
     require(
@@ -301,4 +304,17 @@ def build_an_assistant(make_assistant: Any) -> None:
         "A model that never stops was asked {count} times. Set max_iterations, so that it is "
         "asked at most 3.",
         count=len(stuck.requests),
+    )
+
+
+def _require_braces_kept(make_assistant: Any) -> None:
+    instructions = 'Answer as {"count": 7}, for {product}.'  # not translated
+    model = WatchedModel(turns=["We have 7."])
+    with suppress(KeyError, ValueError):
+        make_assistant(model, [count_stock], instructions).invoke({"input": "How many mice?"})
+    require(
+        model.requests and instructions in model.requests[0][0].text,
+        "With instructions={instructions!r}, the braces were taken for slots. "
+        "SystemMessage(instructions) is sent as it is.",
+        instructions=instructions,
     )

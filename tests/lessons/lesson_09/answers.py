@@ -1,13 +1,13 @@
 PRELUDE = """
 from langchain_classic.agents import AgentExecutor, create_tool_calling_agent
-from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder
 """
 
 ASSISTANT = """
 def make_assistant(model, tools, instructions):
     prompt = ChatPromptTemplate([
-        ("system", instructions),
+        SystemMessage(instructions),
         ("placeholder", "{chat_history}"),
         ("user", "{input}"),
         ("placeholder", "{agent_scratchpad}"),
@@ -20,8 +20,9 @@ CHAT = """
 def chat(executor, history, question):
     result = executor.invoke({"chat_history": list(history), "input": question})
     history.append(HumanMessage(question))
-    history.append(AIMessage(result["output"]))
-    return result["output"]
+    text = AIMessage(result["output"]).text
+    history.append(AIMessage(text))
+    return text
 """
 
 AUDIT = """
@@ -90,13 +91,15 @@ ANSWERS = {
         "wrong": [
             (CHAT.replace('"chat_history": list(history), ', ""), 'as "chat_history"'),
             (CHAT.replace("    result =", "    history = history[:]\n    result ="), "new list"),
-            (CHAT.replace("AIMessage", "HumanMessage"), "wrong roles"),
+            (CHAT.replace("AIMessage(text)", "HumanMessage(text)"), "wrong roles"),
             (CHAT.replace("list(history)", "history[-2:]"), "whole history"),
             (CHAT.replace("list(history)", "history[-20:]"), "whole history"),
             (
-                CHAT.replace('AIMessage(result["output"])', '("ai", str(result))'),
+                CHAT.replace("AIMessage(text)", '("ai", str(result))'),
                 "text of the answer",
             ),
+            (CHAT.replace("return text", 'return result["output"]'), "one string"),
+            (CHAT.replace("AIMessage(text)", 'AIMessage(result["output"])'), "one string"),
             (FIRST_BLOCK_ONLY, "every block"),
         ],
     },
@@ -118,9 +121,10 @@ ANSWERS = {
             (ASSISTANT.replace("return AgentExecutor", "return agent  #"), "only decides"),
             (ASSISTANT.replace("agent=agent, tools=tools", "agent=agent, tools=[]"), "Give tools"),
             (
-                ASSISTANT.replace('"system", instructions', '"system", "Be brief."'),
+                ASSISTANT.replace("SystemMessage(instructions)", '("system", "Be brief.")'),
                 "as a system message",
             ),
+            (ASSISTANT.replace("SystemMessage(", '("system", '), "taken for slots"),
             (ASSISTANT.replace("tools=tools", "tools=tools[:1]"), "tools parameter"),
             (ASSISTANT.replace('"user"', '"system"'), "should end with"),
             (ASSISTANT.replace("max_iterations=3", "max_iterations=1"), "after one request"),

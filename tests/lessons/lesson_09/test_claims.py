@@ -44,7 +44,8 @@ def test_only_the_agent_answers_the_policy_question():
     assert "3 business days" in output_of("09", "print(search_policy.invoke")
     bound = output_of("09", "show(chain.invoke")
     assert "search_policy(" in bound and "3 business days" not in bound
-    assert "3 business days" in output_of("09", "policy_executor =").split("Answer")[-1]
+    first, _, rest = output_of("09", "policy_executor =").split("Answer")[-1].partition(". ")
+    assert "3 business days" in first and "7 days" in rest
 
 
 def test_the_functions_agent_uses_the_old_format():
@@ -64,7 +65,7 @@ def test_the_solutions_hold_a_conversation_in_text_with_claude(monkeypatch):
     exec("from langchain_classic.agents import AgentExecutor, create_tool_calling_agent", names)
     exec("from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder", names)
     for cell in code_cells("09"):
-        if cell.source.startswith(("def chat(", "def make_assistant(")):
+        if re.search(r"def (chat|make_assistant)\(", cell.source):
             exec(cell.source, names)
     with AnthropicStandIn(using_tools({"query": "mouse"}), model="claude-opus-5-6") as claude:
         for variable, value in claude.environment().items():
