@@ -249,7 +249,7 @@ def test_a_diagram_that_a_phone_cuts_off_says_that_it_scrolls(tab):
     tab.goto("lessons/04_bind_tools.html")
     wait_for_diagrams(tab)
     tab.locator(".highlight-mermaid.scrolls").first.wait_for()
-    says = "(block) => [block.scrollWidth > block.clientWidth, getComputedStyle(block, '::before').content]"
+    says = "(b) => [b.scrollWidth > b.clientWidth, getComputedStyle(b, '::before').content]"
     for block in tab.locator(".highlight-mermaid").all():
         is_cut, sign = block.evaluate(says)
         assert is_cut == ("Scroll" in sign)
