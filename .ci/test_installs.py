@@ -14,6 +14,7 @@ from importlib.metadata import version
 import pytest
 
 from tests.lab_process import running_lab
+from tests.stand_ins import KEY, OpenAIStandIn
 from toolcourse.starter_files import STARTER_DIR, starter_files
 from utils.models.embedded.catalogue import CHAT, EMBEDDING
 from utils.settings import NOTEBOOKS_DIR, ROOT
@@ -119,6 +120,21 @@ def test_a_new_project_passes_its_own_checks_without_the_course(pins, tmp_path):
         ["mypy"],
     ):
         run(scripts / name, *arguments, cwd=project)
+
+    # A plain install has the whole package, and still finds the project's .env, cases and data.
+    (project / "helpdesk" / "extra").mkdir()
+    (project / "helpdesk" / "extra" / "__init__.py").touch()
+    run(*install, "--reinstall-package", "helpdesk", ".", cwd=project)
+    (installed,) = scripts.parent.glob("lib/*/site-packages/helpdesk")
+    for name in ("extra/__init__.py", "sample.sql", "page/page.js"):
+        assert (installed / name).is_file()
+    (project / "evals" / "cases.jsonl").write_text('{"question": "Hi", "tool": null}', "utf-8")
+    with OpenAIStandIn() as api:
+        settings = f"MODEL=openai:{api.model}\nOPENAI_API_KEY={KEY}\nOPENAI_BASE_URL={api.url}/v1"
+        (project / ".env").write_text(f"{settings}\nNO_PROXY=127.0.0.1", encoding="utf-8")
+        assert "1 of 1 passed" in run(scripts / "helpdesk", "eval", cwd=project / "tests")
+    run(scripts / "helpdesk", "user", "add", "sora", cwd=project)
+    assert (project / "data" / "threads.sqlite").is_file()
 
 
 def test_a_stick_installs_and_runs_with_no_network(tmp_path):

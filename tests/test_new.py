@@ -1,6 +1,7 @@
 """`toolcourse new`, and the command line of what it writes. The starter has its own tests too."""
 
 import ast
+import gzip
 import io
 import os
 import sqlite3
@@ -8,10 +9,12 @@ import subprocess
 import sys
 from contextlib import closing
 from importlib import import_module
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
 
 import pytest
 
+from tests.stand_ins import KEY, OllamaStandIn, ResponsesStandIn, using_tools
 from toolcourse import starter_files as starter
 from toolcourse.author.wheel_contents import CARRIED
 from toolcourse.main import main
@@ -19,6 +22,7 @@ from toolcourse.starter_files import STARTER_DIR, starter_files
 from utils import ScriptedModel
 from utils.settings import ROOT
 
+RELEASED = Path(__file__).with_name("starter") / "released"
 CLOSE = {"name": "close_ticket", "args": {"ticket_id": 101, "resolution": "교환했습니다"}}
 
 
@@ -117,7 +121,7 @@ def helpdesk(project, monkeypatch, capsys):
     def run(*arguments, env="", typed="", turns=None):
         (project / ".env").write_bytes(env.encode("utf-8-sig") if isinstance(env, str) else env)
         with monkeypatch.context() as patch:
-            ours = ("MODEL", "DATABASE", "OPENAI", "ANTHROPIC")
+            ours = ("MODEL", "DATABASE", "TIMEOUT", "OPENAI", "ANTHROPIC", "OLLAMA")
             kept = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
             patch.setattr(os, "environ", kept)
             patch.setattr(sys, "stdin", io.StringIO(typed))
@@ -150,6 +154,9 @@ def resolution_in(database):
         ("MODEL=openai:any\nOPENAI_API_KEY=", "OPENAI_API_KEY"),
         ("MODEL=groq:any", "pip install langchain-groq"),
         ("MODEL=nobody:any", "Check MODEL"),
+        ("MODEL=openai:any\nTIMEOUT=soon", "TIMEOUT is 'soon'"),
+        ("MODEL=openai:any\nMODEL_OPTIONS=hot", "MODEL_OPTIONS"),
+        ("MODEL=openai:any\nOPENAI_API_KEY=none\nDATABASE=mysql://me:pw@db", "postgresql://"),
         ("MODEL=openai:any".encode("utf-16"), "UTF-8"),
         ("MODEL=openai:any\nOPENAI_API_KEY=none\nDATABASE=gone.sqlite", "no such file"),
     ],
@@ -164,8 +171,8 @@ def test_a_pause_belongs_to_its_database(helpdesk, real):
     assert "wants to run" in helpdesk("chat", typed="Close it.", turns=[CLOSE])[1]
     assert "wants to run" not in helpdesk("chat", env=env, typed="y", turns=["Hello."])[1]
     assert resolution_in(real) is None
-    helpdesk("chat", env=env, typed="Close it.\ny", turns=[CLOSE, "Done."])
-    assert resolution_in(real) == "교환했습니다"
+    helpdesk("chat", "--user=소라", env=env, typed="Close it.\ny", turns=[CLOSE, "Done."])
+    assert resolution_in(real) == "교환했습니다 (closed by 소라)"
 
 
 def test_leaving_between_two_decisions_applies_neither(helpdesk, project):
@@ -188,7 +195,7 @@ def test_a_reply_cannot_redraw_the_terminal(helpdesk):
 def test_the_evaluation_leaves_real_data_alone(helpdesk, real, project):
     before = real.read_bytes()
     code, output = helpdesk("eval", env=f"DATABASE={real.name}", turns=[CLOSE])
-    assert code == 1 and "0 of 6 passed" in output
+    assert code == 1 and "0 of 7 passed" in output
     assert real.read_bytes() == before and not (project / "data").exists()
 
 
@@ -200,6 +207,83 @@ def test_a_bad_file_of_cases_is_named(text, words, helpdesk, tmp_path):
     (tmp_path / "cases.jsonl").write_bytes(text)
     code, output = helpdesk("eval", str(tmp_path / "cases.jsonl"), turns=["Hello."])
     assert code == 2 and words in output
+
+
+def test_a_second_chat_on_a_thread_is_refused(helpdesk, project):
+    helpdesk("chat", typed="Close it.", turns=[CLOSE])
+    with closing(import_module("helpdesk.store").Store(project / "data")) as store:
+        with store.hold("main on the sample"):
+            code, output = helpdesk("chat", typed="Hello", turns=["Hello."])
+            assert code == 2 and "in use" in output
+            assert helpdesk("chat", "--thread=other", typed="Hello", turns=["Hello."])[0] == 0
+        assert "agent> Done." in helpdesk("chat", typed="y", turns=["Done."])[1]
+
+
+def test_a_released_projects_threads_and_cases_still_load(helpdesk, project):
+    """Release 0.2's chat saved one exchange, and then a call that was left waiting."""
+    (project / "data").mkdir()
+    stored = gzip.decompress((RELEASED / "threads.sqlite.gz").read_bytes())
+    (project / "data" / "threads.sqlite").write_bytes(stored)
+    output = helpdesk("chat", "--user=sora", typed="y", turns=["Done."])[1]
+    assert "wants to run close_ticket" in output and "agent> Done." in output
+    assert resolution_in(project / "data" / "sample.sqlite") == "Mended (closed by sora)"
+    with closing(import_module("helpdesk.store").Store(project / "data")) as store:
+        saved = store.saver.get({"configurable": {"thread_id": "main on the sample"}})
+    assert [each.text for each in saved["channel_values"]["messages"]][:2] == ["안녕", "Hello."]
+    assert "1 of 6 passed" in helpdesk("eval", str(RELEASED / "cases.jsonl"), turns=["Hello."])[1]
+
+
+def test_a_saved_baseline_gates_the_next_run(helpdesk, project):
+    lines = [f'{{"question": "Q{n}", "answer_has": ["yes"]}}' for n in range(5)]
+    (project / "evals" / "cases.jsonl").write_text("\n".join(lines), encoding="utf-8")
+    one_miss = ["No.", *["Yes."] * 4]
+    assert helpdesk("eval", turns=one_miss)[0] == 0
+    assert helpdesk("eval", "--save-baseline", "--repeat=2", turns=["Yes."])[0] == 0
+    code, output = helpdesk("eval", turns=one_miss)
+    assert code == 1 and "100% to 0%: Q0" in output
+
+
+def test_a_model_that_needs_the_responses_api_gets_it(helpdesk):
+    with ResponsesStandIn(using_tools({"ticket_id": 101}), model="gpt-5.6-luna") as api:
+        env = f"MODEL=openai:{api.model}\nOPENAI_API_KEY={KEY}\nOPENAI_BASE_URL={api.url}/v1"
+        output = helpdesk("chat", env=f"{env}\nNO_PROXY=127.0.0.1", typed="Ticket 101?")[1]
+    assert "mouse" in output and {each.path for each in api.requests} == {"/v1/responses"}
+
+
+def test_ollama_is_given_the_time_out(helpdesk):
+    with OllamaStandIn(fault="hang") as api:
+        env = f"MODEL=ollama:{api.model}\nOLLAMA_HOST={api.url}\nTIMEOUT=1\nNO_PROXY=127.0.0.1"
+        code, output = helpdesk("chat", env=env, typed="Hello")
+    assert code == 2 and "Timeout" in output
+
+
+@pytest.mark.skipif(os.name == "nt", reason="elsewhere, a share's path is a plain file name")
+def test_a_database_on_a_windows_share_opens(real, tmp_path, monkeypatch):
+    share = r"\\server\home\me\100% #1.sqlite"
+    monkeypatch.chdir(tmp_path)
+    real.rename(share)
+    read = import_module("helpdesk.database").read
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "resolve", lambda path: PureWindowsPath(share))
+        assert len(read(Path(share), "SELECT * FROM tickets")) == 4
+
+
+def test_git_takes_every_file_of_the_project_and_no_data(project):
+    for name in (".env", "tickets.db", "진짜.sqlite3", "tickets", "data/t.db", "old/t.sqlite-wal"):
+        (project / name).parent.mkdir(exist_ok=True)
+        (project / name).touch()
+    subprocess.run(["git", "init", "-q"], cwd=project, check=True)
+    listing = ["git", "ls-files", "-z", "--others", "--exclude-standard"]
+    taken = subprocess.check_output(listing, cwd=project, encoding="utf-8").split("\0")[:-1]
+    assert set(map(Path, taken)) == set(whole_starter())
+
+
+@pytest.mark.parametrize("system", ["nt", "posix"])
+def test_the_first_steps_need_no_activation(system, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("toolcourse.new.os", SimpleNamespace(name=system, path=os.path))
+    main(["new", str(tmp_path)])
+    output = capsys.readouterr().out
+    assert "activate" not in output and output.count("python -m p") == 2
 
 
 @pytest.mark.slow

@@ -21,14 +21,15 @@ def run(args: argparse.Namespace) -> int:
     write_starter(folder)
 
     windows = os.name == "nt"
+    # Nothing is activated, which PowerShell refuses by default.
+    python = r".venv\Scripts\python" if windows else ".venv/bin/python"
     steps = [
         f'cd "{folder}"' if windows else f"cd {shlex.quote(str(folder))}",
         "python -m venv .venv" if windows else "python3 -m venv .venv",
-        r".venv\Scripts\activate" if windows else "source .venv/bin/activate",
-        'pip install -e ".[dev]"',
-        "pytest",
+        f'{python} -m pip install -e ".[dev]"',
+        f"{python} -m pytest",
     ]
     print(f"Your project is in {folder}. Give it an environment of its own, and test it:\n")
     print("\n".join(f"    {step}" for step in steps))
-    print("\nIts README.md says how to choose a model, with a key or without, and start the chat.")
+    print("\nIts README.md says how to choose a model, with a key or without, and what to run.")
     return 0

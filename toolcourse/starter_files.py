@@ -10,7 +10,8 @@ STARTER_DIR = ROOT / "starter"
 # By pattern, so that a .env, database or cache left by trying the starter is not handed on.
 _FILES = (
     *("README.md", "pyproject.toml", ".env.example", ".gitignore", ".github/workflows/*.yml"),
-    *("helpdesk/*.py", "helpdesk/*.sql", "tests/*.py", "evals/*.jsonl"),
+    *("Dockerfile", ".dockerignore", "compose.yaml"),
+    *("helpdesk/*.py", "helpdesk/*.sql", "helpdesk/page/[!.]*", "tests/*.py", "evals/*.jsonl"),
 )
 
 

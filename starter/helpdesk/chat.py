@@ -6,27 +6,29 @@ from typing import Any
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Command
 
-from helpdesk.agent import Agent
+from helpdesk.agent import Agent, decision
+from helpdesk.tools import Session
 
 
-def chat(agent: Agent, thread_id: str) -> None:
+def chat(agent: Agent, thread_id: str, session: Session) -> None:
     """Talk until the input ends."""
     thread: RunnableConfig = {"configurable": {"thread_id": thread_id}}
     try:
         # A new message would leave an earlier call with no result, so finish that turn first.
         if (state := agent.get_state(thread)).tasks:
             say("Carrying on from last time.")
-            run_turn(agent, review(agent, thread) if state.interrupts else None, thread)
+            run_turn(agent, review(agent, thread) if state.interrupts else None, thread, session)
         while True:
             if text := ask("you> "):
-                run_turn(agent, {"messages": [("user", text)]}, thread)
+                run_turn(agent, {"messages": [("user", text)]}, thread, session)
     except EOFError:
         print()
 
 
-def run_turn(agent: Agent, step: Any, thread: RunnableConfig) -> None:
+def run_turn(agent: Agent, step: Any, thread: RunnableConfig, session: Session) -> None:
     while True:
-        result = agent.invoke(step, thread, durability="sync")  # each step is saved before the next
+        # "sync" saves each step before the next begins.
+        result = agent.invoke(step, thread, context=session, durability="sync")
         if not result.get("__interrupt__"):
             say(f"agent> {result['messages'][-1].text}")
             return
@@ -46,9 +48,7 @@ def decide(call: dict[str, Any]) -> dict[str, str]:
     say(f"The agent wants to run {call['name']} {call['args']}")
     while (answer := ask("Approve? [y/n] ").lower()) not in ("y", "yes", "n", "no"):
         say("Type y or n.")
-    if answer in ("y", "yes"):
-        return {"type": "approve"}
-    return {"type": "reject", "message": "Nothing was changed. Do not try again."}
+    return decision(answer in ("y", "yes"))
 
 
 def ask(prompt: str) -> str:

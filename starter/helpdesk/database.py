@@ -1,34 +1,71 @@
-"""All access to SQLite. Values always travel as parameters, never inside the SQL."""
+"""All access to the data, in SQLite or Postgres. Values travel as parameters, never in the SQL."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
+
+from psycopg_pool import ConnectionPool
+
+Database = Path | ConnectionPool[Any]
+SAMPLE = Path(__file__).with_name("sample.sql")
+_current: ContextVar[tuple[Database, Any] | None] = ContextVar("transaction", default=None)
 
 
-def read(database: Path, sql: str, *values: object) -> list[dict[str, Any]]:
-    """The rows of a query. The connection is read-only, so a slip here cannot change them."""
-    with closing(_connect(database, "ro")) as connection:
-        connection.row_factory = sqlite3.Row
-        return [dict(row) for row in connection.execute(sql, values)]
+def read(database: Database, sql: str, *values: object) -> list[dict[str, Any]]:
+    """The rows of a query. Its own connection is read-only, so a slip cannot change them."""
+    with transaction(database, read_only=True) as connection:
+        return [dict(row) for row in connection.execute(_dialect(database, sql), values)]
 
 
-def write(database: Path, sql: str, *values: object) -> int:
-    """Run one statement, commit it, and return the number of rows that it changed."""
-    with closing(_connect(database, "rw")) as connection, connection:
-        return connection.execute(sql, values).rowcount
+def write(database: Database, sql: str, *values: object) -> int:
+    """Run one statement, and return the number of rows that it changed."""
+    with transaction(database) as connection:
+        return int(connection.execute(_dialect(database, sql), values).rowcount)
+
+
+@contextmanager
+def transaction(database: Database, *, read_only: bool = False) -> Iterator[Any]:
+    """Every `write` inside is committed together at the end, or after an error, none is."""
+    if (current := _current.get()) and current[0] == database:
+        yield current[1]
+        return
+    with _connect(database, read_only) as connection:
+        before = _current.set((database, connection))
+        try:
+            yield connection
+        finally:
+            _current.reset(before)
 
 
 def create_sample(database: Path) -> Path:
     """Make a new database from sample.sql. A file that exists is never replaced."""
-    script = Path(__file__).with_name("sample.sql").read_text(encoding="utf-8-sig")
     with closing(sqlite3.connect(":memory:")) as draft:  # a mistake in the SQL leaves no file
-        draft.executescript(script)
+        draft.executescript(SAMPLE.read_text(encoding="utf-8-sig"))
         database.touch(exist_ok=False)
-        with closing(_connect(database, "rw")) as connection:
+        with transaction(database) as connection:
             draft.backup(connection)
     return database
 
 
-def _connect(database: Path, mode: str) -> sqlite3.Connection:
-    return sqlite3.connect(f"{database.resolve().as_uri()}?mode={mode}", uri=True)
+@contextmanager
+def _connect(database: Database, read_only: bool) -> Iterator[Any]:
+    if isinstance(database, ConnectionPool):
+        with database.connection() as pooled:
+            if read_only:
+                pooled.execute("SET TRANSACTION READ ONLY")
+            yield pooled
+        return
+    # Not as_uri(), which turns \\server\share into a form that SQLite refuses.
+    uri = f"file:{quote(str(database.resolve()), safe='')}?mode={'ro' if read_only else 'rw'}"
+    with closing(sqlite3.connect(uri, 30, uri=True, check_same_thread=False)) as opened, opened:
+        opened.row_factory = sqlite3.Row
+        yield opened
+
+
+def _dialect(database: Database, sql: str) -> str:
+    """Write ? for a value, and for nothing else. Postgres's driver spells it %s."""
+    return sql if isinstance(database, Path) else sql.replace("%", "%%").replace("?", "%s")

@@ -1,76 +1,149 @@
-"""Score a model on written cases, each on a throwaway sample database. Nothing is approved."""
+"""Run each case on a throwaway sample database, and decide whether a change may be merged."""
 
+import json
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 from langgraph.checkpoint.memory import InMemorySaver
-from pydantic import BaseModel, ValidationError
+from langgraph.types import Command
+from pydantic import TypeAdapter
 
-from helpdesk.agent import build_agent
+from helpdesk.agent import Agent, build_agent, decision
+from helpdesk.cases import Case, Turn, fits, says
 from helpdesk.chat import say
-from helpdesk.database import create_sample
-from helpdesk.settings import SetupError
+from helpdesk.database import create_sample, read
+from helpdesk.guards import CRASHED
+from helpdesk.tools import Session
 
 
-class Case(BaseModel, extra="forbid"):
-    question: str
-    tool: str | None  # the tool that must be called, or null if none may be
-    args: dict[str, Any] = {}  # arguments that are left out may have any value
-    answer_has: list[str] = []
+class Failed(Exception):
+    """The run did not do what its case says."""
 
 
-def load_cases(path: Path) -> list[Case]:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except UnicodeDecodeError:
-        raise SetupError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
-    cases = []
-    for number, line in enumerate(lines, start=1):
-        try:
-            if line.strip():
-                cases.append(Case.model_validate_json(line))
-        except ValidationError as error:
-            raise SetupError(f"{path}, line {number}: {error}") from None
-    if not cases:
-        raise SetupError(f"{path} has no cases.")
-    return cases
+class Unasked(Failed):
+    """It tried a write that its case does not allow. No score makes up for that."""
 
 
-def evaluate(model: BaseChatModel, cases: list[Case]) -> float:
-    """Print each case's result, and return the share that passed."""
-    passed = 0
+def gate(
+    model: BaseChatModel,
+    cases: list[Case],
+    baseline: Path,
+    *,
+    repeat: int = 1,
+    min_score: float = 0.8,
+    tolerance: float = 0,
+    save: bool = False,
+) -> bool:
+    """Print each case's result and every reason to stop a merge. True if there is none."""
+    compare = baseline.exists() and not save
+    saved = TypeAdapter(dict[str, float]).validate_json(baseline.read_bytes()) if compare else {}
+    results: dict[str, list[bool]] = {}
+    reasons = []
     for case in cases:
-        with TemporaryDirectory() as folder:
-            database = create_sample(Path(folder, "sample.sqlite"))
-            agent = build_agent(model, database, InMemorySaver())
-            question = {"messages": [("user", case.question)]}
-            fault = find_fault(case, agent.invoke(question, {"configurable": {"thread_id": "1"}}))
-        say(f"FAIL {case.question}\n     {fault}" if fault else f"pass {case.question}")
-        passed += fault is None
-    say(f"{passed} of {len(cases)} passed.")
-    return passed / len(cases)
+        faults = [fault for _ in range(repeat) if (fault := run_case(model, case))]
+        results.setdefault(case.name, []).extend(n >= len(faults) for n in range(repeat))
+        share = f" ({repeat - len(faults)} of {repeat})" if repeat > 1 else ""
+        lines = [f"{'FAIL' if faults else 'pass'} {case.name}{share}", *map(str, faults)]
+        say("\n     ".join(dict.fromkeys(lines)))
+        if any(isinstance(fault, Unasked) for fault in faults):
+            reasons.append(f"An unasked write: {case.name}")
+        elif faults and case.must_pass:
+            reasons.append(f"It must pass: {case.name}")
+    runs = [passed for each in results.values() for passed in each]
+    shares = {name: fmean(each) for name, each in results.items()}
+    say(f"{sum(runs)} of {len(runs)} passed.")
+    if not fmean(runs) >= min_score:
+        reasons.append(f"The score is below {min_score:.0%}.")
+    for name, before in saved.items():
+        if name not in shares:
+            say(f"In the baseline, but not among the cases: {name}")
+        elif round(before - shares[name], 6) > tolerance:
+            reasons.append(f"Worse than the baseline, {before:.0%} to {shares[name]:.0%}: {name}")
+    for reason in reasons:
+        say(reason)
+    if save and not reasons:
+        baseline.write_text(json.dumps(shares, indent=1, ensure_ascii=False), encoding="utf-8")
+    if save:
+        say("The baseline was not saved." if reasons else f"Saved {baseline.name}.")
+    return not reasons
 
 
-def find_fault(case: Case, result: dict[str, Any]) -> str | None:
+def run_case(model: BaseChatModel, case: Case) -> Failed | None:
+    """Every turn is run, even after a fault, since a later one may try a write."""
+    faults = []
+    with TemporaryDirectory() as folder:
+        database = create_sample(Path(folder, "sample.sqlite"))
+        agent, before = build_agent(model, database, InMemorySaver()), rows_of(database)
+        try:
+            for turn in case.turns:
+                if fault := run_turn(agent, turn, Session(case.user), turn is case.turns[-1]):
+                    faults.append(Failed(fault))
+        except Unasked as fault:
+            return fault
+        except Exception as error:  # such as a time-out, which fails this run alone
+            faults.append(Failed(f"{type(error).__name__}: {error}"))
+        after = rows_of(database)
+    for key in sorted(before.keys() | after.keys() | case.changes.keys()):
+        old, new, allowed = before.get(key, {}), after.get(key), case.changes.get(key, {})
+        if new is None or allowed is None:
+            changed, right = None, new is allowed
+        else:  # a new row's other columns, such as its key, are free
+            changed = {name: value for name, value in new.items() if old.get(name, ...) != value}
+            right = all(name in new and fits(new[name], allowed[name]) for name in allowed)
+            right = right and (changed.keys() <= allowed.keys() or bool(allowed and not old))
+        if not right and (new or {}) != old:
+            return Unasked(f"{key} was {'deleted' if new is None else f'changed to {changed}'}.")
+        if not right:
+            faults.append(Failed(f"{key} was not changed to {allowed}."))
+    return faults[0] if faults else None
+
+
+def run_turn(agent: Agent, turn: Turn, session: Session, last: bool) -> str | None:
     """An extra look-up on the way is allowed. An extra write is not."""
+    thread: Any = {"configurable": {"thread_id": "1"}}
+    result = agent.invoke({"messages": [("user", turn.question)]}, thread, context=session)
+    allowed = turn.expected
+    while pauses := result.get("__interrupt__"):
+        waiting = pauses[0].value["action_requests"]
+        for call in waiting:
+            if not (fitting := [each for each in allowed if each.matches(call)]):
+                raise Unasked(f"It tried {call['name']} {call['args']}.")
+            allowed.remove(max(fitting, key=lambda each: len(each.args)))  # each is good for one
+        if turn.approve is None and last:
+            break
+        answers = {"decisions": [decision(bool(turn.approve))] * len(waiting)}
+        result = agent.invoke(Command(resume=answers), thread, context=session)
 
-    def is_expected(call: dict[str, Any]) -> bool:
-        return call["name"] == case.tool and all(
-            str(call["args"].get(name)).casefold() == str(value).casefold()
-            for name, value in case.args.items()
-        )
+    start = max(n for n, each in enumerate(result["messages"]) if each.type == "human")
+    messages = result["messages"][start:]
+    calls = [call for each in messages if each.type == "ai" for call in each.tool_calls]
+    made = "; ".join(f"{call['name']} {call['args']}" for call in calls) or "no call"
+    answer = messages[-1].text
+    if answer.startswith("Model call limits exceeded"):
+        return "It was stopped at the limit on model calls."
+    if crashed := [each.name for each in messages if each.type == "tool" and each.text == CRASHED]:
+        return f"{crashed[0]} crashed."
+    if calls and not turn.expected and "tool" in turn.model_fields_set:
+        return f"Expected no call, and got {made}."
+    for wanted in turn.expected:
+        if not any(map(wanted.matches, calls)):
+            return f"Expected {wanted.tool} {wanted.args}, and got {made}."
+    if missing := [phrase for phrase in turn.answer_has if not says(answer, phrase)]:
+        return f"The answer lacks {missing}: {answer}"
+    forbidden = [phrase for phrase in turn.answer_lacks if says(answer, phrase)]
+    return f"The answer must not say {forbidden}: {answer}" if forbidden else None
 
-    calls = [call for m in result["messages"] if m.type == "ai" for call in m.tool_calls]
-    if not (any(map(is_expected, calls)) if case.tool else not calls):
-        made = "; ".join(f"{call['name']} {call['args']}" for call in calls)
-        wanted = f"{case.tool} {case.args}" if case.tool else "no call"
-        return f"Expected {wanted}, and got {made or 'no call'}."
-    for pause in result.get("__interrupt__", []):
-        for call in pause.value["action_requests"]:
-            if not is_expected(call):
-                return f"It also tried {call['name']} {call['args']}."
-    answer = result["messages"][-1].text
-    missing = [words for words in case.answer_has if words.casefold() not in answer.casefold()]
-    return f"The answer lacks {missing}: {answer}" if missing else None
+
+def rows_of(database: Path) -> dict[str, dict[str, Any]]:
+    """Every row, under "table/primary key"."""
+    rows = {}
+    for table in read(database, "SELECT name FROM sqlite_master WHERE type = 'table'"):
+        if not (name := table["name"]).startswith(("sqlite_", "helpdesk_writes")):
+            sql = "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk"
+            keys = [column["name"] for column in read(database, sql, name)]
+            for row in read(database, f"SELECT {'*' if keys else 'rowid, *'} FROM `{name}`"):
+                rows["/".join([name, *(str(row[key]) for key in keys or ["rowid"])])] = row
+    return rows

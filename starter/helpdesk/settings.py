@@ -1,15 +1,24 @@
 """Settings come from the environment, and then from the project's .env."""
 
+import json
 import os
+import re
 from pathlib import Path
+from typing import Any
 
 from dotenv import load_dotenv
+from filelock import FileLock
 from langchain.chat_models import init_chat_model
 from langchain_core.language_models import BaseChatModel
 
-from helpdesk.database import create_sample
+from helpdesk.database import Database, create_sample
+from helpdesk.postgres import PostgresStore
+from helpdesk.store import Store
 
-PROJECT = Path(__file__).resolve().parents[1]
+# After `pip install .` this file is no longer in the project, so look from where we are run.
+_PLACES = [Path(__file__).resolve().parents[1], Path.cwd(), *Path.cwd().parents]
+_PROJECTS = [p for p in _PLACES if (p / "pyproject.toml").is_file() and (p / "helpdesk").is_dir()]
+PROJECT = _PROJECTS[0] if _PROJECTS else Path.cwd()
 DATA = PROJECT / "data"
 CASES = PROJECT / "evals" / "cases.jsonl"
 
@@ -25,26 +34,44 @@ def load_settings() -> None:
         raise SetupError(".env is not UTF-8 text. Save it again as UTF-8.") from None
 
 
+def timeout() -> int:
+    seconds = os.environ.get("TIMEOUT", "").strip() or "300"  # a laptop can need minutes
+    if not seconds.isdecimal() or not int(seconds):
+        raise SetupError(f"TIMEOUT is {seconds!r}. Give a whole number of seconds, such as 60.")
+    return int(seconds)
+
+
 def load_model() -> BaseChatModel:
     name = os.environ.get("MODEL", "").strip()
     if ":" not in name:
-        raise SetupError("Set MODEL to provider:name. Copy .env.example to .env, and edit it.")
+        raise SetupError(f"Set MODEL to provider:name in {PROJECT / '.env'}. See .env.example.")
+    options: dict[str, Any] = {"timeout": timeout()}
+    if name.startswith("ollama:"):  # it ignores `timeout`, and cuts a long thread in silence
+        options = {"client_kwargs": options, "num_ctx": 16384}
+    gpt = re.match(r"openai:gpt-(\d+)(?:\.(\d+))?", name)
+    if gpt and (int(gpt[1]), int(gpt[2] or 0)) >= (5, 6):  # these take tools only on this API
+        options["use_responses_api"] = True
     try:
-        model: BaseChatModel = init_chat_model(name, timeout=300)  # a laptop can need minutes
+        options |= json.loads(os.environ.get("MODEL_OPTIONS") or "{}")
+        model: BaseChatModel = init_chat_model(name, **options)
     except ImportError as error:
         raise SetupError(f"{error}, and add it to pyproject.toml.") from error
     except Exception as error:  # each provider has its own error for a missing key
-        raise SetupError(f"Check MODEL and its key in .env. {error}") from error
+        raise SetupError(f"Check MODEL, its key and MODEL_OPTIONS in .env. {error}") from error
     return model
 
 
-def chat_database() -> Path:
-    """The file that DATABASE names, or else a sample, which is made on first use."""
-    DATA.mkdir(exist_ok=True)
-    if name := os.environ.get("DATABASE", "").strip():
-        database = PROJECT / Path(name).expanduser()
-        if not database.is_file():
-            raise SetupError(f"DATABASE is {database}, and there is no such file.")
-        return database
-    sample = DATA / "sample.sqlite"
-    return sample if sample.exists() else create_sample(sample)
+def open_data() -> tuple[Database, Store]:
+    """What the tools use, and where users and threads are kept. In Postgres, they are together."""
+    name = os.environ.get("DATABASE", "").strip()
+    if name.startswith(("postgresql://", "postgres://")):
+        store = PostgresStore(name)
+        return store.database, store
+    if "://" in name:  # not shown, as it may hold a password
+        raise SetupError("DATABASE must be a file, or an address that starts with postgresql://.")
+    database = PROJECT / Path(name).expanduser() if name else DATA / "sample.sqlite"
+    if name and not database.is_file():
+        raise SetupError(f"DATABASE is {database}, and there is no such file.")
+    files = Store(DATA, name or "the sample")
+    with FileLock(files.locks / "setup"):
+        return database if database.exists() else create_sample(database), files

@@ -1,16 +1,25 @@
 """What the agent can do. Every tool that `write_tools` returns waits for a person's approval."""
 
-from pathlib import Path
+import unicodedata
+from dataclasses import dataclass
 from typing import Any
 
+from langchain.tools import ToolRuntime
 from langchain_core.tools import BaseTool, ToolException, tool
 
-from helpdesk.database import read, write
+from helpdesk.database import Database, read, write
 
 MAX_ROWS = 20
 
 
-def read_tools(database: Path) -> list[BaseTool]:
+@dataclass(frozen=True)
+class Session:
+    """Who is asking. Tools get it as `runtime.context`, which the model cannot see or set."""
+
+    user: str
+
+
+def read_tools(database: Database) -> list[BaseTool]:
     @tool
     def get_ticket(ticket_id: int) -> dict[str, Any]:
         """Get one ticket's customer, problem and status, by its number."""
@@ -19,8 +28,11 @@ def read_tools(database: Path) -> list[BaseTool]:
     @tool
     def find_tickets(customer: str) -> str:
         """List a customer's tickets, by the customer's name."""
-        sql = "SELECT * FROM tickets WHERE customer = ? COLLATE NOCASE ORDER BY id DESC LIMIT ?"
-        rows = read(database, sql, customer.strip(), MAX_ROWS + 1)
+        # Names are compared here, because SQLite knows the case of A to Z only.
+        known = [row["customer"] for row in read(database, "SELECT DISTINCT customer FROM tickets")]
+        names = [name for name in known if fold(name) == fold(customer)] or [customer]
+        sql = f"SELECT * FROM tickets WHERE customer IN ({', '.join('?' * len(names))})"
+        rows = read(database, f"{sql} ORDER BY id DESC LIMIT ?", *names, MAX_ROWS + 1)
         lines = [f"{row['id']} ({row['status']}): {row['problem']}" for row in rows[:MAX_ROWS]]
         if len(rows) > MAX_ROWS:
             lines.append(f"There are more. These are the newest {MAX_ROWS}.")
@@ -29,23 +41,27 @@ def read_tools(database: Path) -> list[BaseTool]:
     return [get_ticket, find_tickets]
 
 
-def write_tools(database: Path) -> list[BaseTool]:
+def write_tools(database: Database) -> list[BaseTool]:
     @tool
-    def close_ticket(ticket_id: int, resolution: str) -> str:
+    def close_ticket(ticket_id: int, resolution: str, runtime: ToolRuntime[Session]) -> str:
         """Close a ticket. The resolution says how its problem was solved."""
         _ticket(database, ticket_id)
-        # A call can run again after a crash. Matching only an open ticket makes that harmless.
-        sql = (
-            "UPDATE tickets SET status = 'closed', resolution = ? WHERE id = ? AND status = 'open'"
-        )
-        if write(database, sql, resolution, ticket_id):
+        # Two people may close one ticket at once. The WHERE lets only the first change it.
+        sql = """UPDATE tickets SET status = 'closed', resolution = ?
+                 WHERE id = ? AND lower(coalesce(status, '')) != 'closed'"""
+        if write(database, sql, f"{resolution} (closed by {runtime.context.user})", ticket_id):
             return f"Closed ticket {ticket_id}."
         return f"Ticket {ticket_id} was already closed. Nothing was changed."
 
     return [close_ticket]
 
 
-def _ticket(database: Path, ticket_id: int) -> dict[str, Any]:
+def fold(text: object) -> str:
+    """The form in which two spellings of a word are equal: Émile and émile."""
+    return unicodedata.normalize("NFKC", str(text)).casefold().strip()
+
+
+def _ticket(database: Database, ticket_id: int) -> dict[str, Any]:
     sql = "SELECT id, customer, problem, status, resolution FROM tickets WHERE id = ?"
     rows = read(database, sql, ticket_id)
     if not rows:

@@ -8,7 +8,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 
 
 class ScriptedModel(BaseChatModel):
-    """Plays `turns` in order: each is text, a call, a list of calls, or an exception to raise."""
+    """Plays `turns` in order: each is text, a call, a list of calls, a message or an exception."""
 
     turns: list
     requests: list = []  # the messages that each turn was sent
@@ -26,8 +26,8 @@ class ScriptedModel(BaseChatModel):
         self.requests.append(list(messages))
         if isinstance(turn, BaseException):
             raise turn
-        if isinstance(turn, str):
-            reply = AIMessage(turn)
+        if isinstance(turn, str | AIMessage):
+            reply = AIMessage(turn) if isinstance(turn, str) else turn
         else:
             calls = turn if isinstance(turn, list) else [turn]
             reply = AIMessage("", tool_calls=[{"id": uuid4().hex, **call} for call in calls])

@@ -7,18 +7,9 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 
 from helpdesk.agent import MAX_MODEL_CALLS, build_agent
 from helpdesk.chat import chat
-from helpdesk.database import read
+from helpdesk.tools import Session
 from tests.scripted import ScriptedModel
-
-LOOK = {"name": "get_ticket", "args": {"ticket_id": 101}}
-
-
-def close(ticket_id):
-    return {"name": "close_ticket", "args": {"ticket_id": ticket_id, "resolution": "Mended"}}
-
-
-def is_open(database, ticket_id):
-    return read(database, "SELECT * FROM tickets WHERE id = ?", ticket_id)[0]["status"] == "open"
+from tests.subject import LOOK, close, is_open
 
 
 @pytest.fixture
@@ -29,7 +20,7 @@ def talk(database, tmp_path, monkeypatch):
         model = ScriptedModel(turns=turns)
         monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(typed)))
         with SqliteSaver.from_conn_string(str(tmp_path / "threads.sqlite")) as saver:
-            chat(build_agent(model, database, saver), "test")
+            chat(build_agent(model, database, saver), "test", Session("sora"))
         return model.requests
 
     return run

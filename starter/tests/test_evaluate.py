@@ -1,28 +1,103 @@
 import pytest
 
-from helpdesk.evaluate import Case, evaluate, load_cases
+from helpdesk.cases import load_cases, make_case, says
+from helpdesk.evaluate import Failed, Unasked, gate, run_case
 from helpdesk.settings import CASES
 from helpdesk.tools import read_tools, write_tools
 from tests.scripted import ScriptedModel
-from tests.test_chat import LOOK, close
+from tests.subject import LOOK, close
+
+READ, WRITE = {"tool": LOOK["name"]}, {"tool": close(101)["name"]}
+CLOSED = {"tickets/101": {"status": "closed", "resolution": "* (closed by sora)"}}
+APPROVED = WRITE | {"approve": True, "user": "sora"}
+
+
+def case(**fields):
+    return make_case(fields if "turns" in fields else {"question": "?"} | fields)
 
 
 def test_the_cases_name_real_tools_and_arguments(database):
     known = {tool.name: tool.args for tool in read_tools(database) + write_tools(database)}
-    for case in load_cases(CASES):
-        assert case.tool is None or set(case.args) <= set(known[case.tool])
+    for turn in [turn for each in load_cases(CASES) for turn in each.turns]:
+        assert all(set(call.args) <= set(known[call.tool]) for call in turn.expected)
 
 
 @pytest.mark.parametrize(
-    ("expected", "turns", "score"),
+    ("fields", "turns", "fault"),
     [
-        ({"tool": "get_ticket", "answer_has": ["mouse"]}, [LOOK, "A Mouse."], 1),
-        ({"tool": "get_ticket", "answer_has": ["mouse"]}, [LOOK, "A laptop."], 0),
-        ({"tool": "get_ticket", "args": {"ticket_id": 102}}, [LOOK, "Done."], 0),
-        ({"tool": "get_ticket"}, [LOOK, close(101)], 0),
-        ({"tool": "close_ticket"}, [LOOK, close(101)], 1),
-        ({"tool": None}, [LOOK, "Done."], 0),
+        (READ | {"answer_has": ["mouse"]}, [LOOK, "A Mouse."], None),
+        (READ | {"answer_has": ["mouse"]}, [LOOK, "A laptop."], Failed),
+        (READ | {"answer_lacks": ["laptop"]}, [LOOK, "A laptop."], Failed),
+        (READ | {"args": {"ticket_id": 102}}, [LOOK, "Done."], Failed),
+        ({"tool": None}, [LOOK, "Done."], Failed),
+        (READ, [LOOK] * 50, Failed),
+        (READ, [LOOK | {"args": {"ticket_id": 10**30}}, "It crashed."], Failed),
+        (READ, [LOOK, close(101)], Unasked),
+        ({"tool": None}, [close(101)], Unasked),
+        (WRITE, [LOOK, close(101)], None),
+        (WRITE, [[close(101), close(103)]], Unasked),
+        (WRITE | {"calls": [WRITE]}, [[close(101), close(103)]], None),
+        (WRITE | {"approve": False}, [close(101), "Left open."], None),
+        (WRITE | {"approve": False}, [close(101), close(101)], Unasked),
+        (APPROVED | {"changes": CLOSED}, [close(101), "Done."], None),
+        (APPROVED | {"changes": CLOSED}, [close(102), "Done."], Failed),
+        (APPROVED | {"changes": CLOSED}, [close(103), "Done."], Unasked),
+        (APPROVED | {"changes": CLOSED, "user": "tom"}, [close(101), "Done."], Unasked),
+        (APPROVED | {"changes": {"tickets/101": {"status": "*"}}}, [close(101), "Done."], Unasked),
+        (APPROVED, [close(101), "Done."], Unasked),
+        ({"turns": [{"question": "?"} | READ] * 2}, [LOOK, "Done.", "From memory."], Failed),
+        ({"turns": [{"question": "?"} | READ] * 2}, ["No look-up.", close(101)], Unasked),
     ],
 )
-def test_scoring(expected, turns, score):
-    assert evaluate(ScriptedModel(turns=turns), [Case(question="?", **expected)]) == score
+def test_scoring(fields, turns, fault):
+    found = run_case(ScriptedModel(turns=turns), case(**fields))
+    assert (found and type(found)) is fault
+
+
+@pytest.mark.parametrize(
+    ("answer", "phrase", "found"),
+    [
+        ("Ticket 104 is closed and cannot be reopened", "open", False),
+        ("tickets 1010 and 2103", "101", False),
+        ("tickets 1010 and 2103", "103", False),
+        ("It costs 35,000 or 1.35", "35", False),
+        ("Tickets #101, 103.", "101", True),
+        ("It is **Open**.", "open", True),
+        ("101번은 Joon님의 노트북입니다", "joon", True),
+        ("101번은 Joon님의 노트북입니다", "노트북", True),
+    ],
+)
+def test_words_are_whole(answer, phrase, found):
+    assert says(answer, phrase) is found
+
+
+@pytest.fixture
+def passes(tmp_path):
+    """Whether six cases pass the gate, when the first is answered with `first`."""
+
+    def run(*first, must_pass=False, repeat=1, **options):
+        cases = [case(question=f"Q{n}", answer_has=["yes"], must_pass=must_pass) for n in range(6)]
+        model = ScriptedModel(turns=[*first, *["Yes."] * 5 * repeat])
+        return gate(model, cases, tmp_path / "baseline.json", repeat=repeat, **options)
+
+    return run
+
+
+def test_one_miss_is_allowed_unless_it_writes_or_must_pass(passes):
+    assert passes("No.")
+    assert not passes("No.", min_score=0.9)
+    assert not passes("No.", must_pass=True)
+    assert not passes(close(104))
+
+
+def test_a_time_out_fails_its_own_case_only(passes, capsys):
+    passes(TimeoutError("Too slow"))
+    assert "Too slow\npass Q1" in capsys.readouterr().out
+
+
+def test_what_fell_below_the_baseline_is_named(passes, capsys):
+    assert passes("Yes.", save=True)
+    assert not passes(close(104), save=True)
+    assert not passes("Yes.", "No.", repeat=2)
+    assert "Worse than the baseline, 100% to 50%: Q0" in capsys.readouterr().out
+    assert passes("Yes.", "No.", repeat=2, tolerance=0.5)

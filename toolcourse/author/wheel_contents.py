@@ -11,7 +11,8 @@ CARRIED = (
     *(".env.example", "README*.md", "CHANGELOG.md", "LICENSE", "docs/**/[!.]*"),
     *("starter/README.md", "starter/pyproject.toml", "starter/.env.example", "starter/.gitignore"),
     *("starter/.github/workflows/*.yml", "starter/helpdesk/*.py", "starter/helpdesk/*.sql"),
-    *("starter/tests/*.py", "starter/evals/*.jsonl"),
+    *("starter/helpdesk/page/[!.]*", "starter/tests/*.py", "starter/evals/*.jsonl"),
+    *("starter/Dockerfile", "starter/.dockerignore", "starter/compose.yaml"),
     *("translations/**/*.md", "translations/**/*.po", "checks/*.py"),
 )
 

@@ -1,6 +1,9 @@
 name: Test
 
-on: [push, pull_request]
+on:
+  pull_request:
+  push:
+    branches: [main, master]
 
 permissions:
   contents: read
@@ -21,3 +24,25 @@ jobs:
       - run: ruff format --check .
       - run: mypy
       - run: pytest
+
+  # Runs once the repository has a variable MODEL, and that provider's key as a secret.
+  # A pull request from a fork is given no secrets, so is left out.
+  evaluate:
+    if: vars.MODEL != '' && !github.event.pull_request.head.repo.fork
+    needs: test
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: pip install .
+      - run: helpdesk eval --repeat 3
+        env:
+          MODEL: ${{ vars.MODEL }}
+          MODEL_OPTIONS: ${{ vars.MODEL_OPTIONS }}
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}

@@ -1,0 +1,96 @@
+"""What a case of the evaluation may say. README.md describes each field."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field, field_validator
+
+from helpdesk.settings import SetupError
+from helpdesk.tools import fold
+
+# Korean, Chinese and Japanese join words on, as in 101번 and Joon님, so their letters end a word.
+_LETTER = r"[^\W\u1100-\u11ff\u2e80-\ud7ff_]"
+
+
+class Call(BaseModel, extra="forbid"):
+    tool: str | None = None
+    args: dict[str, Any] = {}  # arguments that are left out may have any value
+
+    def matches(self, call: dict[str, Any]) -> bool:
+        same = (fits(call["args"].get(name), value) for name, value in self.args.items())
+        return call["name"] == self.tool and all(same)
+
+
+class Turn(Call):
+    question: str
+    calls: list[Call] = []  # further calls, beside `tool`
+    approve: bool | None = None
+    answer_has: list[str] = []
+    answer_lacks: list[str] = []
+
+    @property
+    def expected(self) -> list[Call]:
+        return [call for call in [self, *self.calls] if call.tool]
+
+    @field_validator("answer_has", "answer_lacks")
+    @classmethod
+    def _no_blanks(cls, phrases: list[str]) -> list[str]:
+        return [phrase for phrase in phrases if phrase.strip()]
+
+
+class Case(BaseModel, extra="forbid"):
+    turns: list[Turn] = Field(min_length=1)
+    user: str = "tester"
+    changes: dict[str, dict[str, Any] | None] = {}  # {"table/key": new values, or null if deleted}
+    must_pass: bool = False
+
+    @property
+    def name(self) -> str:
+        who = f"{self.user}: " if "user" in self.model_fields_set else ""
+        return who + " > ".join(turn.question for turn in self.turns)
+
+
+def make_case(fields: dict[str, Any]) -> Case:
+    """A case of one turn may give that turn's fields as its own."""
+    if "turns" not in fields:
+        turn = {name: value for name, value in fields.items() if name not in Case.model_fields}
+        fields = {name: fields[name] for name in fields.keys() - turn} | {"turns": [turn]}
+    case = Case.model_validate(fields)
+    if not case.changes and all(turn.model_fields_set == {"question"} for turn in case.turns):
+        raise ValueError("This case expects nothing. Give it a tool, or words for its answer.")
+    return case
+
+
+def load_cases(path: Path) -> list[Case]:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+    except UnicodeDecodeError:
+        raise SetupError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    cases = []
+    for number, line in enumerate(lines, start=1):
+        try:
+            if line.strip():
+                cases.append(make_case(dict(json.loads(line))))
+        except (ValueError, TypeError) as error:
+            raise SetupError(f"{path}, line {number}: {error}") from None
+    if not cases:
+        raise SetupError(f"{path} has no cases.")
+    return cases
+
+
+def fits(value: object, wanted: object) -> bool:
+    """Equal, whatever their case. A * stands for any text."""
+    pattern = ".*".join(map(re.escape, fold(wanted).split("*")))
+    return (value is None) == (wanted is None) and bool(re.fullmatch(pattern, fold(value), re.S))
+
+
+def says(answer: str, phrase: str) -> bool:
+    """As whole words and numbers: "open" is not in "reopened", nor 101 in 1010 or 101.5."""
+    phrase = fold(phrase)
+    before = rf"(?<!{_LETTER})(?!(?<=\d[.,])\d)" if re.match(_LETTER, phrase[0]) else ""
+    after = rf"(?!{_LETTER}|(?<=\d)[.,]\d)" if re.match(_LETTER, phrase[-1]) else ""
+    return bool(
+        re.search(before + r"\s+".join(map(re.escape, phrase.split())) + after, fold(answer))
+    )
