@@ -60,7 +60,9 @@ def serve(args: argparse.Namespace) -> None:
     settings.open_data()[1].close()
     print("Give each person a token with: helpdesk user add NAME", flush=True)
     options = {name: vars(args)[name] for name in ("host", "port", "workers")}
-    uvicorn.run("helpdesk.__main__:worker", factory=True, timeout_graceful_shutdown=30, **options)
+    # By default, a worker that takes five seconds over its imports is taken for dead.
+    options |= {"timeout_worker_healthcheck": 60, "timeout_graceful_shutdown": 30}
+    uvicorn.run("helpdesk.__main__:worker", factory=True, **options)
 
 
 def worker() -> Any:

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from typing import Any
 
 from langchain_core.callbacks import BaseCallbackHandler
@@ -27,7 +28,7 @@ TOO_SLOW = "The answer took too long, and was stopped."
 
 def message(text: str, message_id: str, state: StateSnapshot) -> Any:
     """A message that is sent again under its id is carried on with, and not added twice."""
-    new = HumanMessage(text, id=f"user-{message_id}")
+    new = HumanMessage(text, id=sha256(repr((message_id, text)).encode()).hexdigest())
     if any(old.id == new.id for old in state.values.get("messages", [])):
         return None
     if state.interrupts:

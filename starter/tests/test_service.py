@@ -141,12 +141,13 @@ def test_a_busy_thread_user_or_worker_refuses(serve, store, thread, monkeypatch)
 
 
 def test_a_message_sent_again_is_added_once(serve, thread):
-    client = serve(ConnectionError("sk-secret"), "Back.")
+    client = serve(ConnectionError("sk-secret"), "Back.", "Also.")
     failed = say(client, thread, id="1")
     assert events(failed)[0]["type"] == "error" and "sk-secret" not in failed.text
     assert saved(failed)["status"] == "unfinished"
     for _ in range(2):
         assert texts(saved(say(client, thread, id="1"))) == ["Hello", "Back."]
+    assert texts(saved(say(client, thread, "Other words", id="1")))[2:] == ["Other words", "Also."]
 
 
 def test_a_late_run_is_stopped_and_keeps_its_lock_until_it_has(serve, thread):
