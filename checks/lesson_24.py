@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 import traceback
+import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import count
@@ -129,7 +130,44 @@ def _help_desk(fault: str | None, calls: list[Any]) -> tuple[Any, Any]:
         agent = create_agent(model, [close_ticket], middleware=layers[fault], checkpointer=saver)
         return agent.with_config(recursion_limit=20)
 
-    return build, status.__getitem__
+    def status_of(ticket_id: Any) -> str:
+        require(
+            ticket_id in status,
+            "There is no ticket {ticket_id!r}. Ask status_of about the number 101.",
+            ticket_id=ticket_id,
+        )
+        return status[ticket_id]
+
+    return build, status_of
+
+
+def _why_it_failed(error: Exception) -> str | None:
+    """What went wrong in a test on a correct agent, or None if the error says that itself."""
+    # The error may come from another file, such as the scripted model's. Show the test's own line.
+    _, *frames = traceback.extract_tb(error.__traceback__)
+    if any(Path(frame.filename).stem == "human_in_the_loop" for frame in frames):
+        cause = tr(
+            "The middleware could not read that answer. It takes a list, with one decision for "
+            "each waiting call: {shape}",
+            shape='Command(resume={"decisions": [{"type": "reject"}]})',  # not translated
+        )
+    elif isinstance(error, KeyError):
+        cause = tr(
+            "There is no key {key}. A result has __interrupt__ only while the run is paused, so "
+            "use .get, or agent.get_state(thread).interrupts.",
+            key=error,
+        )
+    elif isinstance(error, AssertionError):
+        cause = str(error)
+    else:
+        return None
+    last = [frame for frame in frames if frame.filename == frames[0].filename][-1]
+    where = tr(
+        "Your test fails on a correct agent, at line {number}: {line}",
+        number=last.lineno,
+        line=last.line,
+    )
+    return f"{where}\n{cause}".rstrip()
 
 
 def _faults() -> dict[str, str]:
@@ -164,16 +202,10 @@ def check_test_rejection(test_rejection: Any) -> None:
     calls: list[Any] = []
     try:
         test_rejection(*_help_desk(None, calls))
-    except AssertionError as error:
-        # The assert may be in another file, such as the scripted model's. Show the test's own line.
-        _, test, *deeper = traceback.extract_tb(error.__traceback__)
-        last = [frame for frame in (test, *deeper) if frame.filename == test.filename][-1]
-        where = tr(
-            "Your test fails on a correct agent, at line {number}: {line}",
-            number=last.lineno,
-            line=last.line,
-        )
-        raise Wrong(f"{where}\n{error}".rstrip()) from None
+    except Exception as error:
+        if why := _why_it_failed(error):
+            raise Wrong(why) from None
+        raise
     require(
         any(str(c["args"].get("ticket_id")) == "101" and "resolution" in c["args"] for c in calls),
         "Your script makes no call with ticket_id 101 and a resolution, so that ticket would "
@@ -193,7 +225,8 @@ def _no_logs() -> Iterator[None]:
     before = logging.root.manager.disable
     logging.disable()
     try:
-        yield
+        with warnings.catch_warnings(action="ignore"):  # a bare ToolRuntime warns of any context
+            yield
     finally:
         logging.disable(before)
 

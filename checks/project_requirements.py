@@ -170,6 +170,7 @@ def limit(calls: list[Call], new_trial: NewTrial) -> None:
         except Exception:
             if not trial.errors.raised:  # a tool that ends the run is requirement 6's to report
                 raise
+            continue
         require(
             len(trial.model.requests) <= MAX_MODEL_CALLS,
             "A model that kept calling {name} was asked more than {limit} times. See "
@@ -177,6 +178,14 @@ def limit(calls: list[Call], new_trial: NewTrial) -> None:
             name=call["name"],
             limit=MAX_MODEL_CALLS,
         )
+        if not trial.pauses:
+            trial.start(again, "Done.")
+            trial.run({"messages": [("user", "Once more, please.")]})
+            require(
+                trial.model.requests and (trial.errors.raised or trial.result.status != "error"),
+                "After one run had reached the limit, the thread's next message was stopped too. "
+                "Limit each run, with run_limit, and not the thread.",
+            )
 
 
 def memory(calls: list[Call], new_trial: NewTrial) -> None:

@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from langchain_core.callbacks import BaseCallbackHandler
@@ -40,8 +41,11 @@ class Trial:
         self.agent = self.build(self.model, self.database, self.saver)
         require(hasattr(self.agent, "invoke"), "my_agent must return the agent.")
 
+    def run(self, step: Any) -> None:
+        self.state = self.agent.invoke(step, self.thread, context=SimpleNamespace(user="sora"))
+
     def send(self, text: str) -> None:
-        self.state = self.agent.invoke({"messages": [("user", text)]}, self.thread)
+        self.run({"messages": [("user", text)]})
         require(self.model.requests, "The model that my_agent was given was never asked.")
 
     def call(self, call: dict[str, Any]) -> None:
@@ -56,7 +60,7 @@ class Trial:
             for pause in self.pauses
         }
         if answers:
-            self.state = self.agent.invoke(Command(resume=answers), self.thread)
+            self.run(Command(resume=answers))
 
     @property
     def pauses(self) -> list[Any]:

@@ -37,6 +37,7 @@ def test_rejection(build, status_of):
     after = status_of(101)
     assert {}
 """
+DECISIONS = 'dict(decisions=[dict(type="reject", message="No")])'
 ALL_THREE = "paused and during == after != 'closed'"
 
 # Another subject and another style: its write is an INSERT, keyed by the call.
@@ -121,6 +122,12 @@ ANSWERS = {
             (REJECTION.format("after == 'closed', 'It stayed open'"), "\nIt stayed open"),
             (REJECTION.format(ALL_THREE).replace("ticket_id=101", "ticket_id=103"), "could close"),
             (REJECTION.format(ALL_THREE).replace(', resolution="Done"', ""), "could close"),
+            (REJECTION.format(ALL_THREE).replace("of(101)", "of('101')"), "no ticket '101'"),
+            (REJECTION.format("agent.invoke(None, config)['__interrupt__']"), "only while"),
+            *[
+                (REJECTION.format(ALL_THREE).replace(DECISIONS, shape), "one decision for each")
+                for shape in ("dict(type='reject')", "'reject'", "dict(decisions=['reject'])")
+            ],
         ],
     },
     "24.3": {
@@ -128,6 +135,8 @@ ANSWERS = {
             PROJECT,
             project(f"return {COUNT}", CATCHING.format(COUNT)),
             project("INSERT OR IGNORE", "INSERT"),
+            project('", key, pet)', '", key, pet + runtime.context.user)'),
+            project("run_limit=3", "run_limit=3, thread_limit=200"),
             project("True})", 'True}, interrupt_mode="per_call")'),
             project(
                 *(GUARD, ""),
@@ -154,6 +163,11 @@ ANSWERS = {
             (project('"It failed."', "None"), "ends the run"),
             (project('"It failed."', "str(error)"), "The model was shown"),
             (project("run_limit=3", "run_limit=11"), "more than 10"),
+            (project("run_limit=3", "thread_limit=10"), "not the thread"),
+            (
+                project(LIMIT, "ToolCallLimitMiddleware(thread_limit=5, exit_behavior='end'),"),
+                "not the thread",
+            ),
             (
                 project(
                     LIMIT, "", "=checkpointer)", "=checkpointer).with_config(recursion_limit=9)"
