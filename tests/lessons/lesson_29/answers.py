@@ -1,0 +1,140 @@
+PRELUDE = """
+from collections import defaultdict
+from threading import Lock
+
+from fastapi import FastAPI, HTTPException, Request
+from langchain.agents import create_agent
+from langchain.agents.middleware import PIIMiddleware
+from langgraph.types import Command
+"""
+
+GUARD = """
+def one_at_a_time(run):
+    running, guard = set(), Lock()
+    def guarded(thread_id, text):
+        with guard:
+            if thread_id in running:
+                return "busy"
+            running.add(thread_id)
+        try:
+            return run(thread_id, text)
+        finally:
+            running.discard(thread_id)
+    return guarded
+"""
+REFUSE = 'return "busy"'
+
+READER = """
+def make_reader(user_of, threads):
+    app = FastAPI()
+    @app.get("/threads/{thread_id}")
+    def read_thread(thread_id: str, request: Request):
+        user = user_of(request.headers.get("Authorization", "")[7:])
+        if not user:
+            raise HTTPException(401)
+        thread = threads.get(thread_id)
+        if thread and thread["owner"] == user:
+            return thread["messages"]
+        raise HTTPException(404, f"No thread {thread_id}")
+    return app
+"""
+MISSING = '        raise HTTPException(404, f"No'
+SIGN_IN = "        if not user:"
+
+APPROVE = """
+def approve(agent, thread_id, approval_id):
+    config = dict(configurable=dict(thread_id=thread_id))
+    pauses = agent.get_state(config).interrupts
+    if not pauses or pauses[0].id != approval_id:
+        return False
+    yes = [dict(type="approve")] * len(pauses[0].value["action_requests"])
+    agent.invoke(Command(resume={pauses[0].id: dict(decisions=yes)}), config)
+    return True
+"""
+
+PRIVATE = """
+def private_agent(model, tools):
+    hide = PIIMiddleware("mobile", detector="010(-?[0-9]{4}){2}", apply_to_tool_results=True)
+    return create_agent(model, tools, middleware=[hide])
+"""
+
+
+def edit(source, old, new):
+    assert old in source, old
+    return source.replace(old, new)
+
+
+ANSWERS = {
+    "29.1": {
+        "right": [GUARD, edit(GUARD, "with guard:", "if True:")],
+        "wrong": [
+            (edit(GUARD, "if thread_id in running", "if running"), "its own lock"),
+            (edit(GUARD, "if thread_id in running", "if False"), "request 2"),
+            (edit(GUARD, REFUSE, f"running.discard(thread_id); {REFUSE}"), "request 3"),
+            (edit(GUARD, REFUSE, f"run(thread_id, text); {REFUSE}"), "not be run"),
+            (edit(GUARD, "running.discard(thread_id)", "pass"), "was free"),
+            (edit(GUARD, "return run(", "run("), "gave None"),
+            (edit(GUARD, "finally:", "except OSError: pass\n        finally:"), "hid it"),
+            (
+                edit(GUARD, "return run(thread_id, text)", "got = run(thread_id, text)")
+                .replace("finally:", "except KeyError: pass\n        else:")
+                .replace("discard(thread_id)", "discard(thread_id); return got"),
+                "stayed busy",
+            ),
+        ],
+    },
+    "29.2": {
+        "right": READER,
+        "wrong": [
+            (edit(READER, ' and thread["owner"] == user', ""), "for another's thread"),
+            (edit(READER, 'thread["owner"] == user', 'user in thread["owner"]'), "another's"),
+            (
+                edit(READER, MISSING, f"        if thread: raise HTTPException(403)\n{MISSING}"),
+                "403",
+            ),
+            (
+                edit(READER, MISSING, f"        if thread: raise HTTPException(404)\n{MISSING}"),
+                "same words",
+            ),
+            (
+                edit(READER, SIGN_IN, "        if not user and thread_id in threads:"),
+                "who it is first",
+            ),
+            (edit(READER, SIGN_IN, "        if False:"), "same 401"),
+            (edit(READER, 'return thread["messages"]', "return thread"), "their own thread"),
+            (edit(READER, "threads.get(thread_id)", "threads[thread_id]"), "missing one"),
+        ],
+    },
+    "29.3": {
+        "right": [
+            APPROVE,
+            edit(APPROVE, "{pauses[0].id: dict(decisions=yes)}", "dict(decisions=yes)"),
+        ],
+        "wrong": [
+            (edit(APPROVE, " or pauses[0].id != approval_id", ""), "Compare the ids"),
+            (
+                edit(APPROVE, "pauses[0].id != approval_id", "approval_id not in pauses[0].id"),
+                "Compare",
+            ),
+            (edit(APPROVE, "not pauses or ", ""), "no pause at all"),
+            (edit(APPROVE, ' * len(pauses[0].value["action_requests"])', ""), "has 3 calls"),
+            (edit(APPROVE, '"approve"', '"reject"'), "It closed []"),
+            (edit(APPROVE, "return False", "return"), "returned None, not False"),
+            (edit(APPROVE, "    return True", ""), "returned None"),
+        ],
+    },
+    "29.4": {
+        "right": [PRIVATE, edit(PRIVATE, '"mobile",', '"mobile", strategy="hash",')],
+        "wrong": [
+            (edit(PRIVATE, ", apply_to_tool_results=True", ""), "not covered by default"),
+            (edit(PRIVATE, "=True", "=True, apply_to_input=False"), "010-4821-7735"),
+            (edit(PRIVATE, '"mobile",', '"mobile", strategy="mask",'), "saw digits"),
+            (edit(PRIVATE, "-?", "-"), "01093576648"),
+            (edit(PRIVATE, '{2}"', '{2}" + r"\\b"'), "로"),
+            (edit(PRIVATE, "010(-?[0-9]{4}){2}", "[0-9-]{8,}"), "is no phone number"),
+            (edit(PRIVATE, "model, tools, m", "model, [], m"), "the tools that were passed in"),
+        ],
+    },
+}
+
+EQUIVALENT = {}

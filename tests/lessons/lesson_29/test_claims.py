@@ -1,0 +1,61 @@
+"""What lesson 29's prose says about its outputs, and its own cells under a job's conditions."""
+
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from langchain.agents import create_agent
+from langgraph.checkpoint.memory import InMemorySaver
+
+from tests.lessons.saved import output_of, pasted
+from utils import ScriptedModel
+
+
+def test_an_answered_exchange_is_lost_and_then_refused():
+    lost, locked = output_of("29", "def two_tabs"), output_of("29", "def send_alone")
+    assert "Second tab: Noted." in lost and "First tab:  Noted." in lost and "Joon" not in lost
+    assert "Second tab: Busy" in locked and "['Mina rang.', 'Noted.']" in locked
+
+
+def test_the_lock_takes_any_id_and_is_let_go_after_an_error(tmp_path):
+    names = {"Path": Path, "folder": SimpleNamespace(name=tmp_path), "two_tabs": lambda _: None}
+    send_alone = pasted("29", "def send(", "def send_alone", **names).send_alone
+    model = ScriptedModel(turns=[ConnectionError(), "Back."])
+    agent = create_agent(model, checkpointer=InMemorySaver())
+    with pytest.raises(ConnectionError):
+        send_alone(agent, "팀/1: " * 100, "Hello")
+    assert send_alone(agent, "팀/1: " * 100, "Hello") == "Back."
+
+
+def test_the_answer_comes_in_pieces_and_then_done():
+    output = output_of("29", "def new_thread")
+    assert "' mouse'" in output and output.rstrip().endswith("'done']")
+
+
+def test_anothers_thread_looks_like_none():
+    own, nobody, theirs, none = (line[22:] for line in output_of("29", "a made-up id").splitlines())
+    assert (own[:3], nobody[:3], theirs[:3]) == ("200", "401", "404") and theirs == none
+
+
+def test_the_approval_outlives_a_restart_and_counts_once():
+    assert output_of("29", "wish = ").startswith("waiting [{'name': 'close_ticket'")
+    output = output_of("29", "restarted = ")
+    assert "Click 1: 200" in output and "Click 2: 409" in output and "(closed by sora)" in output
+
+
+def test_the_built_in_detector_misses_an_address_before_a_particle():
+    output = output_of("29", "listener = ")
+    assert "mina@" not in output and "joon@example.com으로" in output
+
+
+def test_the_address_is_kept_from_the_model_the_checkpoints_and_the_log():
+    first, scrubbed = output_of("29", "def ask_privately"), output_of("29", "def scrub")
+    assert first.startswith("The address is in a checkpoint: True")
+    assert scrubbed.startswith("The address is in a checkpoint: False")
+    assert "mina@" not in first and "mouse" in first.split("Answer")[-1] and "mouse" in scrubbed
+    assert "address [REDACTED_EMAIL]" in output_of("29", "class Scrubbed")
+
+
+def test_a_second_worker_refuses_a_held_thread_and_then_carries_it_on():
+    refusal, *_, last = output_of("29", "def open_store").splitlines()
+    assert "in use" in refusal and last.startswith("B:") and "서연" in last
