@@ -123,6 +123,8 @@ def lines(text):
         ("H,discount,status,currency / a,2,10,0%,Paid,USD / b,1,5,,배송완료,usd", 25),
         ("product,qty,Price (CAD),stock value,customer status / a,2,10,900,gold", 20),
         ("type,H / Sale,a,2,10 / Return,a,-1,10", 10),
+        ("H,status,fulfilment / a,2,10,paid,fulfilled / b,1,5,paid,unfulfilled", 25),
+        ("H,per,category / a,2,10,each,CAD / b,1,5,1,Office", 25),
         ("H,customer,paid by / a,2,10,Returning,credit card", 20),
     ],
 )
@@ -182,6 +184,15 @@ def test_an_ordinary_file_needs_no_answer(read, text, total):
         ("(단위: 천원) / H / a,2,4", "says thousands", {"treat": {1: "skip"}}, 8),
         ("pen,1,900 / H / a,2,4", "above the header", {"treat": {1: "skip"}}, 8),
         ("H / a,2,4 / Keyboard,,", "Row 3", {"treat": {3: "skip"}}, 8),
+        ("H / a,2,20 / b,3,5 / 小計,1,55 / c,3,2", "Row 4", {"treat": {4: "skip"}}, 61),
+        ("H / Everything,1,55 / a,2,20 / b,3,5", "Row 2", {"treat": {2: "skip"}}, 55),
+        ("H,state / a,2,5,done / b,1,7,rejected", "Row 3", {"treat": {"rejected": "skip"}}, 10),
+        ("H,구분 / a,2,5,판매 / b,1,7,증정", "Row 3", {"treat": {"증정": "skip"}}, 10),
+        ("H / a,3,20 / # Returns / a,1,20", "may head", {"treat": {3: "skip", 4: "return"}}, 40),
+        ("H,% off,due / a,1,1000,10,900", "may change", {"columns": {"total": "due"}}, 900),
+        ("H,per,due / a,500,4,100,20", "for one item", {"columns": {"total": "due"}}, 20),
+        ("H,cur / a,2,4,$ / b,3,5,€", "EUR", {"treat": {3: "skip"}}, 8),
+        ("H,in / a,2,4,CHF / b,3,5,GBP", "GBP", {"treat": {"GBP": "skip"}}, 8),
         ("상품,수량,금액 / a,3,100 / b,-1,-7", "the price", {"columns": {"total": "금액"}}, 93),
     ],
 )
@@ -189,6 +200,15 @@ def test_a_doubt_is_a_question_that_one_argument_answers(read, text, words, answ
     with pytest.raises(CourseError, match=words):
         read(lines(text))
     assert revenue(read(lines(text), **answer)) == total
+
+
+def test_in_another_language_the_other_columns_are_asked_about(read):
+    columns = {"product": "Artikel", "quantity": "Menge", "price": "Preis"}
+    text = "Datum;Artikel;Menge;Preis;Summe;Rabatt\n02.03.2026;Maus;2;20,50;41,00;"
+    assert read(text + "0", columns=columns) == [("Maus", 2, 20.5)]
+    with pytest.raises(CourseError, match=re.escape("ignore=['Rabatt']")):
+        read(text + "5", columns=columns)
+    assert read(text + "5", columns=columns, ignore=["Rabatt"]) == [("Maus", 2, 20.5)]
 
 
 def test_a_sheet_that_nearly_has_the_headers_is_asked_about(read):
@@ -295,6 +315,7 @@ def test_values(read, rows, sales):
         (HEADER + 'a,1,5\n"b,1,5\n"c",1,5', "Row 3 is not valid CSV"),
         (HEADER + "a" * 201 + ",1,5", "1 to 200 characters"),
         (HEADER + "a,5원,3개", "Row 2: the price '3개' is a count"),
+        (HEADER + "a,500 KGS,4", "Row 2: the quantity '500 KGS' is not a plain count"),
         (HEADER + "a,1.5,5", "Row 2: the quantity '1.5' is not whole"),
         (HEADER + "a,-1,-5", "Row 2: the price '-5' is negative"),
         (HEADER + "a,1," + "9" * 16, "has more than 15 digits"),

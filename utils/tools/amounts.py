@@ -70,7 +70,7 @@ def readings(cells: pd.Series) -> pd.DataFrame:
 
 
 def read_numbers(cells: pd.DataFrame, decimal: str | None, grouped: bool) -> tuple[Any, str]:
-    """The quantity, price and its unit, and the decimal mark, which the clear numbers show."""
+    """The quantity, the price and their units, and the decimal mark, which the clear numbers show."""
     read = {field: readings(cells[field]) for field in cells}
     clear = pd.concat(n[[".", ",", "fine"]][n["."].isna() != n[","].isna()] for n in read.values())
     grouped = grouped or "KRW" in read["price"]["unit"].unique()
@@ -84,4 +84,5 @@ def read_numbers(cells: pd.DataFrame, decimal: str | None, grouped: bool) -> tup
             problem = 'has two readings. Say what comes before decimals: decimal="." or ",".'
             refuse((chosen < other) | (chosen > other) & (not mark), cells[field], problem)
     numbers = pd.DataFrame({field: read[field][mark or "."] for field in read})
-    return numbers.assign(currency=read["price"]["unit"]), mark or "."
+    units = {"unit": read["quantity"]["unit"], "currency": read["price"]["unit"]}
+    return numbers.assign(**units), mark or "."

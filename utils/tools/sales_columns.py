@@ -11,7 +11,7 @@ from utils.tools.amounts import COUNTER, CURRENCY, currency_code, readings, refu
 from utils.tools.tables import Row
 
 UNIT_PRICE = "unitprice|priceper(unit|item)|priceeach|(판매|상품)?단가|개당가격"
-_CODES = "aud|brl|cad|cny|czk|dkk|hkd|inr|mxn|nok|nzd|pln|sek|sgd|twd|zar"
+_CODES = "aud|brl|cad|chf|cny|czk|dkk|hkd|inr|jpy|mxn|nok|nzd|pln|sek|sgd|twd|zar"
 _THING = "(line)?item|product|article|menu|상품|제품|품목|메뉴"
 _OF = f"({_THING}|order|sales?|selling|unit|판매|주문|구매|등록)*"
 # For each field, the surest names first. A heading must match whole, so "price per kg" does not.
@@ -28,8 +28,13 @@ _NOT_MONEY = (
     "cost|list|compare|retail|profit|margin|stock|inventory|running|cumul|qty|quantity|units|weight"
     "|원가|정가|매입|재고|누적"
 )
-_TAKEN_OFF = "disc(ount|%|$)|coupon|rebate|할인|쿠폰"
+_TAKEN_OFF = (
+    "disc(ount|%|$)|coupon|rebate|voucher|promo|markdown|deduct|adjust|(%|percent|amount)off"
+    "|할인|쿠폰|차감|에누리"
+)
+_BASIS = "(price)?per|pric(e|ing)(unit|basis)|(가격|단가)(단위|기준)"
 _GIVEN_BACK = "refund|return(?!ing|able)|cancel|void|반품|환불|취소"
+_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d\d.*|\d{4}[-/.]\d\d?[-/.]\d"
 _NOTHING = r"\W*(0*([.,]0+)?|no?|none|false|n/a|없음|아니[오요])[\W원]*"
 
 
@@ -92,7 +97,12 @@ def check_columns(sales: pd.DataFrame, others: list[pd.Series], mark: str, by_to
             how = "Name a column of final amounts, with columns={'total': '...'}, or use treat=."
             doubtful = cells.isin(some) & (sales["quantity"] > 0)
             refuse(doubtful, cells, f"may change the sum. {how} {advice}")
-        if re.search("currency|ccy|통화|화폐", name) or cells[:9].isin(["USD", "EUR", "KRW"]).any():
+        if re.fullmatch(_BASIS, name) and not by_total:
+            single = cells.str.fullmatch(rf"(?i)\W*(1|each|item|piece|{COUNTER})?\W*")
+            refuse(~single, cells, f"says that the price may not be for one item. {advice}")
+        codes = {currency_code(cell).lower() for cell in cells[:9]} - {""}
+        money = codes & {"usd", "eur", "krw"} or codes and codes <= {"gbp", *_CODES.split("|")}
+        if re.search("currency|ccy|통화|화폐", name) or money:
             check_one_currency(cells, f"Leave one out, with treat={{'...': 'skip'}}. {advice}")
     totals = [] if by_total else line_totals(others)
     added = [c for c in others if totals and re.fullmatch(_ADDED, heading(c.name))]
@@ -106,6 +116,23 @@ def check_columns(sales: pd.DataFrame, others: list[pd.Series], mark: str, by_to
             wrong &= stated != sales["price"]
         how = f"columns={{'total': {cells.name!r}}} counts it, and ignore=[{cells.name!r}] does not"
         refuse(wrong, cells, f"is not quantity times price. Which is right? {how}.")
+
+
+def check_unread(sales: pd.DataFrame, own: Row, others: list[pd.Series], mark: str) -> None:
+    """If two of the three headings are in unknown words, so may a discount's or a status's be."""
+    if rank(own, {})[0] < 2 or re.search(f"{_THING}|[가-힣]", label(" ".join(own))):
+        return
+    unread = [
+        cells.name
+        for cells in others
+        if not cells.str.fullmatch(f"{_NOTHING}|{_DATE}").all()
+        and not ((readings(cells)[mark] - sales["money"]).abs() < 0.011).all()
+    ]
+    if unread:
+        raise CourseError(
+            f"I read only English and Korean headings. If {unread} hold no discount, return or "
+            f"other total, give ignore={unread}. Otherwise use treat= or columns={{'total': ...}}."
+        )
 
 
 def check_one_currency(cells: pd.Series, advice: str) -> None:

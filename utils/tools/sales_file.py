@@ -15,7 +15,7 @@ from utils.tools import sales_columns
 from utils.tools.amounts import COUNTER, each, read_numbers, readings, refuse
 from utils.tools.sales import MAX_NAME_LENGTH, MAX_VALUE
 from utils.tools.sales_columns import UNIT_PRICE, heading, label
-from utils.tools.sales_rows import TOTAL, Treat, ask_about_returns, check_totals
+from utils.tools.sales_rows import TOTAL, UNDONE, Treat, ask_about_returns, check_totals
 from utils.tools.tables import Row, read_table
 
 FIELDS = ["product", "quantity", "price"]
@@ -79,6 +79,7 @@ def read_sales(
     ask_about_returns(sales, beside, treat)
     sales_columns.check_one_currency(sales["currency"], "Convert them to one currency.")
     sales_columns.check_columns(sales, beside, mark, by_total)
+    sales_columns.check_unread(sales, [header[n] for n in places], beside, mark)
     stated = [readings(column)[mark] for column in sales_columns.line_totals(others)]
     unit = bool(stated or re.fullmatch(UNIT_PRICE, heading(header[places[2]])))
     check_totals(rows, stated, unit, treat)
@@ -124,6 +125,11 @@ def _without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], tre
             totals.append(n)
         elif label(text) in ("", label(header)):
             notes[n] = ""
+        elif bare[n] and n < end and re.search(UNDONE, text, re.IGNORECASE):
+            raise CourseError(
+                f"Row {n}: the text {text[:40]!r} may head rows that are no sales. Give "
+                f"treat={{{n}: 'skip'}}, with 'return' or 'skip' for any such row."
+            )
         elif bare[n] and apart and not unsplit and not all(row[places[1:]]):
             notes[n] = text
         elif not name and n == end and len(rows) > 2:  # it goes only if it adds up
@@ -156,10 +162,12 @@ def _check_widths(sales: pd.DataFrame, header: Row, places: list[int]) -> None:
 
 def _check_cells(sales: pd.DataFrame, own: pd.DataFrame) -> None:
     counts = [unit for unit in sales["currency"].unique() if re.fullmatch(COUNTER, unit.lower())]
+    measures = [u for u in sales["unit"].unique() if u and not re.fullmatch(COUNTER, u.lower())]
     for field, wrong, problem in [
         ("quantity", sales["quantity"].isna(), "is not a number that I can read"),
         ("price", sales["price"].isna(), "is not a number that I can read"),
         ("price", sales["currency"].isin(counts), "is a count"),
+        ("quantity", sales["unit"].isin(measures), "is not a plain count"),
         ("quantity", sales["quantity"].abs() >= MAX_VALUE, "has more than 15 digits"),
         ("price", sales["price"] >= MAX_VALUE, "has more than 15 digits"),
         ("quantity", sales["quantity"] % 1 > 0, "is not whole"),

@@ -14,12 +14,12 @@ _TOTALS = "(?:grand|sub)?totals?|sum|총?합계|총계|소계|총합|총액|누�
 TOTAL = re.compile(rf"(?:{_TOTALS}|계|전체|전체합계|totalsales)(?:\(.*\))?|average|avg|평균")
 _HINT = rf"(?i)(?<![a-z])(?:{_TOTALS}|overall|balance|due)(?![a-z])|\b계\b|^총"
 _STEMS = "return refund cancel void failed declined chargeback credit total 반품 환불 취소 계"
-_UNDONE = (
+UNDONE = (
     r"\b(?:returns?|returned|refund\w*|cancel\w*|void(?:ed)?|failed|declined|chargeback"
     r"|credit[ _](?:note|memo)|^credit$)\b|반품|환불|취소|^(?:(?:grand |sub)?total|[소합총]계)$"
 )
 # Such a word may be part of a product's name, as in Return of the King. There it must stand apart.
-_APART = rf"(?:^|[-:(\[] ?)(?:{_UNDONE}|discount|coupon|tax|vat|할인|쿠폰|부가세) ?(?:$|[-:)\]\d])"
+_APART = rf"(?:^|[-:(\[] ?)(?:{UNDONE}|discount|coupon|tax|vat|할인|쿠폰|부가세) ?(?:$|[-:)\]\d])"
 _STATUS = "(order|payment|financial|transaction|sale|주문|결제|거래|판매|처리)?(status|상태)"
 _DONE = (
     r"|ok|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped|delivered"
@@ -41,20 +41,25 @@ def ask(
 
 def ask_about_returns(sales: pd.DataFrame, others: list[pd.Series], treat: Treat) -> None:
     """A row that adds to the sum, though one of its cells says that it may not be a sale."""
+    headed = [cells.name for cells in others if re.fullmatch(_STATUS, heading(cells.name))]
     for cells in [sales["product"], *others]:
         values, named = set(cells.tolist()), cells.name == "product"
         text = "\n".join(values).lower()
-        if re.fullmatch(_STATUS, heading(cells.name)):
+        if cells.name in headed or not (headed or named) and _holds_statuses(cells, values):
             odd = [value for value in values if not re.fullmatch(_DONE, label(value))]
-        elif named or any(
-            stem in text for stem in _STEMS.split()
-        ):  # most columns need no closer look
-            pattern = re.compile(_APART if named else _UNDONE, re.IGNORECASE)
+        elif named or any(stem in text for stem in _STEMS.split()):  # most need no closer look
+            pattern = re.compile(_APART if named else UNDONE, re.IGNORECASE)
             odd = [value for value in values if pattern.search(value)]
         else:
             continue
         if odd:
             ask(cells.isin(odd) & (sales["quantity"] > 0), cells, "may be no sale.", treat, True)
+
+
+def _holds_statuses(cells: pd.Series, values: set[str]) -> bool:
+    """Whatever its heading: it has few values, and half of its cells say sold or the like."""
+    done = len(values) < 10 and [v for v in values if label(v) and re.fullmatch(_DONE, label(v))]
+    return bool(done) and cells.isin(done).mean() >= 0.5
 
 
 def check_totals(rows: pd.DataFrame, stated: list[pd.Series], unit: bool, treat: Treat) -> None:
@@ -86,8 +91,11 @@ def check_totals(rows: pd.DataFrame, stated: list[pd.Series], unit: bool, treat:
         summary = np.any([np.isclose(p, x, rtol=0.01) for x in [money, prices, *means]], axis=0)
         counted = (q == items) & ((size > 1) & summary | (size > 2) & last)
         repeats = (q == items) & (q > 1) & _agrees(p, money)
-        closes = last & (size > 1) & _agrees(p, money) | hinted & (size > 0) & (2 * p >= money)
-        suspect |= (counted | repeats | closes) & (n != 1 or at == 0)  # a total may be on top
+        closes = (last | (q == 1)) & (size > 1) & _agrees(p, money)
+        named = hinted & (size > 0) & (2 * p >= money)
+        suspect |= (counted | repeats | closes | named) & (
+            n != 1 or at == 0
+        )  # a total may be on top
     sums = f"The sales come to {figures[1].sum():,.15g} items and {figures[2].sum():,.15g}."
     ask(~few["sale"] & ~adds_up, few["product"], f"is a total that does not add up. {sums}", treat)
     ask(few["sale"] & suspect, few["product"], "may be a sum of other rows.", treat)
