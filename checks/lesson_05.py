@@ -11,10 +11,10 @@ from langchain_core.tools import BaseTool, ToolException
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
-from utils.services import service_fault, service_url
-from utils.services.faults import stand_ins_only
+from utils.services.addresses import service_url
+from utils.services.faults import service_fault
 
-from .probes import require, require_tool
+from .probes import require, require_tool, stand_ins_only
 
 
 @exercise(

@@ -13,10 +13,9 @@ from langchain_core.tools import StructuredTool, ToolException
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
-from utils.services.faults import stand_ins_only
 from utils.services.stand_in import sample_rows
 
-from .probes import require, require_tool, run_async
+from .probes import require, require_tool, run_async, stand_ins_only
 
 
 def _days(*closes: float) -> pd.DataFrame:

@@ -1,8 +1,9 @@
 """Small steps that many checks share."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 from langchain_core.tools import BaseTool
@@ -10,6 +11,8 @@ from pydantic import ValidationError
 
 from utils.exercises.registry import Wrong
 from utils.messages import tr
+from utils.services.catalogue import LIVE_URLS
+from utils.services.faults import service_fault
 
 T = TypeVar("T")
 
@@ -55,3 +58,12 @@ def run_async(coroutine: Coroutine[Any, Any, T]) -> T:
     """Finish a coroutine in a thread of its own, since a notebook's loop is already running."""
     with ThreadPoolExecutor(1) as pool:
         return pool.submit(asyncio.run, coroutine).result()
+
+
+@contextmanager
+def stand_ins_only() -> Iterator[None]:
+    """Use the stand-ins even when COURSE_DATA is "live", as an exercise's check must."""
+    with ExitStack() as stack:
+        for name in LIVE_URLS:
+            stack.enter_context(service_fault(name, 503, times=0))
+        yield

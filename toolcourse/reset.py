@@ -5,7 +5,7 @@ from pathlib import Path
 
 from toolcourse.lab.choices import language_for
 from toolcourse.lab.folder import reset_lesson
-from utils.language import speaking
+from toolcourse.speaking import speaking
 from utils.layout import DEFAULT_FOLDER, folder_at_hand
 from utils.lessons import find_lessons
 from utils.messages import tr

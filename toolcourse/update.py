@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 
 from toolcourse.lab.choices import add_options, choose
+from toolcourse.lab.layout import holds_originals
 from toolcourse.lab.preparing import claiming, prepare
-from utils.language import speaking
-from utils.layout import DEFAULT_FOLDER, folder_at_hand, holds_originals, holds_solutions
+from toolcourse.speaking import speaking
+from utils.layout import DEFAULT_FOLDER, folder_at_hand, holds_solutions
 from utils.messages import tr
 from utils.settings import CourseError
 

@@ -17,9 +17,9 @@ _HOMES = {
     "show": ".display",
     "read_sales": ".tools.sales_file",
     "use_chart_style": ".tools.charts",
-    "service_url": ".services",
-    "service_fault": ".services",
-    "yahoo_session": ".services",
+    "service_url": ".services.addresses",
+    "service_fault": ".services.faults",
+    "yahoo_session": ".services.yahoo_client",
     "create_app": ".app",
 }
 __all__ = list(_HOMES)

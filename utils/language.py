@@ -4,8 +4,6 @@ Kept apart from the other settings, so that looking up a message loads no keys f
 """
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -17,7 +15,7 @@ LOCALES = {"en": "en", "ko": "ko_KR"}  # each language, and JupyterLab's name fo
 # Patterns for what a notebook of any edition holds, whatever the language of whoever reads it.
 EXERCISE = "(?:Exercise|연습 문제)"
 PASSED = "(?:passed|통과)"
-_VARIABLE = "COURSE_LANG"
+VARIABLE = "COURSE_LANG"
 
 
 def language() -> str:
@@ -26,24 +24,12 @@ def language() -> str:
 
 def setting(folder: Path | None = None) -> str | None:
     """COURSE_LANG, if it is set: in the environment, or else in `.env`."""
-    value = os.environ.get(_VARIABLE, "").strip()
+    value = os.environ.get(VARIABLE, "").strip()
     if not value and os.environ.get("COURSE_DOTENV") != "false":
         value = _from_dotenv(folder or Path.cwd())
     if value and value.lower() not in LOCALES:
-        raise CourseError(f"{_VARIABLE} is {value!r}. Set it to {' or '.join(LOCALES)}.")
+        raise CourseError(f"{VARIABLE} is {value!r}. Set it to {' or '.join(LOCALES)}.")
     return value.lower() or None
-
-
-@contextmanager
-def speaking(chosen: str) -> Iterator[None]:
-    """For this process, and for those that it starts meanwhile."""
-    before, os.environ[_VARIABLE] = os.environ.get(_VARIABLE), chosen
-    try:
-        yield
-    finally:
-        del os.environ[_VARIABLE]
-        if before is not None:
-            os.environ[_VARIABLE] = before
 
 
 @cache
@@ -52,4 +38,4 @@ def _from_dotenv(folder: Path) -> str:
         values = dotenv_values(env_file(folder), encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError):  # get_settings() says so, to whoever needs the file
         return ""
-    return (values.get(_VARIABLE) or "").strip()
+    return (values.get(VARIABLE) or "").strip()

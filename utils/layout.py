@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from utils.settings import (
-    NOTEBOOKS_DIR,
     REFERENCE,
     ROOT,
     SOLUTIONS_DIR,
@@ -17,12 +16,9 @@ IN_CHECKOUT = (ROOT / "start.py").is_file()
 DEFAULT_FOLDER = (ROOT if IN_CHECKOUT else Path()) / "my-notebooks"
 SOLUTIONS = f"{REFERENCE}/solutions"
 PASSED = f"{REFERENCE}/passed"
-LANGUAGE = f"{REFERENCE}/language"
 HANDOUT = f"{REFERENCE}/handout.json"
 CHECKS = f"{REFERENCE}/checks.py"
-PREVIOUS = f"{REFERENCE}/previous"
 RESET = f"{REFERENCE}/reset"
-LOCK = f"{REFERENCE}/.lock"
 
 
 @dataclass(frozen=True)
@@ -62,10 +58,6 @@ def folder_at_hand() -> Path | None:
     """The folder that a command means when it is given none."""
     below = Path.cwd() / DEFAULT_FOLDER.name
     return below if below.is_dir() else enclosing_folder()
-
-
-def holds_originals(folder: Path) -> bool:
-    return folder.resolve() in (NOTEBOOKS_DIR.resolve(), SOLUTIONS_DIR.resolve())
 
 
 def holds_solutions(folder: Path) -> bool:

@@ -7,9 +7,9 @@ import pytest
 
 from tests.mini_course import write_lesson
 from toolcourse.author import recording
-from toolcourse.author.recording import record_lesson
+from toolcourse.author.recording import record_lesson, save
 from toolcourse.author.stamp import made_with
-from utils.models.recordings import Exchange, index_of, load, save, write_journal
+from utils.models.recordings import Exchange, index_of, load, write_journal
 from utils.settings import CourseError
 
 

@@ -10,9 +10,10 @@ import pytest
 from nbformat import v4
 
 from tests.mini_course import ran, write_lesson
+from toolcourse.author.recording import save
 from toolcourse.test import NBVAL
 from utils.models.exchange import Reply
-from utils.models.recordings import Exchange, save
+from utils.models.recordings import Exchange
 
 pytestmark = pytest.mark.slow
 OLD_LIBRARY = """\

@@ -9,13 +9,14 @@ from IPython.core.interactiveshell import InteractiveShell
 from langchain_core.tools import tool
 from traitlets.config import Config
 
+from tests.exercises.numbers import lesson_numbers
 from tests.lessons.saved import code_cells
 from utils import check, hint
 from utils.blanking import BEGIN, blank_source
 from utils.exercises import attempts
 from utils.exercises.attempts import Ran, find_attempt
 from utils.exercises.judging import judge
-from utils.exercises.registry import Exercise, exercises_of, find_exercise, lesson_numbers
+from utils.exercises.registry import Exercise, exercises_of, find_exercise
 from utils.settings import CourseError
 
 CALLS_IT = Exercise("99.1", "Demo", (), lambda answer: tool(answer).invoke({"n": 0}))

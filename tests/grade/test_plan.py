@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.exercises.numbers import lesson_numbers
 from toolcourse.grade.plan import (
     blank_cells,
     is_untouched,
@@ -12,7 +13,7 @@ from toolcourse.grade.plan import (
 )
 from toolcourse.grade.submissions import Cell, read_cells
 from toolcourse.lab.copies import learners_copy, solution_copy
-from utils.exercises.registry import Exercise, exercises_of, lesson_numbers
+from utils.exercises.registry import Exercise, exercises_of
 from utils.settings import NOTEBOOKS_DIR, SOLUTIONS_DIR
 
 EXERCISE = Exercise("01.1", "Title", (), lambda agent: None)

@@ -8,9 +8,8 @@ import pytest
 
 from tests.chromium import find_chromium
 from tests.lab_process import TOKEN, running_lab
-from toolcourse.lab.folder import lesson_to_open
+from toolcourse.lab.folder import forget_passes, lesson_to_open
 from toolcourse.main import main
-from utils.exercises.progress import forget_passes
 from utils.lessons import find_lessons
 
 pytestmark = pytest.mark.browser

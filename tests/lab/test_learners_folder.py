@@ -10,6 +10,7 @@ import nbformat
 import pytest
 
 import utils
+from tests.exercises.numbers import lesson_numbers
 from toolcourse.grade import command as grade
 from toolcourse.grade.learners import find_learners
 from toolcourse.grade.plan import blank_cells, is_untouched
@@ -19,7 +20,7 @@ from toolcourse.lab.copies import CLINIC
 from toolcourse.lab.folder import copy_missing_lessons, lesson_to_open
 from toolcourse.lab.reference import refresh_reference
 from toolcourse.main import main
-from utils.exercises.registry import exercises_of, find_exercise, lesson_numbers
+from utils.exercises.registry import exercises_of, find_exercise
 from utils.layout import Handout, solution_path
 from utils.settings import NOTEBOOKS_DIR
 

@@ -11,10 +11,11 @@ from importlib import import_module
 
 import pytest
 
+from tests.exercises.numbers import lesson_numbers
 from tests.lessons.saved import code_cells, output_of
 from utils.exercises.attempts import Ran
 from utils.exercises.judging import judge
-from utils.exercises.registry import exercises_of, find_exercise, lesson_numbers
+from utils.exercises.registry import exercises_of, find_exercise
 from utils.settings import NOTEBOOKS_DIR, SOLUTIONS_DIR
 
 IDS = [found.id for number in lesson_numbers() for found in exercises_of(number)]

@@ -1,6 +1,6 @@
 import pytest
 
-from utils.models import recordings
+from toolcourse.author.recording import save
 from utils.models.recordings import Exchange
 
 
@@ -20,6 +20,6 @@ def stage(no_models):
 
     def add(request, **response):
         staged.append(Exchange("made-up", request, response))
-        recordings.save(no_models / f"{len(staged)}.json", staged[-1:], {})
+        save(no_models / f"{len(staged)}.json", staged[-1:], {})
 
     return add

@@ -12,6 +12,7 @@ from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langchain_openai import ChatOpenAI
 
+from toolcourse.author.recording import stamp_of
 from toolcourse.author.stamp import made_with
 from utils import get_embeddings, get_model, model_server
 from utils.models import recordings
@@ -174,7 +175,7 @@ def test_the_lessons_recordings_are_current_and_agree():
     pytest.importorskip("xllamacpp", reason="the stamp names the engine, which has no build here")
     answers = {}
     for path in RECORDINGS_DIR.glob("*.json"):
-        assert recordings.made_with(path) == made_with(), f"{path.name}: run toolcourse record"
+        assert stamp_of(path) == made_with(), f"{path.name}: run toolcourse record"
         for exchange in recordings.load(path):
             answer = json.dumps(exchange.response)
             assert answers.setdefault(exchange.key, answer) == answer, exchange.request

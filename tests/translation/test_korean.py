@@ -7,11 +7,11 @@ import sys
 
 import pytest
 from langchain_core.messages import AIMessage, HumanMessage
+from rich.cells import cell_len
 
 import utils
 from tests.lessons.test_exercises import IDS, answers_for, attempt
 from toolcourse.environment import clean_environment
-from utils.display.layout import width
 from utils.language import EXERCISE, PASSED
 from utils.settings import CourseError
 
@@ -42,7 +42,7 @@ def test_shows_labels_line_up(capsys):
     call = {"name": "add", "args": {}, "id": "a"}
     utils.show([HumanMessage("@"), AIMessage("@", tool_calls=[call])])
     question, says, _ = capsys.readouterr().out.splitlines()
-    assert question.startswith("질문") and width(question) == width(says)
+    assert question.startswith("질문") and cell_len(question) == cell_len(says)
 
 
 def test_an_error_that_a_tool_may_pass_on_keeps_its_english_text(monkeypatch):

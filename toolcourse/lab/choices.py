@@ -7,10 +7,11 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from toolcourse.lab.layout import LANGUAGE
 from utils.atomic import write_whole
 from utils.exercises.registry import added_exercises, load_checks, load_folders_checks
 from utils.language import LOCALES, setting
-from utils.layout import CHECKS, HANDOUT, LANGUAGE, Handout, handout_in
+from utils.layout import CHECKS, HANDOUT, Handout, handout_in
 from utils.lessons import find_lessons
 from utils.settings import CourseError
 

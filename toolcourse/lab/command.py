@@ -10,10 +10,11 @@ from pathlib import Path
 from toolcourse.download.stick import unpack_models
 from toolcourse.lab.choices import add_options, choose
 from toolcourse.lab.jupyter_setup import set_up_jupyter
+from toolcourse.lab.layout import holds_originals
 from toolcourse.lab.model_offer import downloading, wants_download
 from toolcourse.lab.preparing import claiming, prepare
-from utils.language import speaking
-from utils.layout import DEFAULT_FOLDER, holds_originals
+from toolcourse.speaking import speaking
+from utils.layout import DEFAULT_FOLDER
 from utils.messages import tr
 from utils.settings import CourseError
 

@@ -11,9 +11,9 @@ from typing import Any
 
 from toolcourse.outline import outline
 from toolcourse.prose import translated
+from toolcourse.speaking import speaking
 from toolcourse.stamps import Cell, Notebook, stamp, text_of
 from utils.exercises.registry import added_exercises
-from utils.language import speaking
 from utils.layout import REFERENCE, Handout, solution_path
 from utils.messages import tr
 

@@ -1,14 +1,15 @@
 """The learner's own copies of the lessons. Nothing here ever replaces one of their files."""
 
 import json
+import time
 from pathlib import Path
 
 from toolcourse.lab.copies import CLINIC, learners_copy
 from toolcourse.lab.files import is_missing, keep_as_old, trust
+from toolcourse.lab.layout import holds_originals
 from utils.atomic import replacing, write_whole
-from utils.exercises.progress import forget_passes
 from utils.exercises.registry import load_folders_checks
-from utils.layout import Handout, handout_in, holds_originals, holds_solutions
+from utils.layout import PASSED, RESET, Handout, handout_in, holds_solutions
 from utils.lessons import Lesson, find_lessons
 from utils.settings import ROOT, CourseError
 
@@ -62,3 +63,9 @@ def _was_saved(path: Path) -> bool:
         return "version" in json.loads(path.read_bytes())["metadata"]["language_info"]
     except (OSError, ValueError, LookupError, TypeError):
         return False
+
+
+def forget_passes(lesson: Lesson, folder: Path) -> None:
+    for path in (folder / PASSED).glob(f"{lesson.stem[:2]}.*"):
+        path.unlink()
+    write_whole(folder / RESET / lesson.stem[:2], str(time.time()).encode())

@@ -12,9 +12,10 @@ from jupyter_core.paths import jupyter_runtime_dir
 
 from toolcourse.lab.choices import remember
 from toolcourse.lab.folder import copy_missing_lessons
+from toolcourse.lab.layout import LOCK, PREVIOUS
 from toolcourse.lab.reference import refresh_reference
 from toolcourse.lab.updating import update_copies
-from utils.layout import LOCK, PREVIOUS, Handout
+from utils.layout import Handout
 from utils.messages import tr
 from utils.settings import CourseError
 

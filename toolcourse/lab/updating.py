@@ -9,11 +9,12 @@ from pathlib import Path
 
 from toolcourse.lab.copies import as_saved, todays_lesson
 from toolcourse.lab.files import is_trusted, trust
+from toolcourse.lab.layout import PREVIOUS
 from toolcourse.lab.merging import Merged, is_current, merge
 from utils.atomic import replacing
-from utils.exercises.progress import keep_saved_passes
+from utils.exercises.progress import keep_pass, passes_in
 from utils.language import LOCALES
-from utils.layout import PREVIOUS, Handout
+from utils.layout import Handout
 from utils.lessons import Lesson, find_lessons
 from utils.messages import tr
 
@@ -46,7 +47,7 @@ def _update(path: Path, lesson: Lesson, language: str, handout: Handout) -> Merg
     with replacing(previous) as draft:
         _write_through(draft, saved)
         shutil.copystat(path, draft)
-    keep_saved_passes(lesson, path.parent)
+    _keep_saved_passes(lesson, path.parent)
     with replacing(path) as draft:
         _write_through(draft, as_saved(merged.notebook))
         shutil.copystat(path, draft)  # its time says which lesson was worked on last
@@ -75,3 +76,9 @@ def _summary(merged: Merged) -> str:
 
 def _left(lesson: Lesson, reason: str) -> str:
     return tr("{lesson}: left as it was ({reason}).", lesson=lesson.stem, reason=reason)
+
+
+def _keep_saved_passes(lesson: Lesson, folder: Path) -> None:
+    """Before the outputs that show them are replaced."""
+    for exercise_id in passes_in(lesson.stem[:2], folder):
+        keep_pass(exercise_id, folder)

@@ -30,6 +30,7 @@ NOT_RECORDED = (
 TOO_LONG = "This thread is too long for the model to read. Start a new thread."
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 _MAX_CHARACTERS = 300
+_SAY_WHY_THEY_END = ("openai", "azure", "anthropic", "ollama", "google_genai")
 
 logger = logging.getLogger("toolcourse.app")
 
@@ -43,13 +44,7 @@ class WholeStreams(BaseCallbackHandler):
         self.streamed: dict[Any, bool] = {}  # by run, for the clients that always say why they end
 
     def on_chat_model_start(self, *args: Any, run_id: Any, metadata: Any = None, **_: Any) -> None:
-        if metadata.get("ls_provider") in (
-            "openai",
-            "azure",
-            "anthropic",
-            "ollama",
-            "google_genai",
-        ):
+        if metadata.get("ls_provider") in _SAY_WHY_THEY_END:
             self.streamed[run_id] = False
 
     def on_llm_new_token(self, *args: Any, run_id: Any, **_: Any) -> None:

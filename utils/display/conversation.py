@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from utils.display.layout import CODE, MUTED, RULE, View, cell, html_table, view, width
+from rich.cells import cell_len
+
+from utils.display.layout import CODE, MUTED, RULE, View, cell, html_table, view
 from utils.display.steps import Step
 from utils.messages import tr
 
@@ -53,10 +55,10 @@ def _html_row(step: Step, text: str) -> list[str]:
 
 
 def _plain(rows: list[tuple[str, str]]) -> str:
-    indent = max(width(label) for label, _ in rows) + 2
+    indent = max(cell_len(label) for label, _ in rows) + 2
     lines = []
     for label, text in rows:
         first, *rest = text.splitlines()
-        lines.append(label + " " * (indent - width(label)) + first)
+        lines.append(label + " " * (indent - cell_len(label)) + first)
         lines.extend(" " * indent + line for line in rest)
     return "\n".join(line.rstrip() for line in lines)

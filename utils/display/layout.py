@@ -5,7 +5,6 @@ is not yet trusted). Colours are JupyterLab's own variables, so they follow its 
 """
 
 import json
-import unicodedata
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -49,12 +48,6 @@ def as_json(value: Any) -> str:
 
 def as_text(value: Any) -> str:
     return value if isinstance(value, str) else as_json(value)
-
-
-def width(text: str) -> int:
-    """Columns on a terminal, where a Hangul syllable takes two."""
-    composed = unicodedata.normalize("NFC", text)
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in composed)
 
 
 def _plain_value(value: Any) -> Any:

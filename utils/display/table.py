@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from numbers import Number
 from typing import Any
 
+from rich.cells import cell_len
+
 from utils.columns import aligned
-from utils.display.layout import RULE, View, as_json, cell, html_table, view, width
+from utils.display.layout import RULE, View, as_json, cell, html_table, view
 from utils.messages import tr
 
 MAX_ROWS = 100
@@ -37,9 +39,9 @@ def table_forms(rows: Rows) -> tuple[str, str]:
 
 def _plain(grid: list[list[str]], right: list[bool]) -> str:
     grid = [[" ".join(text.splitlines()) for text in line] for line in grid]
-    grid.insert(1, ["-" * max(map(width, column)) for column in zip(*grid, strict=True)])
+    grid.insert(1, ["-" * max(map(cell_len, column)) for column in zip(*grid, strict=True)])
     on_right = [column for column, is_number in enumerate(right) if is_number]
-    return "\n".join(aligned(grid, on_right, width))
+    return "\n".join(aligned(grid, on_right))
 
 
 def _text(value: Any) -> str:

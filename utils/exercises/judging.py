@@ -64,16 +64,13 @@ def _try(exercise: Exercise, answers: Sequence[Any]) -> Verdict:
     try:
         with real_models_refused(answers):
             exercise.check(*answers)
-    except NotAttempted as error:
-        return Verdict("not attempted", str(error))
-    except Wrong as error:
-        return Verdict("wrong", str(error))
     except (Exception, SystemExit) as error:
-        return _blame(error)
+        fault = error if isinstance(error, Wrong | NotAttempted) else _blame(error)
+        return Verdict("wrong" if isinstance(fault, Wrong) else "not attempted", str(fault))
     return Verdict("passed")
 
 
-def _blame(error: BaseException) -> Verdict:
+def _blame(error: BaseException) -> Wrong | NotAttempted:
     for cause in _causes(error):
         frames = [f for f in traceback.extract_tb(cause.__traceback__) if _is_learners(f.filename)]
         if not frames:
@@ -81,40 +78,30 @@ def _blame(error: BaseException) -> Verdict:
         in_cells = [frame for frame in frames if not Path(frame.filename).is_file()]
         place = (in_cells or frames)[-1]
         if isinstance(cause, NotImplementedError) and not cause.args:
-            return Verdict(
-                "not attempted",
-                tr(
-                    "{name} still reaches raise NotImplementedError, on line {lineno} of its "
-                    "cell. Your answer goes in place of that line.",
-                    name=place.name,
-                    lineno=place.lineno,
-                ),
-            )
-        if not in_cells:
-            return Verdict(
-                "wrong",
-                tr(
-                    "Your code raised {cause}\nIt happened on line {lineno} of {file}:\n    {line}",
-                    cause=_describe(cause),
-                    lineno=place.lineno,
-                    file=Path(place.filename).name,
-                    line=place.line,
-                ),
-            )
-        return Verdict(
-            "wrong",
-            tr(
-                "Your code raised {cause}\nIt happened in {name}, on line {lineno} of your "
-                "cell:\n    {line}",
-                cause=_describe(cause),
+            return NotAttempted(
+                "{name} still reaches raise NotImplementedError, on line {lineno} of its "
+                "cell. Your answer goes in place of that line.",
                 name=place.name,
                 lineno=place.lineno,
+            )
+        if not in_cells:
+            return Wrong(
+                "Your code raised {cause}\nIt happened on line {lineno} of {file}:\n    {line}",
+                cause=_describe(cause),
+                lineno=place.lineno,
+                file=Path(place.filename).name,
                 line=place.line,
-            ),
+            )
+        return Wrong(
+            "Your code raised {cause}\nIt happened in {name}, on line {lineno} of your "
+            "cell:\n    {line}",
+            cause=_describe(cause),
+            name=place.name,
+            lineno=place.lineno,
+            line=place.line,
         )
-    return Verdict(
-        "wrong",
-        tr("Using your answer as the exercise describes raised {error}", error=_describe(error)),
+    return Wrong(
+        "Using your answer as the exercise describes raised {error}", error=_describe(error)
     )
 
 

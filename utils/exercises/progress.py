@@ -12,7 +12,6 @@ from urllib.parse import quote
 from IPython.core.getipython import get_ipython
 
 from utils import language
-from utils.atomic import write_whole
 from utils.exercises.registry import added_exercises, load_folders_checks
 from utils.layout import (
     DEFAULT_FOLDER,
@@ -59,7 +58,7 @@ def progress() -> None:
     handout, added = handout_in(folder), {each.id[:2] for each in added_exercises()}
     rows, done, total = [tr("| Lesson | Passed | Still to do |"), "|:--|:--|:--|"], 0, 0
     for number in sorted({*filter(handout.has, _lessons()), *added}):
-        mine, passed = _copy_of(number, folder), _passed(number, folder)
+        mine, passed = _copy_of(number, folder), passes_in(number, folder)
         headings = _headings_in(mine, number)
         left = [_link(key, mine, heading) for key, heading in headings.items() if key not in passed]
         cells = [_link(mine.stem, mine), ", ".join(passed), ", ".join(left)]
@@ -78,27 +77,15 @@ def note_pass(exercise_id: str) -> str | None:
     if folder is None or holds_solutions(Path.cwd()):
         return None
     try:
-        _keep(exercise_id, folder)
+        keep_pass(exercise_id, folder)
     except OSError:
         return None  # a full disk must not turn a pass into an error
     return tr(
         "That makes {done} of {total} in this lesson. "
         "To see every lesson: import utils; utils.progress()",
-        done=len(_passed(exercise_id[:2], folder)),
+        done=len(passes_in(exercise_id[:2], folder)),
         total=len(_headings(exercise_id[:2])),
     )
-
-
-def keep_saved_passes(lesson: Lesson, folder: Path) -> None:
-    """Before the outputs that show them are replaced."""
-    for exercise_id in _passed(lesson.stem[:2], folder):
-        _keep(exercise_id, folder)
-
-
-def forget_passes(lesson: Lesson, folder: Path) -> None:
-    for path in (folder / PASSED).glob(f"{lesson.stem[:2]}.*"):
-        path.unlink()
-    write_whole(folder / RESET / lesson.stem[:2], str(time.time()).encode())
 
 
 def was_reset_since_start(exercise_id: str) -> bool:
@@ -124,7 +111,7 @@ def show_solution_link(exercise_id: str) -> None:
         print(tr("Still stuck? The solution is in the course's solutions/{name}.", name=name))
 
 
-def _keep(exercise_id: str, folder: Path) -> None:
+def keep_pass(exercise_id: str, folder: Path) -> None:
     (folder / PASSED).mkdir(parents=True, exist_ok=True)
     (folder / PASSED / exercise_id).touch()  # a file each, so that kernels cannot collide
 
@@ -139,7 +126,7 @@ def _copy_of(number: str, folder: Path) -> Path:
     return min(folder.glob(f"{number}_*.ipynb"), default=folder / number)  # an instructor's own
 
 
-def _passed(number: str, folder: Path) -> list[str]:
+def passes_in(number: str, folder: Path) -> list[str]:
     """Saved outputs count too, for work that was done without `lab` or with an earlier release."""
     saved = []
     with suppress(OSError, ValueError):

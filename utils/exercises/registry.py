@@ -119,12 +119,6 @@ def added_exercises() -> list[Exercise]:
     return [each for each in _in_order() if not _is_the_courses(each)]
 
 
-def lesson_numbers() -> list[str]:
-    """The lessons that have exercises, such as "03". An instructor's may be in a new one."""
-    ours = {path.stem[-2:] for path in CHECKS_DIR.glob("lesson_[0-9][0-9].py")}
-    return sorted(ours | {key[:2] for key in _declared})
-
-
 def exercises_of(number: str) -> list[Exercise]:
     """One lesson's exercises. Of the course's checks, only that lesson's are loaded."""
     if number.isdecimal() and (ours := CHECKS_DIR / f"lesson_{number}.py").is_file():

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -201,7 +200,7 @@ def _google_options(provider: Provider, kwargs: dict[str, Any]) -> dict[str, Any
     return options | kwargs | {"max_retries": kwargs.get("max_retries", 2) + 1}
 
 
-_OPTIONS: dict[str, Callable[[Provider, dict[str, Any]], dict[str, Any]]] = {
+_OPTIONS = {
     "openai": _openai_options,
     "anthropic": _anthropic_options,
     "ollama": _ollama_options,

@@ -5,12 +5,10 @@ import difflib
 import hashlib
 import json
 import threading
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from utils.atomic import write_whole
 from utils.models.exchange import Json
 from utils.settings import CourseError
 
@@ -59,25 +57,7 @@ def key_of(request: Json) -> str:
 
 
 def load(path: Path) -> list[Exchange]:
-    return [Exchange(**exchange) for exchange in _read(path)["exchanges"]]
-
-
-def save(path: Path, exchanges: Iterable[Exchange], stamp: Json) -> None:
-    unique: dict[str, Exchange] = {}
-    for exchange in exchanges:
-        unique.setdefault(exchange.key, exchange)
-    content = {
-        "format": FORMAT,
-        "made_with": stamp,
-        "exchanges": [exchange.as_json() for exchange in unique.values()],
-    }
-    text = json.dumps(content, indent=1, ensure_ascii=False) + "\n"
-    write_whole(path, text.encode("utf-8"))
-
-
-def made_with(path: Path) -> Json:
-    """The models and prompts that made this file."""
-    return _read(path).get("made_with", {})
+    return [Exchange(**exchange) for exchange in read_file(path)["exchanges"]]
 
 
 def index_of(folder: Path) -> dict[str, Exchange]:
@@ -117,7 +97,7 @@ def _index(files: tuple[tuple[Path, int], ...]) -> dict[str, Exchange]:
     return {exchange.key: exchange for path, _ in files for exchange in load(path)}
 
 
-def _read(path: Path) -> Json:
+def read_file(path: Path) -> Json:
     try:
         content = json.loads(path.read_text(encoding="utf-8"))
         found = content["format"]

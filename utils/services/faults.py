@@ -1,11 +1,11 @@
 """Tell a stand-in to fail, so that the code that copes with failure can be run."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from threading import Event, Lock
 
-from utils.services.catalogue import LIVE_URLS, require_service
+from utils.services.catalogue import require_service
 from utils.settings import CourseError
 
 KINDS = ("hang", "bad_json", "empty", "lost_reply")
@@ -49,15 +49,6 @@ def service_fault(name: str, kind: int | str, times: int | None = 1) -> Iterator
         with _lock:
             _staged.remove(fault)
         fault.over.set()
-
-
-@contextmanager
-def stand_ins_only() -> Iterator[None]:
-    """Use the stand-ins even when COURSE_DATA is "live", as an exercise's check must."""
-    with ExitStack() as stack:
-        for name in LIVE_URLS:
-            stack.enter_context(service_fault(name, 503, times=0))
-        yield
 
 
 def is_staged(name: str) -> bool:

@@ -30,5 +30,5 @@ class StandIn:
 
 @cache
 def sample_rows(name: str) -> list[dict[str, str]]:
-    with (DATA_DIR / name).open(encoding="utf-8", newline="") as file:
+    with (DATA_DIR / name).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))

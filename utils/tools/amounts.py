@@ -70,7 +70,7 @@ def readings(cells: pd.Series) -> pd.DataFrame:
 
 
 def read_numbers(cells: pd.DataFrame, decimal: str | None, grouped: bool) -> tuple[Any, str]:
-    """The quantity, the price and their units, and the decimal mark, which the clear numbers show."""
+    """The quantity and price with their units, and the decimal mark that the clear numbers show."""
     read = {field: readings(cells[field]) for field in cells}
     clear = pd.concat(n[[".", ",", "fine"]][n["."].isna() != n[","].isna()] for n in read.values())
     grouped = grouped or "KRW" in read["price"]["unit"].unique()

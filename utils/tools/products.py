@@ -1,15 +1,13 @@
 """Look up prices in the shop's catalogue, by English or Korean name."""
 
-import csv
 import difflib
 import re
 import unicodedata
-from functools import cache
 from typing import Annotated
 
 from langchain_core.tools import ToolException, tool
 
-from utils.settings import DATA_DIR
+from utils.services.stand_in import sample_rows
 
 MAX_QUERY_LENGTH = 200
 MAX_RESULTS = 12
@@ -25,7 +23,9 @@ def search_products(query: Annotated[str, "The name of the product"]) -> str:
     text = " ".join(unicodedata.normalize("NFKC", query).casefold().replace("-", " ").split())
     found = _named_in(text) or _named_in(_respell(text))
     if not found:
-        on_sale = ", ".join(product["name"] for product in _catalogue()[:MAX_RESULTS])
+        on_sale = ", ".join(
+            product["name"] for product in sample_rows("products.csv")[:MAX_RESULTS]
+        )
         raise ToolException(f"No product matches {query!r}. The shop sells: {on_sale}.")
     korean = re.search("[가-힣]", text) is not None
     return "\n".join(_describe(product, korean) for product in found[:MAX_RESULTS])
@@ -34,16 +34,10 @@ def search_products(query: Annotated[str, "The name of the product"]) -> str:
 search_products.handle_tool_error = True
 
 
-@cache
-def _catalogue() -> list[Product]:
-    with (DATA_DIR / "products.csv").open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def _names() -> dict[str, Product]:
     return {
         name.casefold(): product
-        for product in _catalogue()
+        for product in sample_rows("products.csv")
         for name in [product["name"], product["korean_name"], *product["other_names"].split("|")]
         if name
     }

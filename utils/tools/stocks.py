@@ -12,7 +12,7 @@ from yfinance.data import YfData
 from yfinance.exceptions import YFRateLimitError, YFTickerMissingError
 from yfinance.utils import is_isin
 
-from utils.services import yahoo_session
+from utils.services.yahoo_client import yahoo_session
 from utils.tools import web_api
 
 SERVICE = "The share price service"

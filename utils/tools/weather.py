@@ -8,7 +8,7 @@ from typing import Annotated
 from langchain_core.tools import ToolException, tool
 from pydantic import BaseModel
 
-from utils.services import service_url
+from utils.services.addresses import service_url
 from utils.tools.web_api import fetch, is_sample, shorten
 
 SERVICE = "The weather service"

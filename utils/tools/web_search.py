@@ -12,7 +12,7 @@ from langchain_core.tools import ToolException, tool
 from langchain_tavily import TavilySearch
 from pydantic import BaseModel, ValidationError
 
-from utils.services import service_url
+from utils.services.addresses import service_url
 from utils.tools import web_api
 from utils.tools.web_api import is_sample, shorten
 
