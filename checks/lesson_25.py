@@ -18,7 +18,8 @@ from pydantic import SecretStr
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
 from utils.models.scripted import ScriptedModel
-from utils.services import company, server, service_fault
+from utils.services import company, server
+from utils.services.faults import service_fault
 from utils.services.stand_in import Reply, Request
 
 from .agent_probes import brief
