@@ -47,6 +47,8 @@ def ask_about_returns(sales: pd.DataFrame, others: list[pd.Series], treat: Treat
         text = "\n".join(values).lower()
         if cells.name in headed or not (headed or named) and _holds_statuses(cells, values):
             odd = [value for value in values if not re.fullmatch(_DONE, label(value))]
+        elif re.fullmatch(r"(is)?paid\??|(결제|입금)여부", heading(cells.name)):
+            odd = [v for v in values if re.search(f"^(no?|false|unpaid)$|^미|{UNDONE}", label(v))]
         elif named or any(stem in text for stem in _STEMS.split()):  # most need no closer look
             pattern = re.compile(_APART if named else UNDONE, re.IGNORECASE)
             odd = [value for value in values if pattern.search(value)]
@@ -58,7 +60,8 @@ def ask_about_returns(sales: pd.DataFrame, others: list[pd.Series], treat: Treat
 
 def _holds_statuses(cells: pd.Series, values: set[str]) -> bool:
     """Whatever its heading: it has few values, and half of its cells say sold or the like."""
-    done = len(values) < 10 and [v for v in values if label(v) and re.fullmatch(_DONE, label(v))]
+    words = [value for value in values if len(values) < 10 and label(value) not in ("", "ok")]
+    done = [word for word in words if re.fullmatch(_DONE, label(word))]  # OK is also Oklahoma
     return bool(done) and cells.isin(done).mean() >= 0.5
 
 
