@@ -1,6 +1,7 @@
 """The starter's service as two worker processes on a real Postgres. Only .ci/run runs these."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from benchmarks.service_load import served
 from tests.lessons.saved import output_of, pasted
 from tests.starter.cluster import running_postgres
 from tests.starter.driving import User, Worker, add_tables, environment, query, until
+from utils.settings import ROOT
 
 # Importing the benchmark has put the starter on the path.
 PostgresStore = import_module("helpdesk.postgres").PostgresStore
@@ -189,3 +191,10 @@ def test_lesson_29_runs_there(cluster, monkeypatch, capsys):
     assert "one: True\nthe other: False\none again: True" in output
     assert output.endswith(output_of("29", "def open_store"))
     assert len(query(address, "SELECT DISTINCT thread_id FROM checkpoints")) == 1
+
+
+def test_lesson_21s_advice_holds_there(cluster):
+    """Those tests skip without a server, as in a plain run."""
+    command = [sys.executable, "-m", "pytest", "-q", "tests/lessons/lesson_21/test_postgres.py"]
+    variables = os.environ | {"TEST_POSTGRES_URL": cluster.new_database()}
+    subprocess.run(command, cwd=ROOT, env=variables, check=True)

@@ -66,7 +66,7 @@ def edit(source, old, new):
 
 ANSWERS = {
     "29.1": {
-        "right": [GUARD, edit(GUARD, "with guard:", "if True:")],
+        "right": GUARD,
         "wrong": [
             (edit(GUARD, "if thread_id in running", "if running"), "its own lock"),
             (edit(GUARD, "if thread_id in running", "if False"), "request 2"),
@@ -137,4 +137,11 @@ ANSWERS = {
     },
 }
 
-EQUIVALENT = {}
+EQUIVALENT = {
+    "29.2": {
+        "'Sign in.' ->": "a refusal's wording is the learner's own",
+        "'There is no such thread.' ->": "a refusal's wording is the learner's own",
+    },
+    "29.3": {"of agent.get_state(config).interrupts": "the middleware makes one pause at a time"},
+    "29.4": {"'phone' ->": "any name will do"},
+}
