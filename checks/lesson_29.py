@@ -190,7 +190,9 @@ def check_approve(approve: Any) -> None:
 
     model = ScriptedModel(turns=[calls(1), calls(9), calls(2, 3, 4), "Done.", "Done."])
     guard: Any = HumanInTheLoopMiddleware({close_ticket.name: True})
-    agent = create_agent(model, [close_ticket], middleware=[guard], checkpointer=InMemorySaver())
+    agent: Any = create_agent(
+        model, [close_ticket], middleware=[guard], checkpointer=InMemorySaver()
+    )
 
     def waiting(thread_id: str) -> str:
         pauses = agent.get_state({"configurable": {"thread_id": thread_id}}).interrupts
