@@ -135,12 +135,17 @@ def in_a_browser(name: str, password: str, picture: Path) -> str:
         page.fill("[name=username]", name)
         page.fill("[name=password]", password)
         page.keyboard.press("Enter")
-        page.get_by_text("| Idle").wait_for()
+        page.wait_for_url("**/lab**")
+        page.get_by_text("| Idle").wait_for(timeout=150_000)
         page.locator(".jp-CodeCell .cm-content").first.click()
         page.keyboard.press("Control+End")
         page.keyboard.insert_text("\nimport utils; utils.progress()")
         page.keyboard.press("Control+Enter")
         standing = page.get_by_text("You have passed 0 of").inner_text()
+        with page.expect_response(
+            lambda reply: FIRST in reply.url and reply.request.method == "PUT", timeout=30_000
+        ):
+            page.keyboard.insert_text("  # saved within seconds")
         page.screenshot(path=picture)
         return f"{name}, in Chromium: {standing}"
 

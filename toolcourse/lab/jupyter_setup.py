@@ -33,7 +33,8 @@ def set_up_jupyter(folder: Path) -> list[str]:
         "ContentsManager.allow_hidden": True,  # for .env and .course/
     }
     if lesson := lesson_to_open(folder):
-        options["LabApp.default_url"] = f"/lab/tree/{lesson.name}"
+        for app in ("LabApp", "ServerApp"):  # a hub reads the second
+            options[f"{app}.default_url"] = f"/lab/tree/{lesson.name}"
     if os.name != "nt":  # Jupyter may otherwise start a login shell, which can replace PATH
         shell = shlex.quote(os.environ.get("SHELL") or "sh")
         options["ServerApp.terminado_settings"] = f"shell_command={shell}"
