@@ -48,6 +48,7 @@ def talk(args: argparse.Namespace) -> None:
 
 
 def score(args: argparse.Namespace) -> int:
+    settings.use_stand_ins()
     cases, baseline = load_cases(args.cases), args.cases.with_suffix(".baseline.json")
     options = {name: vars(args)[name] for name in ("repeat", "min_score", "tolerance", "save")}
     return 0 if gate(settings.load_model(), cases, baseline, **options) else 1

@@ -1,5 +1,6 @@
 """The agent. It is given its model, database and memory, so that tests can bring their own."""
 
+from itertools import takewhile
 from typing import Any
 
 from langchain.agents import create_agent
@@ -44,6 +45,12 @@ def build_agent(
     )
     # Only a backstop. Middleware adds steps to each round, so it is well above the limit on calls.
     return agent.with_config(recursion_limit=20 * MAX_MODEL_CALLS)
+
+
+def answer_of(messages: list[Any]) -> str:
+    """The model's last words or, if `return_direct` tools ended the run, all of their results."""
+    direct = list(takewhile(lambda each: each.type == "tool", reversed(messages)))
+    return "\n\n".join(each.text for each in direct[::-1] or messages[-1:])
 
 
 def decision(approve: bool) -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import Any
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Command
 
-from helpdesk.agent import Agent, decision
+from helpdesk.agent import Agent, answer_of, decision
 from helpdesk.tools import Session
 
 
@@ -30,7 +30,7 @@ def run_turn(agent: Agent, step: Any, thread: RunnableConfig, session: Session) 
         # "sync" saves each step before the next begins.
         result = agent.invoke(step, thread, context=session, durability="sync")
         if not result.get("__interrupt__"):
-            say(f"agent> {result['messages'][-1].text}")
+            say(f"agent> {answer_of(result['messages'])}")
             return
         step = review(agent, thread)
 

@@ -11,7 +11,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 from pydantic import TypeAdapter
 
-from helpdesk.agent import Agent, build_agent, decision
+from helpdesk.agent import Agent, answer_of, build_agent, decision
 from helpdesk.cases import Case, Turn, fits, says
 from helpdesk.chat import say
 from helpdesk.database import create_sample, read
@@ -121,7 +121,7 @@ def run_turn(agent: Agent, turn: Turn, session: Session, last: bool) -> str | No
     messages = result["messages"][start:]
     calls = [call for each in messages if each.type == "ai" for call in each.tool_calls]
     made = "; ".join(f"{call['name']} {call['args']}" for call in calls) or "no call"
-    answer = messages[-1].text
+    answer = answer_of(messages)
     if answer.startswith("Model call limits exceeded"):
         return "It was stopped at the limit on model calls."
     if crashed := [each.name for each in messages if each.type == "tool" and each.text == CRASHED]:

@@ -34,6 +34,13 @@ def load_settings() -> None:
         raise SetupError(".env is not UTF-8 text. Save it again as UTF-8.") from None
 
 
+def use_stand_ins() -> None:
+    """Tests and the evaluation approve writes, so they get none of the real TOOL_ settings."""
+    for name in [name for name in os.environ if name.upper().startswith("TOOL_")]:
+        del os.environ[name]
+    load_dotenv(CASES.with_name("stand_ins.env"), encoding="utf-8-sig")
+
+
 def timeout() -> int:
     seconds = os.environ.get("TIMEOUT", "").strip() or "300"  # a laptop can need minutes
     if not seconds.isdecimal() or not int(seconds):

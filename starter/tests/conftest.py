@@ -1,6 +1,9 @@
 import pytest
 
 from helpdesk.database import create_sample
+from helpdesk.settings import use_stand_ins
+
+use_stand_ins()  # for tools that reach an API: see README.md
 
 
 @pytest.fixture

@@ -1,5 +1,10 @@
-import pytest
+import os
 
+import pytest
+from langchain_core.tools import tool
+
+from helpdesk import settings
+from helpdesk.__main__ import main
 from helpdesk.cases import load_cases, make_case, says
 from helpdesk.evaluate import Failed, Unasked, gate, run_case
 from helpdesk.settings import CASES
@@ -52,6 +57,32 @@ def test_the_cases_name_real_tools_and_arguments(database):
 def test_scoring(fields, turns, fault):
     found = run_case(ScriptedModel(turns=turns), case(**fields))
     assert (found and type(found)) is fault
+
+
+def test_each_direct_result_is_part_of_the_answer(monkeypatch):
+    @tool(return_direct=True)
+    def quote(text: str) -> str:
+        """Say it word for word."""
+        return text
+
+    monkeypatch.setattr("helpdesk.agent.read_tools", lambda database: [quote])
+    calls = [{"name": "quote", "args": {"text": text}} for text in ("secret", "harmless")]
+    assert run_case(ScriptedModel(turns=[calls]), case(answer_has=["secret harmless"])) is None
+    assert run_case(ScriptedModel(turns=[calls]), case(answer_lacks=["secret"]))
+
+
+def test_tools_get_stand_ins_and_no_real_setting(tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text("TOOL_API=real\nTOOL_TOKENS=real", encoding="utf-8")
+    (tmp_path / "stand_ins.env").write_text("TOOL_API=stand-in", encoding="utf-8")
+    (cases := tmp_path / "cases.jsonl").write_text('{"question": "?", "tool": null}', "utf-8")
+    monkeypatch.setattr(os, "environ", {**os.environ, "TOOL_KEY": "real"})
+    monkeypatch.setattr(settings, "PROJECT", tmp_path)
+    monkeypatch.setattr(settings, "CASES", cases)
+    monkeypatch.setattr(settings, "load_model", lambda: ScriptedModel(turns=["Done."]))
+    assert main(["eval"]) == 0
+    assert {k: v for k, v in os.environ.items() if k.startswith("TOOL_")} == {
+        "TOOL_API": "stand-in"
+    }
 
 
 @pytest.mark.parametrize(

@@ -67,8 +67,11 @@ async function openThread(id) {
 
 function draw({ messages, status, approval }) {
   $("log").replaceChildren();
-  for (const { role, text, calls } of messages) {
-    if (text) add($("log"), "p", text, role);
+  for (const [index, { role, text, calls }] of messages.entries()) {
+    // A result that the model never follows up is the answer itself, as with return_direct.
+    const next = messages.slice(index).find((later) => later.role !== "tool");
+    const direct = role === "tool" && (next ? next.role === "human" : status === "idle");
+    if (text) add($("log"), "p", text, direct ? "ai" : role);
     for (const call of calls) add($("log"), "p", `${call.name} ${call.args}`, "tool");
   }
   if (approval) drawApproval(approval);
