@@ -25,6 +25,8 @@ def warm_up(order_total: Any) -> None:
         raise NotAttempted("order_total(35000, 3) gave 35003: it still adds the two numbers.")
     for (price, quantity), got in results.items():
         advice = tr("Is there a return?") if got is None else tr("Each item costs the full price.")
+        if isinstance(got, str):
+            advice = tr("Return a number, not text.")
         require(
             got == price * quantity,
             "order_total({price}, {quantity}) gave {got!r}, not {number}. {advice}",

@@ -40,7 +40,7 @@ def silent_tool(add_vat: Any) -> None:
             price=price,
         )
         require(
-            got == expected[price],
+            isinstance(got, int) and got == expected[price],
             "For a price of {price} the tool gave {got!r}, not the number {expected}. Return "
             "the price plus 10%, rounded to a whole won.",
             price=price,
@@ -118,6 +118,9 @@ def tool_from_nothing(instalment_tool: Any) -> None:
     _require_argument(tool, "price", "integer", "int")
     _require_argument(tool, "months", "integer", "int")
     require(tool.args["months"].get("default") == 3, "months needs a default value of 3.")
+    require(
+        "default" not in tool.args["price"], "Only months may be left out. Give price no default."
+    )
     for arguments, payment in [
         ({"price": 100_000}, 33_333),
         ({"price": 1_500_000, "months": 12}, 125_000),
@@ -126,7 +129,7 @@ def tool_from_nothing(instalment_tool: Any) -> None:
     ]:
         got = tool.invoke(arguments)
         require(
-            got == payment,
+            isinstance(got, int) and got == payment,
             "For {arguments} the tool gave {got!r}, not {payment}. Return a whole number, "
             "rounded down.",
             arguments=arguments,
@@ -143,7 +146,7 @@ def _require_argument(tool: BaseTool, name: str, json_type: str, hint: str) -> N
         json_type in types and types <= {json_type, "integer" if hint == "float" else json_type},
         "The schema gives {name} the type {type}, not {json_type}. Its type hint should be {hint}.",
         name=name,
-        type=field.get("type", "any"),
+        type=" | ".join(sorted(kind or "any" for kind in types)),
         json_type=json_type,
         hint=hint,
     )

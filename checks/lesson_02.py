@@ -141,7 +141,8 @@ def guard_the_refunds(refund_tool: Any) -> None:
     change: Any
     for change, order_id, advice in [
         ({}, "A1001", tr("A validator must end by returning the value, or self.")),
-        ({"order_id": "A0420", "amount": 35_000}, "A0420", tr("amount may equal paid.")),
+        ({"order_id": "A0420"}, "A0420", tr("An id is A and exactly four digits.")),
+        ({"amount": 35_000}, "A1001", tr("amount may equal paid.")),
         ({"paid": 1, "amount": 1}, "A1001", tr("paid and amount may be any whole number above 0.")),
         ({"paid": 3_000_000, "amount": 90_000}, "A1001", tr("The only limit on amount is paid.")),
         (
@@ -162,7 +163,7 @@ def guard_the_refunds(refund_tool: Any) -> None:
             advice=advice,
         )
     bad_ids = ["B1001", "A101", "A10011", "A10X1", "AX001", "A100X", "AA1001", "A-100", "11001"]
-    bad_ids += ["1001", "1001A", ""]
+    bad_ids += ["1001", "1001A", "", "A 1001", "A10 01", "A+100", "A1_00", "A1.00"]
     for change, advice in [
         *(({"order_id": bad}, tr("An id is A and exactly four digits.")) for bad in bad_ids),
         ({"amount": 0}, tr("amount must be above 0.")),

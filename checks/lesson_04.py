@@ -6,7 +6,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 from langchain_core.outputs import ChatResult
-from langchain_core.tools import BaseTool, tool
+from langchain_core.tools import BaseTool, ToolException, tool
 from pydantic import ValidationError
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
@@ -63,6 +63,7 @@ def return_to_sender(answer_call: Any) -> None:
         (count_stock, _call("count_stock", "call_a1", product="mouse"), "mouse: 7 in stock"),
         (double, _call("double", "call_b2", number=21), "42"),
         (shout, _call("shout", "call_c3", words="sale"), "SALE"),
+        (double, _call("double", "call_c4", number=0), "0"),
     ]:
         message = _call_with_copies(answer_call, call, some_tool)
         if isinstance(message, ToolMessage) and message.tool_call_id == call["name"]:
@@ -123,6 +124,11 @@ def when_the_model_gets_it_wrong(run_safely: Any) -> None:
             ) from None
         _require_answers(message, call)
         require(
+            message.status == "error" or advice != list_them,
+            'No tool is called exactly {name!r}, so its message needs status="error".',
+            name=call["name"],
+        )
+        require(
             message.status == "error", 'The message for {call} needs status="error".', call=call
         )
         require(
@@ -140,7 +146,8 @@ def when_the_model_gets_it_wrong(run_safely: Any) -> None:
         call=call,
         count=len(reserved),
     )
-    for error in (KeyError("price"), ValueError("No number."), TypeError("Not a list.")):
+    bugs = [KeyError("price"), ValueError("No number."), TypeError("Not a list.")]
+    for error in (*bugs, AttributeError("No text."), ToolException("No luck.")):
         with suppress(type(error)):
             message = run_safely(_call("faulty", "call_k2"), [_faulty_tool(error), double])
             raise Wrong(
@@ -240,6 +247,7 @@ def always_end_with_an_answer(answer_within: Any) -> None:
     ],
 )
 def be_the_server(would_accept: Any) -> None:
+    reused = tr("A later reply may use an id again. Match results with the reply just before them.")
     for outline, accepted, reason in [
         ("user", True, tr("With no calls, nothing needs a result.")),
         ("system user answer user", True, tr("With no calls, nothing needs a result.")),
@@ -251,6 +259,9 @@ def be_the_server(would_accept: Any) -> None:
             tr("Results may be in any order."),
         ),
         ("user calls(a) result(a) calls(b) result(b)", True, tr("Each reply has its results.")),
+        ("user calls(a) result(a) calls(a) result(a)", True, reused),
+        ("user calls(a) result(a) user calls(a)", False, reused),
+        ("user calls(a) result(a) answer result(a)", False, tr("No call asked for that result.")),
         ("user calls(a)", False, tr("The messages end while call a has no result.")),
         ("user calls(a,b) result(a)", False, tr("Call b has no result.")),
         ("user calls(a,b) result(b)", False, tr("Call a has no result.")),

@@ -68,6 +68,11 @@ def rate_of_zero(read_rate: Callable[[str, str], Any]) -> None:
     with patch.object(requests.Session, "send", return_value=page):
         not_json = tr("When the body is an error page and not JSON,")
         failures.append((not_json, page.status_code, _outcome(read_rate, "USD", "KRW")))
+    for status in (204, 304):  # no error, so response.ok is true, and yet there is no rate
+        empty = requests.Response()
+        empty.status_code, empty.raw = status, io.BytesIO(b"")
+        with patch.object(requests.Session, "send", return_value=empty):
+            failures.append((tr("With no data"), status, _outcome(read_rate, "USD", "KRW")))
     for case, status, outcome in failures:
         require(
             isinstance(outcome, ToolException),

@@ -182,7 +182,7 @@ def watch_list(watch: Callable[..., Any]) -> None:
         "3}}, in a dictionary, as its second argument.",
         most=most,
     )
-    for few in (["SONY"], []):
+    for few in (["SONY"], ["brk-b", "005930.KS"], []):
         found = run_async(watch(tool, list(few)))
         expected = {symbol: f"price of {symbol}" for symbol in few}
         require(

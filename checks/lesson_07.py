@@ -124,7 +124,7 @@ def _large_sales(large_sales: Any) -> None:
         "The schema does not say that minimum is a whole number. Annotate it as int.",
     )
     sales = [("mouse", 10, 30), ("cable", 2, 10), ("laptop", 1, 900), ("mouse", 8, 30)]
-    sales.append(("screen", -1, 700))
+    sales += [("screen", -1, 700), ("cable", 2, 10)]
     cases = [
         (
             500,
@@ -137,6 +137,7 @@ def _large_sales(large_sales: Any) -> None:
             tr("Revenue is quantity times price. Keep the rows' order."),
         ),
         (300, ["mouse", "laptop"], tr("A revenue equal to the minimum counts.")),
+        (20, ["mouse", "cable", "laptop", "mouse", "cable"], tr("Identical rows both count.")),
         (1000, [], tr("With no such rows, the artifact is an empty list.")),
     ]
     for minimum, expected, advice in cases:

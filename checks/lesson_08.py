@@ -124,11 +124,15 @@ def _keep_relevant(keep_relevant: Any) -> None:
     try:
         tied = _texts(keep_relevant([(0.5, _document("A")), (0.5, _document("B"))], 0.3))
     except TypeError:
-        tied = []
+        raise Wrong(
+            "With two equal scores, both documents should come back. Sort by the score alone, "
+            "with key=, or Python goes on to compare the documents and fails."
+        ) from None
     require(
         sorted(tied) == ["A", "B"],
-        "With two equal scores, both documents should come back. Sort by the score alone, "
-        "with key=, or Python goes on to compare the documents and fails.",
+        "A and B have equal scores, and you returned {got}. Keep both: a score does not tell "
+        "documents apart.",
+        got=tied,
     )
 
 
@@ -233,6 +237,11 @@ def _table_rows(table_rows: Any) -> None:
             ["Add-on: USB-C hub, Note: In: 2 -- 3 days", "Add-on: ---, Note: ---"],
             tr("Only line two is the rule. In any other line, a dash or a colon is plain text."),
         ),
+        (
+            "| Plan | Fee |\n|---|---|\n| Day | 5 |\n| Day | 5 |\n| Plan | Fee |",
+            ["Plan: Day, Fee: 5", "Plan: Day, Fee: 5", "Plan: Plan, Fee: Fee"],
+            tr("Keep a row even if an earlier line is the same."),
+        ),
         ("| Plan | Fee |\n|---|---|", [], tr("A table with no data has no rows.")),
     ]
     for table, expected, advice in cases:
@@ -262,7 +271,7 @@ def _fuse_ranks(fuse_ranks: Any) -> None:
             ["AB", "CB", "C"],
             60,
             "CBA",
-            tr("Add up every list, and keep a heading that only one has."),
+            tr("Add up every list, unrounded, and keep a heading that only one has."),
         ),
         (["A", "BC", "BDEFC"], 60, "BCADEF", tr("Each place earns 1 / (k + rank).")),
         (["CAB"], 2, "CAB", tr("Return every heading. Here k sets the points, not how many.")),

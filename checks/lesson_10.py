@@ -86,12 +86,13 @@ def always_have_something_to_say(final_answer: Any) -> None:
         got=brief(got),
         expected=_APOLOGY,
     )
-    got = _answer_from(final_answer, WatchedModel(turns=[""]), "Mice?")
-    require(
-        got == _APOLOGY,
-        "The run ended on a reply with no text, and you returned {got}. Apologise then too.",
-        got=brief(got),
-    )
+    for ends_empty in (WatchedModel(turns=[""]), ChattyModel(turns=[stock_call(), ""])):
+        got = _answer_from(final_answer, ends_empty, "Mice?")
+        require(
+            got == _APOLOGY,
+            "The run ended on a reply with no text, and you returned {got}. Apologise then too.",
+            got=brief(got),
+        )
     for error in (ConnectionError("Offline."), RuntimeError("Broken.")):
         with suppress(type(error)):
             got = _answer_from(final_answer, WatchedModel(turns=[error]), "Mice?")

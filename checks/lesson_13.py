@@ -63,6 +63,16 @@ def a_specialist_that_says_too_much(as_tool: Any) -> None:
             turns=turns[-1],
             got=brief(got),
         )
+    shared = ChattyModel(turns=["Noted."], repeat=True)
+    desk = as_tool(create_agent(shared), "ask_desk", "Ask.")
+    for question in ("I am Mina.", "I am Joon."):
+        desk.invoke({"question": question})
+    require(
+        texts(shared.requests[-1]) == [question],
+        "On its second call, the specialist was sent {sent}. One tool serves every customer, so "
+        "send the new question alone.",
+        sent=texts(shared.requests[-1]),
+    )
     in_blocks = as_tool(create_agent(BlockModel(turns=["We have 7."])), "ask_stock", "Ask.")
     require_joined(in_blocks.invoke({"question": "Any mice?"}), "We have 7.")
 

@@ -308,6 +308,11 @@ def _require_repeats_refused(middleware: Any, name: str, everywhere: str) -> Non
             "ran, ran, ran, refused",
             tr("The first three were in one message. Search all of a message's tool_calls."),
         ),
+        (
+            [_MOUSE | {"id": "call_1"}, _LAPTOP | {"id": "call_1"}, _MOUSE | {"id": "call_1"}],
+            "ran, ran, refused",
+            tr("Every call had the id call_1. An id is unique only in its reply."),
+        ),
         ([red, reordered], "ran, refused", tr("Compare arguments as dicts, whatever their order.")),
     ]
     for turns, expected, advice in cases:
@@ -367,7 +372,6 @@ def check_no_loops(no_loops: Any) -> None:
         ([[_MOUSE, _MOUSE, _MOUSE]], 1, "ran, ran, refused", by_id),
         ([[_MOUSE, _LAPTOP, _MOUSE]], 1, "ran, ran, ran", by_id),
         ([[_LAPTOP, _MOUSE, _MOUSE]], 1, "ran, ran, refused", by_id),
-        ([[mouse, laptop, mouse]], 0, "ran, ran, refused", reused),
         ([[mouse, laptop, mouse, mouse]], 1, "ran, ran, ran, refused", reused),
         ([[_MOUSE, delivery, _MOUSE, _MOUSE]], 0, "ran, ran, ran, refused", stale),
         ([[_LAPTOP, delivery, delivery, _LAPTOP]], 0, "ran, ran, ran, ran", stale),

@@ -55,6 +55,7 @@ def check_is_inside(is_inside: Any) -> None:
         with suppress(OSError):  # Windows lets few users make links
             (base / "link_to_costs.txt").symlink_to(root / "costs.txt")
             outside.append("link_to_costs.txt")
+        inside.append("no_such_file.txt")
         outside.append("../no_such_file.txt")
         said = {name: is_inside(base, name) for name in (*inside, sibling, *outside)}
         roundabout = is_inside(base / "ko" / "..", "mouse.txt")
@@ -128,7 +129,17 @@ def check_list_orders(list_orders: Any) -> None:
                 db.cursor()
             except sqlite3.ProgrammingError:
                 raise Wrong("You closed db. It belongs to the caller, so leave it open.") from None
-        for sort_by in ("customer", "price", "id DESC", "status, id", "(SELECT 1)", "prod", ""):
+        for sort_by in (
+            "customer",
+            "price",
+            "ID",
+            " id",
+            "id DESC",
+            "status, id",
+            "(SELECT 1)",
+            "prod",
+            "",
+        ):
             try:
                 outcome = tr("gave {db!r}", db=list_orders(db, "C1", sort_by))
             except ValueError:
@@ -207,13 +218,7 @@ def _try_refunds(make_refund_tool: Any, customer: str, other: str) -> None:
             "For another customer's order and for an unknown one, raise ToolException with a "
             "message.",
         )
-        require(
-            str(foreign).replace(str(theirs), "") == str(unknown).replace(str(missing), ""),
-            "Another customer's order gave {foreign!r} and an unknown one gave {unknown!r}. "
-            "The difference tells a stranger which orders exist, so use the same message.",
-            foreign=foreign,
-            unknown=unknown,
-        )
+        _require_alike(refund, theirs, missing)
     refusals = [_refusal(refund, first), _refusal(refund, second)]
     expected = [(first, 35_500), (second, 120_000)]
     require(
@@ -237,12 +242,25 @@ def _try_refunds(make_refund_tool: Any, customer: str, other: str) -> None:
         require(
             again, "For an order that was already refunded, raise ToolException with a message."
         )
+    strangers_tool = make_refund_tool(other, orders, pay)
+    _require_alike(strangers_tool, first, missing)  # an order that has been refunded
     _refusal(make_refund_tool(customer, orders, pay), first)
     require(
         payments == expected,
         "A second tool, made from the same orders, paid order {order_id} again. Note the refund "
         "somewhere that outlasts the tool, such as the order itself.",
         order_id=first,
+    )
+
+
+def _require_alike(refund: BaseTool, theirs: int, missing: int) -> None:
+    foreign, unknown = _refusal(refund, theirs), _refusal(refund, missing)
+    require(
+        str(foreign).replace(str(theirs), "") == str(unknown).replace(str(missing), ""),
+        "Another customer's order gave {foreign!r} and an unknown one gave {unknown!r}. "
+        "The difference tells a stranger which orders exist, so use the same message.",
+        foreign=foreign,
+        unknown=unknown,
     )
 
 

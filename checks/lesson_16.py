@@ -131,7 +131,7 @@ def check_delivery(delivery: Any) -> None:
             days=days,
         )
     try:
-        _text(delivery, "delivery_days", {"country": "Peru"})
+        text = _text(delivery, "delivery_days", {"country": "Peru"})
     except Exception as error:
         cause = error.__cause__
         if cause is not None and type(cause) is not ValueError:
@@ -146,6 +146,14 @@ def check_delivery(delivery: Any) -> None:
                 "For Peru your tool raised ValueError, which a masking server hides. Only "
                 "FastMCP's ToolError gets through."
             ) from None
+    else:
+        raise Wrong(
+            "{name} with {arguments} gave {text!r} as a success. Raise ToolError, so that the "
+            "result is marked as an error.",
+            name="delivery_days",  # not translated
+            arguments={"country": "Peru"},  # not translated
+            text=text,
+        )
     for country in ("Peru", "Kenya"):
         text = _error(delivery, "delivery_days", {"country": country})
         require(

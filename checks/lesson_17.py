@@ -274,10 +274,11 @@ def check_run_passes(run_passes: Any) -> None:
     wanted = {"cable": {"units": 7}, "bag": {"units": 2}}
     right, done = _set("cable", 7), "Done."
     whole = tr("Compare the whole of the stock that the agent was given with expected.")
+    passes = f"{whole} " + tr("Judge a tool result by its status, and not by its words.")
     raised = tr("A run that raises any exception fails, and your function returns False.")
     refused = tr("Look at the status of every tool result.")
     runs: list[tuple[list[Any], Any, bool, str, str]] = [
-        ([right, done], wanted, True, tr("made just the expected change"), whole),
+        ([right, done], wanted, True, tr("made just the expected change"), passes),
         (["There are 9."], start, True, tr("rightly changed nothing"), whole),
         ([done], wanted, False, tr("said that it was done, and did nothing"), whole),
         ([_set("cable", 70), done], wanted, False, tr("wrote the wrong number"), whole),

@@ -185,6 +185,11 @@ def mend_a_conversation(mend: Callable[[list[BaseMessage]], Any]) -> None:
             ask,
             _calls("call_1"),
         ],
+        tr("one id in three turns, of which only the second has its result"): [
+            *(ask, _calls("a")),
+            *(again, _calls("a"), seven),
+            *(again, _calls("a")),
+        ],
         tr("nothing wrong"): [
             SystemMessage("Be brief."),
             ask,

@@ -13,7 +13,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from opentelemetry.sdk.trace import ReadableSpan
 from opentelemetry.trace import SpanContext, Status, StatusCode
 
-from utils.exercises.registry import NotAttempted, exercise
+from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
 
 from .agent_probes import BlockModel, brief, count_stock, stock_call, texts
@@ -56,6 +56,10 @@ def check_tool_log(ToolLog: Any) -> None:
             events=nested,
             advice=by_id,
         )
+    require(
+        not ToolLog().outcomes,
+        "A new ToolLog already holds another's outcomes. Make the list in __init__.",
+    )
     cases = [
         (nested, [("bank", "failed"), ("pay", "ok")]),
         (
@@ -91,7 +95,15 @@ def check_fixed_prompt(fixed_prompt: Any, TEMPLATE: Any, DEFAULTS: Any) -> None:
     for settings in cases:
         given = dict(settings)
         with patch.dict(DEFAULTS, defaults):
-            prompt = fixed_prompt(given)
+            try:
+                prompt = fixed_prompt(given)
+            except KeyError as error:
+                raise Wrong(
+                    "fixed_prompt({settings}) found no value for {key}. Take whatever settings "
+                    "leaves out from DEFAULTS.",
+                    settings=settings,
+                    key=error,
+                ) from None
             untouched = (settings, defaults) == (given, DEFAULTS)
         require(
             untouched,
@@ -126,6 +138,8 @@ def check_fixed_lookup(fixed_lookup: Any) -> None:
         "weight": {"mouse": 90},
         "warranty": {"mouse": 24},
         "colour": {"mouse": "red"},
+        "colours": {"mouse": "red or blue"},
+        "height": {"mouse": 38},
     }
     tools = [require_tool(fixed_lookup(*each), "product") for each in tables.items()]
     names = [tool.name for tool in tools]
@@ -245,7 +259,7 @@ def _require_edits(edit_question: Any, questions: list[str], edits: list[str]) -
     thread: RunnableConfig = {"configurable": {"thread_id": questions[0]}, "recursion_limit": 10}
     for question in questions:
         said = texts(agent.invoke({"messages": [("user", question)]}, thread)["messages"])
-    kept = said[: said.index(questions[-1])]
+    kept = said[:-4]  # all but the last question, its call, its result and its answer
 
     story = tr("The thread's questions were {questions!r}.", questions=questions)
     for number, text in enumerate(edits, start=len(questions)):
@@ -314,3 +328,4 @@ def check_edit_question(edit_question: Any) -> None:
     require(callable(edit_question), "edit_question should be a function of agent, thread, text.")
     _require_edits(edit_question, ["Any mice?"], ["Any cables?"])
     _require_edits(edit_question, ["Any pads?", "Bags?", "Webcams?"], ["Tablets?", "Speakers?"])
+    _require_edits(edit_question, ["More?", "Bags?", "More?"], ["Bags?", "Pads?"])

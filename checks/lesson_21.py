@@ -203,6 +203,7 @@ def check_japan_sql(japan_sql: Any) -> None:
     )
     month = tr("Count every day of March 2025, and no other.")
     for order, counts, advice in [
+        ((2, "2025-03-01", "paid"), True, tr("Two orders of the same amount both count.")),
         ((2, "2025-03-15", "paid"), True, month),
         ((2, "2025-03-31", "paid"), True, month),
         ((2, "2025-02-28", "paid"), False, month),

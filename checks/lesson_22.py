@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
@@ -47,6 +48,12 @@ def check_recall(recall: Any) -> None:
         ([("Q1", ["a", "d", "b"])], 3, 0, every),
         ([("Q1", ["b", "a"])], 2, 1, tr("The order of the needed tools does not matter.")),
         ([("Q1", ["a"]), ("Q2", ["a"]), ("Q3", ["b"])], 1, 2 / 3, tr("Give the share, unrounded.")),
+        (
+            [("Q1", ["a"]), ("Q1", ["a"]), ("Q1", ["d"])],
+            1,
+            2 / 3,
+            tr("Count every case, even if its question is repeated."),
+        ),
         (small_talk, 2, 1 / 2, tr("A case that needs no tool is neither a hit nor a miss.")),
     ]
     for cases, k, expected, advice in probes:
@@ -151,7 +158,11 @@ def check_make_picker(make_picker: Any) -> None:
 
 
 def _play(
-    middleware: Any, names: list[str], turns: list[list[str]], broken: int
+    middleware: Any,
+    names: list[str],
+    turns: list[list[str]],
+    broken: int,
+    earlier: Sequence[BaseMessage] = (),
 ) -> tuple[list[list[str]], list[str], list[BaseMessage]]:
     """The tools offered at each turn, the tools that ran, and the conversation.
 
@@ -172,7 +183,7 @@ def _play(
 
     model = WatchedModel(turns=[*([{"name": name} for name in turn] for turn in turns), "Done."])
     agent = create_agent(model, [toy_tool(name) for name in names], middleware=middleware)
-    messages = agent.invoke({"messages": [HumanMessage("Go.")]}, {"recursion_limit": 40})
+    messages = agent.invoke({"messages": [*earlier, HumanMessage("Go.")]}, {"recursion_limit": 40})
     offered = [sorted(tool.name for tool in sent.get("tools", [])) for sent in model.options]
     return offered, ran, messages["messages"]
 
@@ -282,7 +293,9 @@ def check_only_after(only_after: Any) -> None:
     until = tr("Leave out that one tool until the other has a result, and offer it from then on.")
     worked = tr('Count only a ToolMessage with that name whose status is not "error".')
     fresh = tr('This was a new conversation: read request.state["messages"], and remember nothing.')
-    for name, first in [("issue_refund", "check_refund"), ("send_parcel", "verify_address")]:
+    # In the last two pairs, one tool's name is a part of another's.
+    pairs = [("issue_refund", "check_refund"), ("ship", "verify_shipment"), ("quote", "price")]
+    for name, first in pairs:
         middleware = only_after(name, first)
         require(
             isinstance(middleware, list | tuple)
@@ -303,6 +316,15 @@ def check_only_after(only_after: Any) -> None:
         for turns, opens, advice, broken in stories:
             _require_gate(middleware, name, first, turns, opens, advice, broken)
         _require_unknown_name_passed_on(middleware, [first, name])
+        *_, earlier = _play(middleware, [first, name], [[first]], 0)
+        offered, ran, _ = _play(middleware, [first, name], [[name]], 0, earlier)
+        require(
+            name in offered[0] and ran == [name],
+            "{first} had worked, and then the customer wrote again. {name} should still be "
+            "offered and run: search the whole conversation.",
+            first=first,
+            name=name,
+        )
 
 
 @exercise(

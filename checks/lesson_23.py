@@ -282,6 +282,7 @@ def remember_unasked(remind: Any, Session: Any) -> None:
     memories = {
         "minho": _facts("a", 3),
         "min": _facts("b", 1),
+        "joon": {"home": "Daegu", "office": "Daegu"},
         "hana": _facts("c", 1001),
         "sora": {},
     }

@@ -79,7 +79,7 @@ def check_make_counter(make_counter: Any) -> None:
                 "given."
             )
         for counter, counts in zip(counters, databases, strict=True):
-            for customer, expected in (counts | {"Nobody": 0}).items():
+            for customer, expected in (counts | {"Nobody": 0, "Min": 0, "Min_": 0, "%": 0}).items():
                 got = _count(counter, customer)
                 require(
                     type(got) is int and got == expected,

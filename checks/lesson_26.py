@@ -159,6 +159,8 @@ def read_a_whole_page(make_page_tool: Callable[..., Any]) -> None:
         _passage("a/x.pdf", 12, "Sweep the floor."),
         _passage("b/x.pdf", 1, "The rent is due."),
         _passage("a/x.pdf", 1, "Close at six."),
+        _passage("b/a/x.pdf", 1, "The safe is upstairs."),
+        _passage("a/x.pdf.old", 1, "Open at ten."),
     ]
     texts = [passage.page_content for passage in passages]
     made = make_page_tool(passages, lambda user, file: file[0] in user.groups)
@@ -195,6 +197,7 @@ def read_a_whole_page(make_page_tool: Callable[..., Any]) -> None:
         ("b/x.pdf", 1, tr("a file that may_read refuses this user")),
         ("a/x.pdf", 2, tr("a page that does not exist")),
         ("a/y.pdf", 1, tr("a file that does not exist")),
+        ("a/x", 1, tr("a file that does not exist")),
     ]:
         got = read("a", file, page)
         require(
@@ -217,7 +220,7 @@ def a_wrong_number(unbacked_numbers: Callable[[str, list[str]], Any]) -> None:
     whole, commas = tr("Compare each number in full."), tr("Take the commas out, on both sides.")
     each = tr("A number may be backed by any one of the quotations.")
     cases = [
-        ("You get 30 days.", ["Staff get 12 days."], {"30"}, tr("Return a set of strings.")),
+        ("You get 30 days.", ["Staff get leave."], {"30"}, tr("Return a set of strings.")),
         ("It is 12.", ["12 days, after 1 year"], set(), tr("Only the answer's numbers count.")),
         ("It takes 2 days.", ["It takes 12 days."], {"2"}, whole),
         ("The fee is 4.5%.", ["4 or 5 days, and 45 won"], {"4.5"}, whole),

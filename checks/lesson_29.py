@@ -119,7 +119,7 @@ def check_one_at_a_time(one_at_a_time: Any) -> None:
     ],
 )
 def check_make_reader(make_reader: Any) -> None:
-    users = {"k1": "ann", "k2": "anna", "k3": "보라"}
+    users = {"k1": "ann", "k2": "anna", "k3": "보라", "k4": "Ann"}
     threads = {
         "7": {"owner": "anna", "messages": ["For Anna"]},
         "8": {"owner": "ann", "messages": ["For Ann", "Noted."]},
@@ -220,13 +220,17 @@ def check_approve(approve: Any) -> None:
 
     def refused(thread_id: str, approval_id: str) -> None:
         config: Any = {"configurable": {"thread_id": thread_id}}
-        before = agent.get_state(config).config
+        before = agent.get_state(config)
         try:
             got = approve(agent, thread_id, approval_id)
         except IndexError:
             raise Wrong("A thread may have no pause at all. Return False then.") from None
+        except ValueError:
+            if agent.get_state(config) == before:
+                raise
+            got = None  # it resumed another pause, with the wrong number of decisions
         require(
-            agent.get_state(config).config == before,
+            agent.get_state(config) == before,
             "Given an id that this thread is not waiting at, approve ran the agent. A second "
             "click would answer a request that nobody saw. Compare the ids first.",
         )
@@ -268,6 +272,7 @@ def check_private_agent(private_agent: Any) -> None:
     agent = private_agent(model, [find_customer])
     require(hasattr(agent, "invoke"), "private_agent must return the agent.")
     text = "Ticket 1010: 010-4821-7735 or 01093576648, 아니면 010-3164-5592로 2026-12-30 이후에"
+    text += ". Parcel 68812345077."
     agent.invoke({"messages": [("user", text)]}, {"configurable": {"thread_id": "1"}})
     require(
         len(model.requests) == 2 and getattr(model.requests[1][-1], "status", "") == "success",
@@ -285,5 +290,10 @@ def check_private_agent(private_agent: Any) -> None:
         "8873" not in seen,
         "The model saw the number in a tool's result. Tools' results are not covered by default.",
     )
-    for kept in ("Ticket 1010: ", "로 2026-12-30 이후에", "Order 20261230: ring "):
+    for kept in (
+        "Ticket 1010: ",
+        "로 2026-12-30 이후에",
+        "Order 20261230: ring ",
+        "Parcel 68812345077.",
+    ):
         require(kept in seen, "{kept!r} is no phone number, and should reach the model.", kept=kept)

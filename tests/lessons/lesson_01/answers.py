@@ -52,6 +52,15 @@ ANSWERS = {
                 "prints",
             ),
             (VAT.replace("+ round(price / 10)", "- -price // 10"), "gave 1102"),
+            (
+                """
+@tool
+def add_vat(price: int) -> int:
+    '''Add 10% value added tax to a price in won.'''
+    return round(price * 1.1, 0)
+""",
+                "whole won",
+            ),
         ],
     },
     "01.2": {
@@ -72,6 +81,30 @@ ANSWERS = {
             (
                 INSTALMENT.replace("= calculate_instalment", "= ..."),
                 "You defined calculate_instalment",
+            ),
+            (
+                """
+from typing import Annotated
+@tool("calculate_instalment")
+def instalment_tool(
+    price: Annotated[int, "Price in won."] = 0, months: Annotated[int, "Number of months."] = 3
+) -> int:
+    '''Work out the monthly payment.'''
+    return int(price / months)
+""",
+                "no default",
+            ),
+            (
+                """
+from typing import Annotated
+@tool("calculate_instalment")
+def instalment_tool(
+    price: Annotated[int, "Price in won."], months: Annotated[int, "Number of months."] = 3
+) -> int:
+    '''Work out the monthly payment.'''
+    return price / months // 1
+""",
+                "whole number",
             ),
         ],
     },

@@ -91,6 +91,31 @@ ANSWERS = {
             (REFUND.replace("assert ", ""), "Compare amount with paid"),
             (REFUND.replace("self.paid", "35_000"), "The only limit"),
             (REFUND.replace("^A", "A"), "exactly four digits"),
+            (
+                """
+class RefundInput(BaseModel):
+    order_id: str = Field(description="A and four digits")
+    paid: int = Field(gt=0)
+    amount: int = Field(gt=0)
+    @field_validator("order_id")
+    @classmethod
+    def tidy(cls, value):
+        value = value.replace(" ", "").upper()
+        import re
+        if not re.fullmatch("A[0-9]{4}", value):
+            raise ValueError("bad id")
+        return value
+    @model_validator(mode="after")
+    def fits(self):
+        if self.amount > self.paid:
+            raise ValueError("too much")
+        return self
+refund_tool = StructuredTool.from_function(
+    refund, description="Refund an order.", args_schema=RefundInput
+)
+""",
+                "'A 1001'",
+            ),
         ],
     },
 }

@@ -76,6 +76,14 @@ ANSWERS = {
                 ANSWER_CALL.replace("(call)", '({**call, "args": call.pop("args")})'),
                 "changed the dict",
             ),
+            (
+                """
+def answer_call(call, some_tool):
+    result = some_tool.invoke(call["args"])
+    return ToolMessage(content=f"{result or ''}", tool_call_id=call["id"])
+""",
+                "result '0'",
+            ),
         ],
     },
     "04.2": {
@@ -96,6 +104,45 @@ ANSWERS = {
             (
                 RUN_SAFELY.replace('each.name == call["name"]', 'call["name"] in each.name'),
                 'needs status="error"',
+            ),
+            (
+                """
+from pydantic import ValidationError
+def run_safely(call, tools):
+    for each in tools:
+        if call["name"] in each.name:
+            try:
+                return ToolMessage(str(each.invoke(call["args"])), tool_call_id=call["id"])
+            except ValidationError as error:
+                return ToolMessage(str(error), tool_call_id=call["id"], status="error")
+    return ToolMessage(
+        "Choose from " + ", ".join(t.name for t in tools),
+        tool_call_id=call["id"],
+        status="error",
+    )
+""",
+                "called exactly",
+            ),
+            (
+                """
+from pydantic import ValidationError
+def run_safely(call, tools):
+    for each in tools:
+        if each.name == call["name"]:
+            try:
+                return ToolMessage(str(each.invoke(call["args"])), tool_call_id=call["id"])
+            except (
+                ValidationError,
+                __import__("langchain_core.tools").tools.ToolException,
+            ) as error:
+                return ToolMessage(str(error), tool_call_id=call["id"], status="error")
+    return ToolMessage(
+        "Choose from " + ", ".join(t.name for t in tools),
+        tool_call_id=call["id"],
+        status="error",
+    )
+""",
+                "Catch only ValidationError",
             ),
         ],
     },
@@ -121,6 +168,27 @@ ANSWERS = {
             (WOULD_ACCEPT.replace("sorted", "len"), "id is not the call's"),
             (WOULD_ACCEPT.replace("isinstance(message, ToolMessage)", "False"), "trimmed away"),
             (WOULD_ACCEPT.replace("return True", "pass"), "Return True or False"),
+            (
+                """
+def would_accept(messages):
+    waiting = []
+    ids = [m.tool_call_id for m in messages if m.type == "tool"]
+    if len(ids) != len(set(ids)):
+        return False
+    for m in messages:
+        if m.type == "tool":
+            if m.tool_call_id not in waiting:
+                return False
+            waiting.remove(m.tool_call_id)
+        else:
+            if waiting:
+                return False
+            if m.type == "ai":
+                waiting = [c["id"] for c in m.tool_calls]
+    return not waiting
+""",
+                "use an id again",
+            ),
         ],
     },
 }

@@ -66,6 +66,16 @@ ANSWERS = {
                 RATE.format(timeout=5, failed="'rate' not in response.json()", report=RAISE),
                 "not JSON",
             ),
+            (
+                """
+def read_rate(base, target):
+    response = requests.get(rate_url(base, target), timeout=(3, 10))
+    if not response.ok:
+        raise ToolException(f"Status {response.status_code}")
+    return response.json()["rate"]
+""",
+                "status is 204",
+            ),
         ],
     },
     "05.2": {

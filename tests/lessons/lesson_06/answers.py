@@ -5,9 +5,9 @@ from langchain_core.tools import BaseTool, ToolException
 from yfinance.exceptions import YFException
 from utils import yahoo_session
 
-def load_days(symbol, period):
+def load_days(ticker, period):
     try:
-        days = yf.Ticker(symbol, session=yahoo_session()).history(period=period)
+        days = ticker.history(period=period)
     except YFException:
         days = []
     if not len(days):
@@ -22,7 +22,7 @@ class Range(BaseTool):
     handle_tool_error: bool = {handled}
 
     def _run(self, symbol: str):
-        days = load_days(symbol, "1y")
+        days = load_days(yf.Ticker(symbol, session=yahoo_session()), "1y")
         return "From %.2f to %.2f" % (min(days.{low}), max(days.High))
 year_range = Range()
 """
@@ -91,6 +91,16 @@ async def watch(tool, symbols):
             (
                 "async def watch(tool, symbols): return {s: tool.invoke(s) for s in symbols}",
                 "block the event loop",
+            ),
+            (
+                """
+import asyncio
+async def watch(tool, symbols):
+    unique = list({s.upper() for s in symbols})
+    results = await tool.abatch([{"symbol": s} for s in unique], {"max_concurrency": 3})
+    return dict(zip(unique, results))
+""",
+                "brk-b",
             ),
         ],
     },

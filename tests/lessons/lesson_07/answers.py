@@ -69,6 +69,20 @@ ANSWERS = {
                 "rows' order",
             ),
             (large_sales(text="(len(kept), sum(s.price for s in kept))"), "only the count"),
+            (
+                """
+@tool(response_format="content_and_artifact")
+def large_sales(raw_data: list[Sale], minimum: int):
+    '''Find the large sales.'''
+    rows = [
+        s
+        for i, s in enumerate(raw_data)
+        if s not in raw_data[:i] and s.price * s.quantity >= minimum
+    ]
+    return f"Large sales: {len(rows)}", rows
+""",
+                "Identical rows",
+            ),
         ],
     },
 }

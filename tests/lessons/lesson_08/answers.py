@@ -83,6 +83,14 @@ ANSWERS = {
                 keep_relevant("results.clear() or sorted(good, key=lambda pair: -pair[0])[:3]"),
                 "the caller's",
             ),
+            (
+                """
+def keep_relevant(results, threshold):
+    best = sorted(dict(results).items(), key=lambda r: -r[0])
+    return [d for s, d in best if s >= threshold][:3]
+""",
+                "Keep both",
+            ),
         ],
     },
     "08.3": {
@@ -110,6 +118,21 @@ ANSWERS = {
             (table_rows(data='[x for x in lines[1:] if "--" not in x]'), "a dash"),
             (table_rows(keep="True"), "empty cell"),
             (table_rows(cells='line.strip("|").split("|")'), "its own column"),
+            (
+                """
+def table_rows(table):
+    rows = [
+        [c.strip() for c in line.strip()[1:-1].split("|")]
+        for line in table.strip().splitlines()
+    ]
+    return [
+        ", ".join(f"{n}: {c}" for n, c in zip(rows[0], row) if c)
+        for i, row in enumerate(rows)
+        if i > 1 and row not in rows[:i]
+    ]
+""",
+                "earlier line is the same",
+            ),
         ],
     },
     "08.5": {

@@ -88,6 +88,20 @@ ANSWERS = {
             (ASK.replace("except GraphRecursionError", "except Exception"), "Catch only"),
             (ASK.replace("except GraphRecursionError", "except RuntimeError"), "Catch only"),
             (ASK.replace("Sorry, I could not finish.", "Stopped."), "At the limit you returned"),
+            (
+                """
+def final_answer(agent, question):
+    sorry = "Sorry, I could not finish."
+    try:
+        result = agent.with_config(recursion_limit=8).invoke(
+            {"messages": [("human", question)]}
+        )
+    except GraphRecursionError:
+        return sorry
+    return next((m.text for m in result["messages"][::-1] if m.type == "ai" and m.text), sorry)
+""",
+                "no text",
+            ),
         ],
     },
     "10.2": {

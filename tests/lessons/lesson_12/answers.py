@@ -5,7 +5,11 @@ from langchain.tools import ToolRuntime
 from langchain_core.tools import tool
 from langgraph.types import interrupt
 
-ORDERS = {1001: {"customer": "joon"}, 1002: {"customer": "mina"}, 1003: {"customer": "mina"}}
+ORDERS = {
+    1001: {"customer": "joon", "item": "laptop", "paid": 1_500_000},
+    1002: {"customer": "mina", "item": "mouse", "paid": 35_000},
+    1003: {"customer": "mina", "item": "keyboard", "paid": 120_000},
+}
 vouchers, credit = [], {}
 
 @dataclass
@@ -87,6 +91,14 @@ ANSWERS = {
             (REPLY.format("customer").replace("[-1]", "[1]"), "you returned"),
             (REPLY.format("customer").replace(".text", ".content"), "not its .content"),
             (THREAD_BY_IDENTITY, "the same each time"),
+            (
+                """
+def reply(agent, customer, text):
+    config = {"configurable": {"thread_id": f"chat-{customer[:4]}"}, "recursion_limit": 10}
+    return agent.invoke({"messages": [("user", text)]}, config)["messages"][-1].text
+""",
+                "must differ",
+            ),
         ],
     },
     "12.2": {

@@ -78,6 +78,20 @@ ANSWERS = {
             (AS_TOOL.replace('["messages"][-1].text', ""), "only text"),
             (AS_TOOL.replace(".text", ".content"), "not its .content"),
             (REPR_OF_BLOCKS, "joins them"),
+            (
+                """
+from langchain_core.tools import tool
+def as_tool(agent, name, description):
+    past = []
+    @tool(name, description=description)
+    def ask(question: str) -> str:
+        past[:] = agent.invoke({"messages": past + [("human", question)]})["messages"]
+        last = past[-1]
+        return last.text
+    return ask
+""",
+                "new question alone",
+            ),
         ],
     },
     "13.2": {

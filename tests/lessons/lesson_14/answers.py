@@ -172,6 +172,21 @@ ANSWERS = {
             ),
             (SEARCH.format(**NO_REPEATS | {"also": "handler(request)"}), "Call handler once"),
             (SEARCH.format(**NO_REPEATS | {"id": "calls[0]['id']"}), "no result of its own"),
+            (
+                """
+@wrap_tool_call
+def no_repeats(request, handler):
+    c = request.tool_call
+    for m in request.state["messages"]:
+        for old in getattr(m, "tool_calls", []):
+            if old["id"] != c["id"] and old["name"] == c["name"] and old["args"] == c["args"]:
+                return ToolMessage(
+                    "Use the result that you have.", tool_call_id=c["id"], status="error"
+                )
+    return handler(request)
+""",
+                "unique only in its reply",
+            ),
         ],
     },
     "14.5": {

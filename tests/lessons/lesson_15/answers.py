@@ -74,6 +74,14 @@ ANSWERS = {
                 INSIDE.format("(p := (base / name).resolve()).is_file() and base in p.parents"),
                 "for 'ko' ",
             ),
+            (
+                """
+def is_inside(base, name):
+    path = (base / name).resolve()
+    return path.exists() and base.resolve() in [path, *path.parents]
+""",
+                "no_such_file",
+            ),
         ],
     },
     "15.2": {
@@ -90,6 +98,20 @@ ANSWERS = {
             ),
             (ORDERS.format(refuse=ALLOW_LIST, query=QUERY.replace("=", "LIKE")), "exactly"),
             (ORDERS.format(refuse="sort_by not in 'id product status'", query=QUERY), "'prod'"),
+            (
+                """
+def list_orders(db, customer, sort_by):
+    if sort_by.lower() not in {"id", "product", "status"}:
+        raise ValueError("bad column")
+    return [
+        r[0]
+        for r in db.execute(
+            f"SELECT id FROM orders WHERE customer = ? ORDER BY {sort_by}", [customer]
+        )
+    ]
+""",
+                "'ID'",
+            ),
         ],
     },
     "15.3": {
@@ -107,6 +129,29 @@ ANSWERS = {
             ),
             (REMEMBERS.format(customer="'C7'", paid="paid"), "belongs to C7"),
             (REMEMBERS.format(customer="customer", paid="paid[-1:]"), "paid twice"),
+            (
+                """
+from threading import Lock
+one_at_a_time = Lock()
+def make_refund_tool(customer, orders, pay):
+    @tool
+    def refund(order_id: int) -> str:
+        '''Refund an order.'''
+        with one_at_a_time:
+            order = orders.get(order_id)
+            if order and order.get("refunded"):
+                raise ToolException("Already refunded.")
+            if not order or order["customer"] != customer:
+                raise ToolException(f"Order {order_id} is not on this account.")
+            if order.get("refunded"):
+                raise ToolException("Already refunded.")
+            order["refunded"] = True
+        pay(order_id, order["price"])
+        return "Refunded."
+    return refund
+""",
+                "which orders exist",
+            ),
         ],
     },
 }

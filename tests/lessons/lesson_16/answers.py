@@ -98,6 +98,19 @@ ANSWERS = {
             (DELIVERY.format(mask=True, fail="return str"), "as a success"),
             (DELIVERY.format(mask=True, fail="raise ToolException"), "only FastMCP's ToolError"),
             (DELIVERY.format(mask=True, fail="raise ValueError"), "ValueError, which a masking"),
+            (
+                """
+delivery = FastMCP("delivery", mask_error_details=True)
+DAYS = {"Korea": 2, "Japan": 4}
+@delivery.tool
+def delivery_days(country: str) -> int:
+    '''Get the number of days that delivery to a country takes.'''
+    if country not in DAYS:
+        return f"We deliver only to {' and '.join(DAYS)}."
+    return DAYS[country]
+""",
+                "as a success",
+            ),
         ],
     },
     "16.2": {

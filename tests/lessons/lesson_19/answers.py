@@ -98,6 +98,25 @@ ANSWERS = {
                 ),
                 "Build a new one",
             ),
+            (
+                """
+def mend(messages):
+    out, waiting = [], []
+    for m in messages:
+        if m.type == "tool":
+            waiting = [i for i in waiting if i != m.tool_call_id]
+        else:
+            out += [ToolMessage("The tool did not finish.", tool_call_id=i) for i in waiting]
+            waiting = [
+                c["id"]
+                for c in getattr(m, "tool_calls", [])
+                if c["id"] not in {x.tool_call_id for x in messages if x.type == "tool"}
+            ]
+        out.append(m)
+    return out + [ToolMessage("The tool did not finish.", tool_call_id=i) for i in waiting]
+""",
+                "one id in three turns",
+            ),
         ],
     },
 }

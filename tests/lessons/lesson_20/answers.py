@@ -93,6 +93,20 @@ ANSWERS = {
             (LOG.format(ended=STACK, failed=STACK), "price fails"),
             (LOG.format(ended=BY_ID, failed="self.started[-1][1]"), "ends or fails"),
             (LOG.format(ended="kwargs['name']", failed=BY_ID), "Your code raised KeyError"),
+            (
+                """
+class ToolLog(BaseCallbackHandler):
+    outcomes = []
+    names = {}
+    def on_tool_start(self, serialized, input_str, *, run_id, **kwargs):
+        self.names[run_id] = serialized["name"]
+    def on_tool_end(self, output, *, run_id, **kwargs):
+        self.outcomes.append((self.names.pop(run_id), "ok"))
+    def on_tool_error(self, error, *, run_id, **kwargs):
+        self.outcomes.append((self.names.pop(run_id), "failed"))
+""",
+                "__init__",
+            ),
         ],
     },
     "20.2": {
@@ -110,6 +124,13 @@ ANSWERS = {
                 ),
                 "within 0 days",
             ),
+            (
+                """
+def fixed_prompt(settings):
+    return TEMPLATE.format(**(settings or DEFAULTS))
+""",
+                "leaves out",
+            ),
         ],
     },
     "20.3": {
@@ -119,6 +140,16 @@ ANSWERS = {
             (LOOKUP.format(**LOOKUP_PARTS | {"name": "f'look up {subject}'"}), "would refuse"),
             (LOOKUP.format(**LOOKUP_PARTS | {"description": "'Look up.'"}), "Keep its description"),
             (LOOKUP.format(**LOOKUP_PARTS | {"table": "{'mouse': 120}"}), "that was passed in"),
+            (
+                """
+def fixed_lookup(subject, table):
+    @tool("look_up_" + subject[:3], description=f"Look up the {subject} of a product.")
+    def look_up(product: str) -> str:
+        return str(table.get(product.lower().removesuffix("s"), "Unknown product."))
+    return look_up
+""",
+                "only one tool of each name",
+            ),
         ],
     },
     "20.4": {
@@ -153,6 +184,23 @@ ANSWERS = {
                     "agent.checkpointer.delete_thread(thread['configurable']['thread_id'])"
                 ),
                 "has gone",
+            ),
+            (
+                """
+def edit_question(agent, thread, text):
+    from langchain_core.messages import HumanMessage
+    last = [m for m in agent.get_state(thread).values["messages"] if m.type == "human"][-1]
+    point = next(
+        s
+        for s in list(agent.get_state_history(thread))[::-1]
+        if s.values["messages"] and s.values["messages"][-1].text == last.text
+    )
+    fork = agent.update_state(
+        point.config, {"messages": [HumanMessage(text, id=last.id)]}, as_node="__start__"
+    )
+    return agent.invoke(None, fork)["messages"][-1].text
+""",
+                "Fork from the newest",
             ),
         ],
     },

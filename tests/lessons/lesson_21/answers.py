@@ -112,6 +112,14 @@ ANSWERS = {
             (JAPAN.replace("SUM(", "SUM(DISTINCT "), "not 213600"),
             (JAPAN.replace("o.quantity", "qty"), "no such column: qty"),
             ("japan_sql = 'SELECT 211800'", "every day of March"),
+            (
+                """
+japan_sql = '''SELECT SUM(DISTINCT o.quantity * p.price) FROM orders o, products p, customers c
+WHERE p.id = o.product_id AND c.id = o.customer_id AND c.country = 'Japan' AND o.status = 'paid'
+AND o.day BETWEEN '2025-03-01' AND '2025-03-31';'''
+""",
+                "same amount",
+            ),
         ],
     },
     "21.4": {

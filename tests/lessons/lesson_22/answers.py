@@ -107,6 +107,14 @@ ANSWERS = {
             (RECALL.format(**RIGHT_RECALL | {"keep": "True"}), "neither a hit nor a miss"),
             (RECALL.format(**RIGHT_RECALL | {"among": "cases"}), "neither a hit nor a miss"),
             (RECALL.format(**RIGHT_RECALL | {"k": "4"}), "first k names"),
+            (
+                """
+def recall(cases, rank, k):
+    found = [set(needed) <= set(rank(q)[:k]) for q, needed in dict(cases).items() if needed]
+    return sum(found) / len(found)
+""",
+                "is repeated",
+            ),
         ],
     },
     "22.2": {
@@ -143,6 +151,60 @@ ANSWERS = {
             (
                 gate(is_open="{m.name: m.status for m in results}.get(first) == 'success'"),
                 "The second call failed",
+            ),
+            (
+                """
+def only_after(name, first):
+    def unlocked(request):
+        return any(
+            m.type == "tool" and m.name == first and m.status != "error"
+            for m in request.state["messages"][
+                max(i for i, x in enumerate(request.state["messages"]) if x.type == "human") :
+            ]
+        )
+    @wrap_model_call
+    def hide_it(request, handler):
+        return handler(
+            request
+            if unlocked(request)
+            else request.override(tools=[t for t in request.tools if t.name != name])
+        )
+    @wrap_tool_call
+    def refuse_it(request, handler):
+        if request.tool_call["name"] == name and not unlocked(request):
+            return ToolMessage(
+                f"Call {first} first.", tool_call_id=request.tool_call["id"], status="error"
+            )
+        return handler(request)
+    return [hide_it, refuse_it]
+""",
+                "whole conversation",
+            ),
+            (
+                """
+def only_after(name, first):
+    def unlocked(request):
+        return any(
+            m.type == "tool" and m.name == first and m.status != "error"
+            for m in request.state["messages"]
+        )
+    @wrap_model_call
+    def hide_it(request, handler):
+        return handler(
+            request
+            if unlocked(request)
+            else request.override(tools=[t for t in request.tools if name not in t.name])
+        )
+    @wrap_tool_call
+    def refuse_it(request, handler):
+        if request.tool_call["name"] == name and not unlocked(request):
+            return ToolMessage(
+                f"Call {first} first.", tool_call_id=request.tool_call["id"], status="error"
+            )
+        return handler(request)
+    return [hide_it, refuse_it]
+""",
+                "Leave out that one tool",
             ),
         ],
     },

@@ -123,6 +123,32 @@ ANSWERS = {
                 REMIND.replace("if found:", "if found and request.messages[-1].type == 'human':"),
                 "human, ai, tool",
             ),
+            (
+                """
+def memories_of(runtime):
+    namespace, items = (("memories", runtime.context.user_id), [])
+    while True:
+        page = runtime.store.search(namespace, limit=100, offset=len(items))
+        if not page:
+            return items
+        items += page
+from langchain_core.messages import SystemMessage
+@wrap_model_call
+def remind(request, handler):
+    items = memories_of(request.runtime)
+    if not items:
+        return handler(request)
+    facts = "The customer said:\\n" + "\\n".join(
+        f"{i.key}: {i.value['fact']}" for i in {x.value["fact"]: x for x in items}.values()
+    )
+    return handler(
+        request.override(
+            system_message=SystemMessage(f"{request.system_prompt or ''}\\n{facts}".strip())
+        )
+    )
+""",
+                "It lacks",
+            ),
         ],
     },
 }

@@ -110,6 +110,12 @@ ANSWERS = {
                 ),
                 "O'Brien",
             ),
+            (
+                COUNTER.format(
+                    """sql(database, start + "status='open' AND customer LIKE ?", customer)[0][0]"""
+                ),
+                "'Min_'",
+            ),
         ],
     },
     "24.2": {

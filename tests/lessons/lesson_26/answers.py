@@ -99,6 +99,22 @@ ANSWERS = {
             (page(texts="texts[:1]"), "Close at six."),
             (page(on_page="str(page) in p.metadata['place']"), "no other passage"),
             (page(extra=", group: str = ''"), "can fill in file, page, group"),
+            (
+                """
+def make_page_tool(passages, may_read):
+    @tool
+    def read_page(file: str, page: int, runtime: ToolRuntime) -> str:
+        '''Read one page of a file.'''
+        found = [
+            p.page_content
+            for p in passages
+            if file in p.metadata["file"] and p.metadata["place"] == f"page {page}"
+        ]
+        return "\\n".join(found) if found and may_read(runtime.context, file) else "Not found."
+    return read_page
+""",
+                "no other passage",
+            ),
         ],
     },
     "26.4": {

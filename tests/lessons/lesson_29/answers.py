@@ -103,6 +103,25 @@ ANSWERS = {
             (edit(READER, SIGN_IN, "        if False:"), "same 401"),
             (edit(READER, 'return thread["messages"]', "return thread"), "their own thread"),
             (edit(READER, "threads.get(thread_id)", "threads[thread_id]"), "missing one"),
+            (
+                """
+from fastapi import FastAPI, HTTPException, Request
+def make_reader(user_of, threads):
+    app = FastAPI()
+    @app.get("/threads/{thread_id}")
+    def read_thread(thread_id: str, request: Request):
+        user = user_of(request.headers.get("Authorization", "").removeprefix("Bearer "))
+        if user is None:
+            raise HTTPException(401, "Sign in.")
+        if thread_id not in threads:
+            raise HTTPException(404, f"No thread {thread_id}.")
+        if threads[thread_id]["owner"].lower() != user.lower():
+            raise HTTPException(404, f"No thread {thread_id}.")
+        return threads[thread_id]["messages"]
+    return app
+""",
+                "another's thread",
+            ),
         ],
     },
     "29.3": {
@@ -121,6 +140,27 @@ ANSWERS = {
             (edit(APPROVE, '"approve"', '"reject"'), "It closed []"),
             (edit(APPROVE, "return False", "return"), "returned None, not False"),
             (edit(APPROVE, "    return True", ""), "returned None"),
+            (
+                """
+def approve(agent, thread_id, approval_id):
+    config = {"configurable": {"thread_id": thread_id}}
+    for pause in [p for s in agent.get_state_history(config) for p in s.interrupts]:
+        if pause.id == approval_id:
+            agent.invoke(
+                Command(
+                    resume={
+                        "decisions": [
+                            {"type": "approve"} for _ in pause.value["action_requests"]
+                        ]
+                    }
+                ),
+                config,
+            )
+            return True
+    return False
+""",
+                "Compare the ids first",
+            ),
         ],
     },
     "29.4": {
@@ -133,6 +173,19 @@ ANSWERS = {
             (edit(PRIVATE, '{2}"', '{2}" + r"\\b"'), "로"),
             (edit(PRIVATE, "010(-?[0-9]{4}){2}", "[0-9-]{8,}"), "is no phone number"),
             (edit(PRIVATE, "model, tools, m", "model, [], m"), "the tools that were passed in"),
+            (
+                """
+def private_agent(model, tools):
+    return create_agent(
+        model,
+        tools,
+        middleware=[
+            PIIMiddleware("phone", detector=r"\\d{3}-?\\d{4}-?\\d{4}", apply_to_tool_results=True)
+        ],
+    )
+""",
+                "no phone number",
+            ),
         ],
     },
 }
