@@ -64,7 +64,8 @@ def running_hub(environment: Path, scratch: Path) -> Iterator[psutil.Process]:
         wait_for(httpx2.Client(base_url=f"http://{HUB}", trust_env=False), "/hub/health")
         yield hub
     except BaseException:
-        print((scratch / "hub.log").read_text(encoding="utf-8")[-4000:])
+        lines = (scratch / "hub.log").read_text(encoding="utf-8").splitlines()
+        print(*(line for line in lines if not line.startswith("[I")), sep="\n")
         raise
     finally:
         for process in [*hub.children(recursive=True), hub]:
@@ -76,6 +77,8 @@ def wait_for(client: httpx2.Client, path: str) -> None:
     for _ in range(300):
         with suppress(httpx2.TransportError):
             reply = client.get(path)
+            if reply.status_code == 424:
+                raise RuntimeError(f"The hub did not start {path}")
             if reply.status_code == 200 and reply.url.path.startswith(path):
                 return
         time.sleep(1)

@@ -24,6 +24,9 @@ jobs:
           python-version: "3.11"
       - run: python start.py --help
       - run: .venv/bin/python -m pytest -q -ra --numprocesses=auto --every-provider tests/providers
+      - name: The install cell for hosted notebooks
+        if: ${{ !cancelled() }}
+        run: python -m pip install uv && .venv/bin/python -m pytest -q .ci/test_hosted.py
 
   course:
     name: Newest libraries

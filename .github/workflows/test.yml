@@ -29,6 +29,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           path: 내 강의
+          fetch-depth: 0  # `update` is tested on copies from earlier releases
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:

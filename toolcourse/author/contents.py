@@ -15,7 +15,7 @@ _LIST = re.compile(r"(?s)(?<=<!-- lessons -->\n).*?(?=<!-- /lessons -->)")
 _WORDS = {
     "en": {
         "paths": "**The short path**, from a first tool to a first agent, is {}. "
-        "**The full path** is every lesson in order, and ends in a project of your own.",
+        "**The full path** is every lesson in order, through a project of your own to a service.",
         "columns": "| Part | Lesson | You learn |",
         "next": "Next:",
         "short": "Next on the short path:",
@@ -23,7 +23,7 @@ _WORDS = {
     },
     "ko": {
         "paths": "첫 도구에서 첫 에이전트까지 가는 **빠른 경로**는 {}강입니다. "
-        "**전체 경로**는 모든 강의를 차례로 거쳐 나만의 프로젝트로 마무리합니다.",
+        "**전체 경로**는 모든 강의를 차례로 거치며, 나만의 프로젝트를 지나 서비스까지 갑니다.",
         "columns": "| 단원 | 강의 | 배우는 내용 |",
         "next": "다음:",
         "short": "빠른 경로의 다음 강의:",
