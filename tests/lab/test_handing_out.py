@@ -85,6 +85,21 @@ def test_an_exercise_may_be_in_a_notebook_of_the_instructors(tmp_path, monkeypat
     assert "You have passed 1 of 2" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(("lessons", "copied"), [("00,90", ["00"]), ("90", [])])
+def test_the_list_may_name_the_instructors_notebook_as_it_does_for_grade(tmp_path, lessons, copied):
+    assert hand_out(tmp_path, f"--lessons={lessons}", checks=EXAMPLE.replace("01.10", "90.1")) == 0
+    assert [path.name[:2] for path in tmp_path.glob("class/*.ipynb")] == copied
+
+
+@pytest.mark.parametrize(
+    ("key", "lessons", "is_told"),
+    [("01.10", "00", True), ("90.1", "00,90", True), ("01.10", "01", False)],
+)
+def test_a_task_that_reaches_no_notebook_is_named(tmp_path, capsys, key, lessons, is_told):
+    hand_out(tmp_path, f"--lessons={lessons}", checks=EXAMPLE.replace("01.10", key))
+    assert (f"No cells were added for {key}." in capsys.readouterr().out) == is_told
+
+
 @pytest.mark.parametrize(
     ("checks", "words"),
     [

@@ -34,22 +34,31 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def lesson_list(text: str) -> tuple[str, ...]:
-    """The numbers in `00,1,04_bind_tools`. With `all` there are none, which means every lesson."""
+    """The numbers in `00,1,04_bind_tools`. With `all` there are none, which means every lesson.
+
+    An instructor's own notebook counts as a lesson once its checks are loaded.
+    """
     names = re.split(r"[,\s]+", text.strip(", "))
-    return () if names == ["all"] else tuple(sorted(each.stem[:2] for each in find_lessons(names)))
+    if names == ["all"]:
+        return ()
+    added, numbers = {each.id[:2] for each in added_exercises()}, set()
+    for name in names:
+        number = name.partition("_")[0]
+        numbers.add(number if number in added else find_lessons([name])[0].stem[:2])
+    return tuple(sorted(numbers))
 
 
 def choose(folder: Path, args: argparse.Namespace) -> tuple[str, Handout]:
     """The options, or else what the folder remembers. A bad one fails before anything is saved."""
     handout = handout_in(folder)
-    if args.lessons is not None:
-        handout = replace(handout, lessons=lesson_list(args.lessons))
-    if args.solutions is not None:
-        handout = replace(handout, solutions=args.solutions)
     if args.checks:
         load_instructors_checks(args.checks)
     else:
         load_folders_checks(folder)
+    if args.lessons is not None:
+        handout = replace(handout, lessons=lesson_list(args.lessons))
+    if args.solutions is not None:
+        handout = replace(handout, solutions=args.solutions)
     return args.lang or language_for(folder), handout
 
 

@@ -15,7 +15,9 @@ from toolcourse.lab.folder import copy_missing_lessons
 from toolcourse.lab.layout import LOCK, PREVIOUS
 from toolcourse.lab.reference import refresh_reference
 from toolcourse.lab.updating import update_copies
+from utils.exercises.registry import added_exercises
 from utils.layout import Handout
+from utils.lessons import find_lessons
 from utils.messages import tr
 from utils.settings import CourseError
 
@@ -54,7 +56,20 @@ def prepare(folder: Path, language: str, handout: Handout, checks: Path | None =
         return False
     if not handout.solutions:
         print(tr("This folder has no solutions. The course's repository and package have them."))
+    if checks and (unplaced := _tasks_with_no_lesson(handout)):
+        print(
+            tr(
+                "No cells were added for {exercises}. A task goes only into one of the "
+                "course's lessons that this folder has.",
+                exercises=", ".join(unplaced),
+            )
+        )
     return all(outcomes)
+
+
+def _tasks_with_no_lesson(handout: Handout) -> list[str]:
+    numbers = set(filter(handout.has, (lesson.stem[:2] for lesson in find_lessons())))
+    return [each.id for each in added_exercises() if each.task and each.id[:2] not in numbers]
 
 
 def _is_served(folder: Path) -> bool:
