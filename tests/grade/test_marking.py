@@ -83,6 +83,7 @@ def test_only_the_courses_own_check_decides(mark):
     assert statuses(result) == ["wrong", "error", "passed"]
     assert "For a price of 10000" in result.marks["01.1"].message
     assert "cell 7 raised SyntaxError" in result.marks["01.2"].message
+    assert result.marks["01.2"].message.endswith(" (line 1)")
 
 
 def test_a_crash_costs_only_its_own_cell_or_answer(mark):

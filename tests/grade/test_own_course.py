@@ -64,6 +64,14 @@ def test_an_instructors_checks_decide_and_a_learners_copy_of_them_does_not(tmp_p
     assert f"You have passed 1 of {total} exercises" in toolcourse(kim, "grade")
 
 
+def test_an_instructor_is_told_of_their_exercises_that_the_lessons_leave_out(tmp_path):
+    (tmp_path / "mine.py").write_text(CHECKS, encoding="utf-8")
+    toolcourse(tmp_path, "update", "kim", "--lessons", "01", "--checks", "mine.py")
+    command = ["grade", "kim", "--checks", "mine.py", "--lessons"]
+    assert "--lessons leaves unmarked: 90.1\n" in toolcourse(tmp_path, *command, "01")
+    assert "unmarked" not in toolcourse(tmp_path, *command, "01,90")
+
+
 def test_an_earlier_release_is_marked_on_what_it_set(tmp_path):
     """Its set-up cell no longer runs, one starter has changed since, and it had no 01.3."""
     old = todays_lesson(NOTEBOOKS_DIR / NAME)
@@ -79,4 +87,4 @@ def test_an_earlier_release_is_marked_on_what_it_set(tmp_path):
 
     assert (row.marks["01.1"].status, row.marks["01.3"].status) == ("passed", "not given")
     assert (row.passed, row.out_of) == (1, len(exercises_of("01")) - 1)
-    assert "it never had 01.3, which is not counted" in row.notes[0]
+    assert "it never had today's 01.3, which is not counted" in row.notes[0]

@@ -1,7 +1,6 @@
 """`toolcourse grade`: run learners' notebooks, and show which exercises pass."""
 
 import argparse
-import re
 import sys
 import tempfile
 from pathlib import Path
@@ -13,6 +12,7 @@ from toolcourse.grade.page import write_page
 from toolcourse.grade.plan import lesson_files, own_lessons
 from toolcourse.grade.report import class_report, progress_report, write_csv
 from toolcourse.lab.choices import lesson_list, load_instructors_checks
+from utils.exercises.registry import added_exercises
 from utils.layout import CHECKS, DEFAULT_FOLDER, folder_at_hand, handout_in, holds_solutions
 from utils.lessons import PATTERN
 from utils.settings import NOTEBOOKS_DIR, CourseError
@@ -73,7 +73,9 @@ def run(args: argparse.Namespace) -> int:
         checks = mine / CHECKS
     if checks:
         load_instructors_checks(checks)
-    lessons = [] if args.lessons is None else _lessons(args.lessons)
+    lessons = []
+    if args.lessons is not None:
+        lessons = list(lesson_list(args.lessons) or [*lesson_files(), *own_lessons()])
     if mine and not lessons:
         lessons = [*filter(handout_in(mine).has, lesson_files()), *own_lessons()]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -84,6 +86,9 @@ def run(args: argparse.Namespace) -> int:
         jobs = args.jobs or default_jobs()
         rows = grade(learners, args.timeout, jobs, lessons, checks)
     print(class_report(rows) if args.paths else progress_report(rows[0]))
+    unmarked = [each.id for each in added_exercises() if each.id[:2] not in lessons]
+    if args.checks and args.lessons and unmarked:
+        print(f"\nExercises of yours that --lessons leaves unmarked: {', '.join(unmarked)}")
     for path, write in ((args.csv, write_csv), (args.html, write_page)):
         if path:
             write(rows, path)
@@ -91,15 +96,6 @@ def run(args: argparse.Namespace) -> int:
     if len(rows) > 1 and not args.html:
         print("\nFor a page that shows who is stuck and on what, add --html class.html")
     return 0
-
-
-def _lessons(text: str) -> list[str]:
-    names = re.split(r"[,\s]+", text.strip(", "))
-    own = [name[:2] for name in names if name.partition("_")[0] in own_lessons()]
-    ours = [name for name in names if name.partition("_")[0] not in own]
-    if names == ["all"]:
-        return [*lesson_files(), *own_lessons()]
-    return [*(lesson_list(",".join(ours)) if ours else ()), *own]
 
 
 def _own_folder() -> Path:

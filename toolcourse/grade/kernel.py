@@ -1,6 +1,7 @@
 """A Jupyter kernel for code that may never end. Its outputs are not even received."""
 
 import ast
+import re
 import tempfile
 import threading
 import time
@@ -17,6 +18,8 @@ from toolcourse.kernels import started_kernel
 
 MAX_GIGABYTES = 2
 _SECONDS_TO_STOP = 5
+# A syntax error names the kernel's temporary file for the cell, which no learner has seen.
+_CELL_FILE = re.compile(r"(?<=\()\d+\.py, (?=line \d+\)$)")
 _OFFLINE = {
     "HF_HUB_OFFLINE": "1",
     "PIP_NO_INDEX": "1",  # `%pip install` would change the instructor's own environment
@@ -65,7 +68,8 @@ class Kernel:
             raise Lost(cause) if self._wait(_SECONDS_TO_STOP) is None else Stalled(cause)
         for part in (reply, *reply.get("user_expressions", {}).values()):
             if part["status"] != "ok":
-                raise Raised(f"raised {part.get('ename')}: {part.get('evalue')}")
+                cause = _CELL_FILE.sub("", str(part.get("evalue")))
+                raise Raised(f"raised {part.get('ename')}: {cause}")
         return reply
 
     def _wait(self, seconds: float) -> dict[str, Any] | None:

@@ -47,7 +47,7 @@ def _as_today(content: Any, lesson: str, result: Result) -> list[Cell]:
         if today is not content:
             cells = cells_of(today)
             result.marks |= dict.fromkeys(lacking, Mark("not given"))
-            left_out = f"; it never had {', '.join(sorted(lacking))}, which is not counted"
+            left_out = f"; it never had today's {', '.join(sorted(lacking))}, which is not counted"
             note = "from an earlier release, and graded as `toolcourse update` would leave it"
             result.notes.append(note + (left_out if lacking else ""))
             return cells
