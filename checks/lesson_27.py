@@ -13,6 +13,7 @@ from .probes import require, require_tool
 
 # Each of these ends by itself, so that an answer with no limits cannot hang the check.
 SLOW = "import time\nend = time.monotonic() + 1.8\nwhile time.monotonic() < end:\n    pass\n'done'"
+SLEEPY = "import time\ntime.sleep(0.05)\n'awake'"
 LARGE = "len('x' * 12_000_000)"
 
 
@@ -32,7 +33,7 @@ def _is_error(got: Any, words: str) -> bool:
     "A sandbox with no limits",
     hints=[
         "checkout takes limits=, a dictionary like LIMITS.",
-        "The keys are max_feed_duration_secs and max_memory.",
+        "The keys are max_feed_duration_secs, max_memory and max_total_sleep_secs.",
         "Put the with block inside try, and return a string from except MontyError as error.",
     ],
 )
@@ -74,6 +75,13 @@ def a_sandbox_with_no_limits(calculate: Any) -> None:
         _is_error(slow, ""),
         "A script that runs for 1.8 seconds gave {got!r}. Set max_feed_duration_secs to 1.",
         got=slow,
+    )
+    sleepy = _outcome(calculate, SLEEPY)
+    require(
+        _is_error(sleepy, ""),
+        "A script that sleeps gave {got!r}. Sleeping does not count as running, so it could "
+        "wait for ever. Set max_total_sleep_secs to 0.",
+        got=sleepy,
     )
 
 
@@ -189,6 +197,12 @@ def a_ration_of_calls(ration: Any) -> None:
                 "With most={most}, a call within the ration was refused. Allow exactly that many, "
                 "and start a new count in each call of ration.",
                 most=most,
+            ) from None
+        except (TypeError, ValueError) as error:
+            raise Wrong(
+                "double(4) or negate(number=7) raised {kind}. A script may give arguments by "
+                "position or by name, so take *args and **kwargs, and pass both on.",
+                kind=type(error).__name__,
             ) from None
         require(
             got == [8, -7],

@@ -19,7 +19,7 @@ class Upload:
 
 CALCULATE = """
 def calculate(code):
-    limits = dict(max_memory=10**7, max_feed_duration_secs=1.0)
+    limits = dict(max_memory=10**7, max_feed_duration_secs=1.0, max_total_sleep_secs=0)
     with Monty() as pool:
         with pool.checkout(limits=limits) as session:
             try:
@@ -63,6 +63,7 @@ ANSWERS = {
         "wrong": [
             (CALCULATE.replace("max_memory=10**7, ", ""), "Set max_memory"),
             (CALCULATE.replace(", max_feed_duration_secs=1.0", ""), "Set max_feed_duration_secs"),
+            (CALCULATE.replace(", max_total_sleep_secs=0", ""), "Set max_total_sleep_secs"),
             (CALCULATE.replace("except MontyError", "except MontyRuntimeError"), "every kind"),
             (CALCULATE.replace(" + lesson.report(error)", ""), "the error's message"),
             (CALCULATE.replace('f"{value}"', "value"), "expected the text"),
@@ -90,6 +91,8 @@ ANSWERS = {
             ),
             (RATION.replace("lend(one)", "one.func"), "through lend"),
             (RATION.replace("return lend", "lend"), "return the result"),
+            (RATION.replace("(one)(*args, **kwargs)", "(one)(*args)"), "pass both on"),
+            (RATION.replace(", **kwargs", ""), "pass both on"),
             (RAN_FIRST, "still ran"),
         ],
     },

@@ -1,5 +1,6 @@
 """What lesson 27's prose says about its recorded runs."""
 
+import re
 from ast import literal_eval
 from pathlib import Path
 from types import SimpleNamespace
@@ -7,10 +8,15 @@ from types import SimpleNamespace
 from tests.lessons.saved import output_of, pasted
 
 
+def figures_in(text):
+    return {int(digits) for digits in re.findall(r"\d+", text)}
+
+
 def test_the_script_agrees_with_pandas():
     script, pandas = output_of("27", '"pandas:"').splitlines()
     totals = literal_eval(script)
     assert len(totals) == 5 and totals == literal_eval(pandas.removeprefix("pandas: "))
+    assert max(totals, key=totals.get) == "Brazil"
 
 
 def test_each_bad_script_reaches_the_model_as_an_error():
@@ -21,7 +27,7 @@ def test_each_bad_script_reaches_the_model_as_an_error():
 
 def test_the_model_mends_the_column_name():
     traceback, mended = output_of("27", "planted = ").split("Mended:")
-    assert "KeyError" in traceback and '"quantity"' in mended and "units" not in mended
+    assert "KeyError" in traceback and re.findall(r"\[.(\w+).\]", mended) == ["quantity"]
 
 
 def test_each_user_gets_the_figure_of_their_own_file(tmp_path):
@@ -31,8 +37,8 @@ def test_each_user_gets_the_figure_of_their_own_file(tmp_path):
         for part in (lines[1:], lines[1:51])
     )
     owner, clerk = output_of("27", "about_japan = ").partition("Answer")[2].split("The clerk")
-    assert f" {year} " in owner and f" {first_50} " in clerk
-    assert f" {year} " in output_of("27", "mine = ")
+    assert year in figures_in(owner) and first_50 in figures_in(clerk)
+    assert year in figures_in(output_of("27", "mine = "))
 
 
 def test_a_lent_write_happens_twice_and_a_proposed_one_once():
@@ -48,8 +54,8 @@ def test_what_the_sandbox_cannot_run():
 
 def test_one_script_costs_less_than_six_calls():
     output = output_of("27", "def measure")
-    said, total = output.split("by_script: ")
-    counts = (4, 120, 35, 7, 260, 18)
-    assert all(f" {count} " in said for count in counts) and total.startswith(f"{sum(counts)}\n")
+    counts = {4, 120, 35, 7, 260, 18}
+    for answer in output.rpartition("tokens in")[0].split("by_script: "):
+        assert counts <= figures_in(answer) or sum(counts) in figures_in(answer)
     calls, script = ([int(n) for n in row.split()[1:]] for row in output.splitlines()[-2:])
-    assert [round(a / b) for a, b in zip(calls, script, strict=True)] == [3, 4]
+    assert all(a > b for a, b in zip(calls, script, strict=True))

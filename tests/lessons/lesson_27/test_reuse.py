@@ -92,7 +92,7 @@ def test_a_script_reaches_neither_our_file_nor_our_rows_nor_the_next_script(less
 
 
 def test_solve_reads_blocks_and_gives_up(lesson):
-    writer = BlockModel(turns=["Here:\n```python\nprint(x)\n```", "```\nprint(2)\n```\nDone."])
+    writer = BlockModel(turns=["Here:\n```python\nprint(x)\n```", "``` \r\nprint(2)\n```\nOK."])
     assert lesson.solve(writer, "?", "", lesson.run_script) == ("2", "print(2)")
     assert "NameError" in writer.requests[1][-1].text
     with pytest.raises(ToolException, match="3 attempts"):
@@ -132,6 +132,10 @@ def test_a_lent_tool_keeps_its_schema_and_its_secrets(lesson, caplog):
             lesson.run_script(f"print(fetch({arguments}))", functions={"fetch": lesson.lend(fetch)})
         assert words in str(caught.value) and "db-7" not in str(caught.value)
     assert "db-7" in caplog.text
+
+
+def test_a_script_can_look_up_150_products(lesson):
+    assert lesson.run_with_stock("print(sum(check_stock('laptop') for _ in range(150)))") == "600"
 
 
 @pytest.mark.parametrize("decision", ["reject", "yes?", {"type": "reject"}])
