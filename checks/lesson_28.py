@@ -71,7 +71,8 @@ def skills_for_managers_only(skill_tool: Any, Staff: Any) -> None:
                 **{**values, "got": refusal},
             )
             require(
-                allowed or got == refusal,
+                # A refusal may repeat the name that was asked for, which gives nothing away.
+                allowed or got == refusal.replace("juggling", name),
                 "A {role} who asks for {name!r} is told {got!r}, and an unknown name gets another "
                 "sentence. The difference shows that the skill exists.",
                 **values,

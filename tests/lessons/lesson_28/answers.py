@@ -18,7 +18,7 @@ def skill_tool(skills):
         mine = {k: v for k, v in skills.items() if runtime.context.role in v["roles"]}
         if name in mine:
             return "Steps: " + mine[name]["steps"]
-        return f"You may load {sorted(mine)}."
+        return f"There is no {name!r}. You may load {sorted(mine)}."
     return read_skill
 """
 

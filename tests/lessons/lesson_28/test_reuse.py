@@ -5,6 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import TodoListMiddleware, dynamic_prompt
+from langchain_core.messages import AIMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+from langgraph.checkpoint.memory import InMemorySaver
 
 import utils
 from checks.agent_probes import BlockModel
@@ -13,10 +16,11 @@ from utils import ScriptedModel
 
 CELLS = (
     *("def ask(", "def read_reviews(", "def work_on(", "def do_step(", "def load_skill("),
-    *("class Staff", "def briefing(", "def delegate(", "def make_deep_agent(", "def make_job("),
+    *("class Staff", "def briefing(", "def research(", "def make_deep_agent(", "def make_job("),
+    "def skill_file(",
 )
 COUNT = {"name": "check_stock", "args": {"product": "laptop"}}
-DELEGATE = {"name": "delegate", "args": {"task": "Count the laptops."}}
+RESEARCH = {"name": "research", "args": {"task": "Count the laptops."}}
 
 
 @pytest.fixture
@@ -29,7 +33,7 @@ def lesson_with(monkeypatch):
 
 
 def test_a_sub_agent_gets_only_the_task_and_returns_only_text(lesson_with):
-    model = BlockModel(turns=[DELEGATE, COUNT, "There are 4.", "Four."])
+    model = BlockModel(turns=[RESEARCH, COUNT, "There are 4.", "Four."])
     lesson = lesson_with(model)
     messages = lesson.ask(lesson.lead, "A secret.", lesson.Staff("Mina"))["messages"]
     assert [m.text for m in model.requests[1]] == [lesson.WORKER_PROMPT, "Count the laptops."]
@@ -37,9 +41,30 @@ def test_a_sub_agent_gets_only_the_task_and_returns_only_text(lesson_with):
 
 
 def test_a_stuck_sub_agent_is_a_failure_and_no_report(lesson_with):
-    lesson = lesson_with(ScriptedModel(turns=[DELEGATE, *[COUNT] * 4, "Sorry.", *[COUNT] * 4]))
+    lesson = lesson_with(ScriptedModel(turns=[RESEARCH, *[COUNT] * 4, "Sorry.", *[COUNT] * 4]))
     assert lesson.ask(lesson.lead, "Go.", lesson.Staff("Mina"))["messages"][2].status == "error"
-    assert "not finished" in lesson.do_step({"content": "Count."})["report"]
+    assert lesson.do_step({"content": "Count"})["report"].startswith("FAILED: Count.")
+
+
+def test_an_empty_report_is_a_failure(lesson_with):
+    lesson = lesson_with(ScriptedModel(turns=[RESEARCH, " ", "Sorry."]))
+    assert lesson.ask(lesson.lead, "Go.", lesson.Staff("Mina"))["messages"][2].status == "error"
+
+
+def test_parallel_tasks_on_a_saved_thread_each_start_from_nothing(lesson_with):
+    class Echo(ScriptedModel):
+        def _generate(self, messages, *args, **kwargs):
+            seen = "+".join(message.text for message in messages[1:])
+            return ChatResult(generations=[ChatGeneration(message=AIMessage(seen))])
+
+    lesson = lesson_with(Echo(turns=[]))
+    a, b, c = ({"name": "research", "args": {"task": task}} for task in "abc")
+    lead = ScriptedModel(turns=[[a, b], "Done.", c, "Done."])
+    agent = create_agent(lead, [lesson.research], checkpointer=InMemorySaver())
+    for _ in range(2):
+        thread = {"configurable": {"thread_id": "one"}}
+        result = agent.invoke({"messages": ["Go."]}, thread, context=lesson.Staff("Mina"))
+    assert [m.text for m in result["messages"] if m.type == "tool"] == ["a", "b", "c"]
 
 
 def test_users_at_once_get_their_own_prompt_and_model(lesson_with):
@@ -79,6 +104,15 @@ def test_the_deep_agent_has_one_sub_agent_and_stops_at_its_limit(lesson_with):
     agent = lesson.make_deep_agent(lead, create_agent(helper))
     agent.invoke({"messages": ["Go."]}, {"recursion_limit": 60})
     assert len(lead.requests) == len(helper.requests) == 8
+
+
+def test_a_skill_of_ones_own_reaches_the_deep_agents_menu(lesson_with):
+    lesson, lead = lesson_with(ScriptedModel(turns=[])), ScriptedModel(turns=["."])
+    skill = {"description": '환불: what to do with a "return"', "steps": "Use form R-2."}
+    files = {"/skills/returns/SKILL.md": lesson.skill_file("returns", skill)}
+    lesson.make_deep_agent(lead, lesson.worker).invoke({"messages": ["Go."], "files": files})
+    prompt = lead.requests[0][0].text
+    assert skill["description"] in prompt and "R-2" not in prompt
 
 
 def test_a_stuck_sub_agent_does_not_end_the_deep_agents_run(lesson_with):
