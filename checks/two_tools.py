@@ -30,7 +30,8 @@ class ChattyModel(WatchedModel):
     def _generate(self, *args: Any, **kwargs: Any) -> ChatResult:
         result = super()._generate(*args, **kwargs)
         message = result.generations[0].message
-        message.content = message.content or "Let me look."
+        if getattr(message, "tool_calls", None):
+            message.content = message.content or "Let me look."
         return result
 
 
