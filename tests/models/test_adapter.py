@@ -125,10 +125,78 @@ def test_a_later_step_is_asked_the_same_whether_or_not_its_plan_was_kept():
         ("a(x=1) * 3", ["a", "b"], "Goal: the goal\n"),
         ("b(x=a(x=1) * 3)", ["a", "b"], "Goal: the goal\n"),
         ("a(x=b(y=", [], "Next: b\n"),
+        ('a(x=1)["p"] * a(x=1)["q"]', ["a"], "Next: arithmetic\n"),
+        ("if a(x=1) < 3: b(y=c(z=2))", [], "Next: a\n"),
+        ('if a(x="k: v") < 3: b(y=2)', ["a"], 'Next: test a(x="k: v") < 3\n'),
+        ("b(y=2) if a(x=1) < 3 else None", ["a"], "Next: test a(x=1) < 3\n"),
+        ("if a(x=c(z=1)) < 3: b(y=2)", ["c"], "Next: a\n"),
+        ("if a(x=1) < 3: b(y=2)", ["a", "b"], "Goal: the goal\n"),
+        ('a(x="if b(")', ["a"], "Goal: the goal\n"),
+        ("a(x=ask_user(), y=ask_user())", [], "Next: ask_user\n"),
+        ("a(x=1), wish(...)", [], "Next: there is no such function\n"),
     ],
 )
 def test_the_reminder_follows_the_models_own_plan(code, called, reminder):
     assert plans.reminder(f"Goal: the goal\nPlan: {code}\n", called) == reminder
+
+
+def planning(code):
+    return PLAN.replace("None", code)
+
+
+def test_a_question_is_an_ordinary_answer():
+    engine = ScriptedEngine(planning("pay(amount=ask_user())"), "Ask in English:", "How much?")
+    reply = ask(engine, tools=[PAY])
+    assert (reply.content, reply.tool_calls, reply.finish_reason) == ("How much?", [], "stop")
+    assert engine.bodies[1]["prompt"].endswith("Next: ask_user\n")
+    assert "ask_user" not in engine.bodies[1]["grammar"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"tools": [PAY], "tool_choice": "required"},
+        {"tools": [PAY], "response_format": {"type": "json_object"}},
+        {"tools": [PAY, tool("ask_user", question="string")]},
+    ],
+)
+def test_it_is_not_offered_a_question_that_the_caller_could_not_take(options):
+    engine = ScriptedEngine(planning("pay(amount=5)"), "Call: pay {}")
+    ask(engine, **options)
+    assert "ask_user()" not in engine.bodies[0]["prompt"].removeprefix(prompt.EXAMPLES)
+    assert "Ask in" not in engine.bodies[1]["grammar"]
+
+
+@pytest.mark.parametrize(
+    ("said", "code", "doubted"),
+    [
+        ("Pay 81.", "pay(amount=1)", ["amount"]),
+        ("Price the alloy.", 'get_price(symbol="A")', ["symbol"]),
+        ("Pay 1,500.", "pay(amount=1500)", []),
+        ("aapl은 얼마예요?", 'get_price(symbol="AAPL")', []),
+        ("Price it.", 'get_price(symbol="")', ["symbol"]),
+        ("Buy it.", "pay(amount=2), get_price(symbol="XY1")", ["symbol", "amount"]),
+        ("Pay for KO.", 'pay(amount=get_price(symbol="KO"), note="amount=3, thanks")', []),
+    ],
+)
+def test_it_thinks_twice_about_each_required_value_that_nobody_gave(said, code, doubted):
+    engine = ScriptedEngine(planning(code), *['="'] * len(doubted), "Call: pay {}")
+    reply = ask(engine, [{"role": "user", "content": said}], tools=[PAY, PRICE])
+    assert [body["prompt"].rpartition("(")[2] for body in engine.bodies[1:-1]] == doubted
+    assert reply.thought == planning(code).strip()  # it stood by them
+
+
+def test_a_code_that_was_planned_without_its_quotes_gets_them():
+    engine = ScriptedEngine(planning("get_price(symbol=5930), pay(amount=5930)"), "Call: pay {}")
+    reply = ask(engine, [{"role": "user", "content": "5930"}], tools=[PAY, PRICE])
+    assert reply.thought.endswith('get_price(symbol="5930"), pay(amount=5930)')
+
+
+def test_a_second_thought_changes_the_plan_and_the_model_may_still_call():
+    texts = planning("pay(amount=9), pay(amount=7)"), "=7", "=ask_user()", 'Call: pay {"amount": 9}'
+    reply = ask(ScriptedEngine(*texts), tools=[PAY])
+    assert reply.thought.endswith("Plan: pay(amount=ask_user()), pay(amount=7)")
+    assert reply.tool_calls == [{"name": "pay", "arguments": '{"amount": 9}'}]
 
 
 def test_a_call_that_was_cut_short_is_passed_on_as_it_is():
@@ -166,6 +234,7 @@ def test_the_log_puts_results_in_the_order_of_their_calls():
     calls = calling(("a", "get_price", '{"symbol": "A"}'), ("b", "get_price", '{"symbol": "B"}'))
     system = {"role": "system", "content": [{"type": "text", "text": "Be brief."}]}
     assert log_of([system, QUESTION, calls, result("b", "2"), result("a", "1")], [PRICE]) == (
+        "New conversation, with another user. Nothing above applies.\n"
         "Functions:\nget_price(symbol: string): Get a price.\n\n"
         f"Instructions: Be brief.\nMessage: Hello?\n{PLAN}"
         'Call: get_price {"symbol": "A"}\nCall: get_price {"symbol": "B"}\n'
@@ -179,7 +248,7 @@ def test_no_text_can_pass_for_a_line_of_the_log(pieces):
     text = "x" + "".join(pieces)
     messages = [{"role": "user", "content": text}, calling(("1", "pay", "{}")), result("1", text)]
     log = log_of(messages, [tool("pay", text)])
-    labels = [line.split(":")[0] for line in log.splitlines() if line and line[0] != " "]
+    labels = [line.split(":")[0] for line in log.splitlines()[1:] if line and line[0] != " "]
     plan = ["Language", "Given", "Goal", "Plan"]
     assert labels == ["Functions", "pay()", "Message", *plan, "Call", "Result of pay", "Goal"]
     assert "<|" not in log
@@ -197,7 +266,7 @@ def test_a_nested_schema_is_written_short_with_its_descriptions():
         parts: list[Part] = Field(description="What to order.")
 
     function = {"name": "order", "description": "Order.", "parameters": Order.model_json_schema()}
-    assert log_of([QUESTION], [{"function": function}]).splitlines()[1:4] == [
+    assert log_of([QUESTION], [{"function": function}]).splitlines()[2:5] == [
         'order(parts: [{kind: "bolt" | "너트", count?: integer, inside?: [Part] | null}]): Order.',
         "  parts: What to order.",
         "  count: How many. Default: 1. Maximum: 9.",
@@ -225,5 +294,5 @@ def test_what_it_cannot_do_is_refused(request_, words):
 
 def test_the_adapter_stays_short_enough_to_read():
     folder = Path(adapter.__file__).parent
-    names = ("adapter.py", "grammar.py", "legacy.py", "plans.py", "prompt.py")
-    assert sum(len((folder / name).read_bytes().splitlines()) for name in names) < 400
+    names = ("adapter.py", "grammar.py", "legacy.py", "planning.py", "plans.py", "prompt.py")
+    assert sum(len((folder / name).read_bytes().splitlines()) for name in names) < 520

@@ -14,13 +14,19 @@ NAME = r"[A-Z][A-Za-z]+(?: [A-Z][a-z]+)*"
 
 
 def distinctive_terms():
-    """The examples' ids, function names and proper names. A month can be read off any date."""
+    """The examples' ids, function names and proper names. A month can be read off any date.
+
+    ask_user is offered with every request, so a plan may name it.
+    """
     said = "\n".join(re.findall(r"(?m)^(?:Message|Result of \w+|Answer in \w+): (.*)", EXAMPLES))
     ids = re.findall(r"\b(?:[A-Z]|\d+)-\d+\b", EXAMPLES)
     functions = re.findall(r"(?m)^(\w+_\w+)\(", EXAMPLES)
     within_a_sentence = re.findall(rf'(?:(?<=[a-z,] )|(?<=")){NAME}', said)
     a_whole_result = re.findall(rf"(?m)^{NAME}$", said)
-    return {*ids, *functions, *within_a_sentence, *a_whole_result} - set(calendar.month_name)
+    return {*ids, *functions, *within_a_sentence, *a_whole_result} - {
+        *calendar.month_name,
+        "ask_user",
+    }
 
 
 def leaks(request, response):
@@ -37,9 +43,9 @@ TERMS = distinctive_terms()
 
 
 def test_a_leak_is_found_unless_the_request_had_it_too():
-    reply = {"thought": 'Plan:\nday_rate(account="H-52") for Oh Minji, on Moon Tiger'}
-    assert {"H-52", "Moon Tiger", "Oh Minji", "day_rate"} <= set(leaks("My order?", reply))
-    assert leaks("My account is H-52.", "It is on H-52.") == []
+    reply = {"thought": 'Plan:\nday_rate(sailing="F-12") for Oh Minji, on Wolf Hall'}
+    assert {"F-12", "Wolf Hall", "Oh Minji", "day_rate"} <= set(leaks("My order?", reply))
+    assert leaks("My seat is F-12.", "You have F-12.") == []
 
 
 @pytest.mark.parametrize(

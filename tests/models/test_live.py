@@ -27,11 +27,14 @@ from langgraph.prebuilt import ToolNode, tools_condition
 from langgraph.types import Command
 from pydantic import BaseModel
 
+from toolcourse.evaluate.conversations import wording
 from utils import get_embeddings, get_model
 from utils.models import recordings
 from utils.models.answering import choose_answerer
 from utils.models.embedded.catalogue import CHAT, CONTEXT_TOKENS
 from utils.models.embedded.download import ensure_on_disk
+from utils.models.embedded.keeper import CHAT_ENGINE
+from utils.models.embedded.prompt import EXAMPLES
 from utils.models.exchange import Listener
 from utils.settings import RECORDINGS_DIR, CourseError
 
@@ -76,6 +79,32 @@ def test_an_agent_chains_two_calls_and_answers_in_the_same_language(model, quest
     assert bool(re.search("[가-힣]", messages[-1].text)) == korean
     assert "get_farm" in messages[1].additional_kwargs["reasoning_content"]
     assert messages[-1].response_metadata["model_name"] == f"{CHAT.name} (live)"
+
+
+@pytest.mark.parametrize(
+    ("said", "given"),
+    [("Sell my goat.", "Its tag is G-417."), ("제 염소를 팔아 주세요.", "G-417이에요.")],
+)
+def test_a_write_that_lacks_its_id_is_asked_about_and_then_made(model, said, given):
+    sold = []
+
+    @tool
+    def sell_goat(tag: str) -> str:
+        """Sell the goat that has this ear tag."""
+        sold.append(tag)
+        return "Sold."
+
+    agent = create_agent(model, [sell_goat]).with_config(recursion_limit=6)
+    asked, question = agent.invoke({"messages": said})["messages"]
+    assert wording.asks(question.text) and not sold
+    answer = agent.invoke({"messages": [asked, question, given]})["messages"][-1]
+    assert sold == ["G-417"]
+    assert {wording.language_of(m.text) for m in (question, answer)} == {wording.language_of(said)}
+
+
+def test_the_examples_leave_6000_tokens(model):
+    with CHAT_ENGINE.using(ensure_on_disk(CHAT), Listener()) as engine:
+        assert CONTEXT_TOKENS - engine.resume(EXAMPLES, Listener()) >= 6000
 
 
 def test_an_edited_payment_is_reported_as_it_ran(model):
@@ -169,7 +198,7 @@ def test_stop_words_limits_and_usage(model):
 
 def test_too_long_a_conversation_is_refused(model):
     with pytest.raises(ContextOverflowError, match=f"maximum context length is {CONTEXT_TOKENS}"):
-        model.invoke("goat " * 7000)
+        model.invoke("goat " * CONTEXT_TOKENS)
 
 
 def test_concurrent_calls_get_their_own_answers(model):

@@ -8,6 +8,7 @@ import json
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import version
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,8 @@ _FUNCTIONS = [
 ]
 _TOOLS = [{"type": "function", "function": function} for function in _FUNCTIONS]
 _AS_JSON = {"type": "json_schema", "json_schema": {"name": "answer", "schema": _SCHEMA}}
-_PLAN = "Language: English\nGiven: a name\nGoal: a sum\nPlan: outer(name=inner()) + 1\n"
+_NOTES = "Language: English\nGiven: a name\nGoal: a sum\nPlan: "
+_PLANS = ("outer(name=inner()) + 1", 'if inner() > 1: outer(name="unsaid")', "other(...)")
 
 
 def _called(*names: str) -> list[Json]:
@@ -69,6 +71,7 @@ REQUESTS: list[Json] = [
 class _Eavesdropper:
     """Stands where the engine does, and notes what it is sent."""
 
+    plan: str
     sent: list[Json] = field(default_factory=list)
 
     def resume(self, opening: str, listener: Listener) -> int:
@@ -76,7 +79,8 @@ class _Eavesdropper:
 
     def complete(self, body: Json, listener: Listener) -> Reply:
         self.sent.append(body)
-        return Reply(content=_PLAN if "Plan:" in body.get("grammar", "") else "Answer in English:")
+        planning = "Plan:" in body.get("grammar", "")
+        return Reply(content=f"{_NOTES}{self.plan}\n" if planning else "Answer in English:")
 
 
 @cache
@@ -100,12 +104,12 @@ def made_with() -> Json:
 
 def what_is_sent() -> list[Json]:
     """Each prompt, grammar and sampling option that the engine gets for `REQUESTS`."""
-    engine: Any = _Eavesdropper()
-    for request in REQUESTS:
+    engines: list[Any] = [_Eavesdropper(plan) for plan in _PLANS]
+    for engine, request in product(engines, REQUESTS):
         plans.forget()
         adapter.reply_to(request, engine, Listener())
     plans.forget()
-    return list(engine.sent)
+    return [body for engine in engines for body in engine.sent]
 
 
 def _quantised(kind: str) -> str:

@@ -8,14 +8,13 @@ import re
 from utils.models.embedded import grammar, plans, prompt
 from utils.models.embedded.engine import Engine
 from utils.models.embedded.legacy import modernise
+from utils.models.embedded.planning import ASK_USER, make_plan
 from utils.models.exchange import Json, Listener, Refused, Reply
 
 PLAN_TOKENS = 400
 STEP_TOKENS = 1024  # for a check and its calls
 ANSWER_TOKENS = 512  # unless the request sets a limit
-# The model is too ready to use a tool that is merely near the subject. This makes the plan of
-# calling nothing about 3.5 times as likely, whatever the tools are.
-RESTRAINT = [[" None", 1.25]]
+_LOG_LINES = ("\nNext:", "\nCall:")  # an answer ends where the model would go on with the log
 _SAMPLING = ("temperature", "top_p", "seed", "frequency_penalty", "presence_penalty")
 
 
@@ -37,18 +36,24 @@ def reply_to(request: Json, engine: Engine, listener: Listener) -> Reply:
         reply.completion_tokens += written.completion_tokens
         return written.content or ""
 
+    def write_plan(begun: str, **options: object) -> str:
+        return write(text + begun, PLAN_TOKENS, quietly, **options)
+
     if tools or any(message["role"] == "tool" for message in messages):
         examples = engine.resume(prompt.EXAMPLES, listener)
-        text, since = prompt.with_tools(messages, tools)
-        rules = grammar.for_plan(tools, choice == "required")
-        if not (since and (plan := plans.recall(text + rules))):
-            plan = write(text, PLAN_TOKENS, quietly, grammar=rules, logit_bias=RESTRAINT)
-            plans.keep(text + rules, plan)
+        required, names = choice == "required", [tool["name"] for tool in tools]
+        may_ask = bool(tools) and not (required or schema or ASK_USER["name"] in names)
+        offered = [*tools, ASK_USER] if may_ask else tools
+        text, since = prompt.with_tools(messages, offered)
+        key = text + grammar.for_plan(offered, required)
+        if not (since and (plan := plans.recall(key))):
+            said = prompt.said(messages[: len(messages) - len(since)])
+            plans.keep(key, plan := make_plan(write_plan, offered, required, said))
         if since:  # the plan counts as output only at the step that it was first written for
             reply = Reply()
         text += prompt.progress(plan, since)
         parallel = request.get("parallel_tool_calls") is not False
-        rules = grammar.for_step(tools, choice == "required", parallel, check=bool(since))
+        rules = grammar.for_step(tools, required, parallel, check=bool(since), ask=may_ask)
         step = write(text, STEP_TOKENS, quietly, grammar=rules)
         check = step.partition("\n")[0] + "\n" if since else ""
         reply.thought, reply.tool_calls = (check or plan).strip(), _calls(step)
@@ -60,7 +65,7 @@ def reply_to(request: Json, engine: Engine, listener: Listener) -> Reply:
         text = prompt.chat(messages, schema)
 
     limit = request.get("max_completion_tokens") or request.get("max_tokens") or ANSWER_TOKENS
-    stop = request.get("stop") or []
+    stop = [*(request.get("stop") or []), *(_LOG_LINES if examples else ())]
     shape = {} if schema is None else {"grammar": grammar.for_json(schema)}
     reply.content = write(text, limit, listener, stop=stop, **shape)
     return reply

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from utils.settings import get_settings
 
-CONTEXT_TOKENS = 6144  # with the worked examples; more would push three notebooks past 4 GB
+CONTEXT_TOKENS = 9984  # the worked examples, and over 6,000 for a conversation with tools
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """What the model may write, in llguidance's notation. Every tool is treated alike."""
 
 import json
-import re
 from typing import Any
 
+from utils.models.embedded.plans import NUMBER, STRING, WORD
 from utils.models.exchange import Json
 
 # Ranges and patterns are left to the tool: forcing 150 under a maximum of 100 would turn it into
@@ -13,31 +13,69 @@ _SCHEMAS = ("anyOf", "oneOf", "allOf", "items", "prefixItems", "additionalProper
 _MAPS_OF_SCHEMAS = ("properties", "$defs", "definitions")
 _SPACING = {"item_separator": ", ", "key_separator": ": ", "whitespace_flexible": False}
 _LINE = '/ [^\\n]{1,500}/ "\\n"'
-_LANGUAGE = "/ [A-Z][a-z]{2,15}/"
+_LANGUAGE = "/ \\p{L}{2,16}/"
+_PYTHON = rf"""
+steps: step (", " step)* (" if " test " else None"?)?
+step: ("if " test ": ")? found (SIGN value)?
+test: "not "? found (SIGN value)? ((" and " | " or ") test)?
+found: call ("[" (STRING | NUMBER) "]")*
+value: term (SIGN term)*
+term: found | STRING | NUMBER | WORD | "(" value ")" | list | dict
+list: "[" (value (", " value)*)? "]"
+dict: "{{" (STRING ": " value (", " STRING ": " value)*)? "}}"
+SIGN: / ([-+*\/%<>]|[<>=!]=) /
+NUMBER: /{NUMBER}/
+STRING: /{STRING}/
+WORD: /{WORD}/"""
 
 
 def for_plan(tools: list[Json], required: bool) -> str:
-    """A language, a goal, and a line of Python in which only the tools can be called."""
-    call = "|".join(_opening(tool) for tool in tools)
-    piece = rf'{call}|"([^"\\\n]|\\.)*"|[a-zA-Z_0-9]+[^a-zA-Z_0-9("\n]|[0-9]|[^a-zA-Z_0-9"\n]'
-    calls = f"({call})({piece})*"
-    code = "None" if not tools else calls if required else f"None|{calls}"
-    lines = f'"Language:" {_LANGUAGE} "\\nGiven:" {_LINE} "Goal:" {_LINE} "Plan:" / ({code})/ "\\n"'
-    return f"%llguidance {{}}\nstart: {lines}"
+    """Three notes, and a line of Python.
+
+    It may end at a function that the model only wishes for. Held to real names, the model would
+    turn set_price into the nearest one, such as set_stock.
+    """
+    notes = f'"Language:" {_LANGUAGE} "\\nGiven:" {_LINE} "Goal:" {_LINE}'
+    any_plan = '"None" | steps | (step ", ")* WISH "...)"'
+    code = '"None"' if not tools else "steps" if required else any_plan
+    start = f'start: {notes} "Plan: " ({code}) "\\n"'
+    names = " | ".join(json.dumps(tool["name"]) for tool in tools)
+    wish = f'WISH: (/[a-z][a-zA-Z0-9_]{{2,60}}/ & ~({names} | /if.*/)) "("'
+    return _lark(start, wish, _calls(tools), _PYTHON) if tools else _lark(start)
 
 
-def _opening(tool: Json) -> str:
-    """A pattern for the start of a planned call, which names one of the tool's own arguments."""
+def for_second_thought(tools: list[Json], value: str) -> str:
+    """After an argument's name: how `value` began, or a call that finds it."""
+    same = json.dumps(value[0] if value.startswith('"') else value)
+    return _lark(f'start: "=" ({same} | call)', _calls(tools), _PYTHON)
+
+
+def _lark(*rules: str) -> str:
+    return "\n".join(["%llguidance {}", *rules])
+
+
+def _calls(tools: list[Json]) -> str:
+    return f"call: {' | '.join(map(_planned_call, tools))}"
+
+
+def _planned_call(tool: Json) -> str:
+    """Every required argument is named, so that a value which is missing has to be faced."""
     schema = tool.get("parameters") or {}
-    firsts = [re.sub(r"\W", ".", name) + "=" for name in schema.get("properties", {})]
-    firsts += [] if firsts and schema.get("required") else ["[)]"]
-    return rf"{tool['name']}\(({'|'.join(firsts)})"
+    named = {name: f"{json.dumps(name + '=')} value" for name in schema.get("properties", {})}
+    needed = [named.pop(name) for name in list(named) if name in (schema.get("required") or ())]
+    optional = f"({' | '.join(named.values())})"
+    more = f'(", " {optional})*' if named else ""
+    arguments = f' {more} ", " '.join(needed) + f" {more}"
+    if named:
+        arguments = f'({optional} ", ")* {arguments}' if needed else f"({optional} {more})?"
+    return f'{json.dumps(tool["name"] + "(")} {arguments} ")"'
 
 
-def for_step(tools: list[Json], required: bool, parallel: bool, check: bool) -> str:
+def for_step(tools: list[Json], required: bool, parallel: bool, check: bool, ask: bool) -> str:
     """If there are results to `check`, a line on them. Then calls, or the opening of an answer."""
     calls = '"Call: " call ("\\nCall: " call)*' if parallel else '"Call: " call'
-    answer = f'"Answer in" {_LANGUAGE} ":"'
+    opening = '("Answer in" | "Ask in")' if ask else '"Answer in"'
+    answer = f'{opening} {_LANGUAGE} ":"'
     choices = answer if not tools else calls if required else f"{calls} | {answer}"
     rules = [f'start: "Check:" {_LINE} ({choices})' if check else f"start: {choices}"]
     if tools:
@@ -46,7 +84,7 @@ def for_step(tools: list[Json], required: bool, parallel: bool, check: bool) -> 
     for n, tool in enumerate(tools):
         schema = {"type": "object", "properties": {}, **(tool.get("parameters") or {})}
         rules.append(f"args{n}: {_json(schema)}")
-    return "\n".join(["%llguidance {}", *rules])
+    return _lark(*rules)
 
 
 def for_json(schema: Json) -> str:

@@ -6,7 +6,9 @@ Nothing here is enforced. The model reads the reminder, and may call anything or
 import re
 
 KEPT = 64
-_STRING = r""""(?:[^"\\]|\\.)*"|'[^']*'"""
+STRING = r'"(?:[^"\\\n]|\\.)*"'
+NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+)?"
+WORD = r"[A-Z][A-Za-z0-9-]{0,40}|true|false"  # a code is often planned without its quotes
 # A client sends no thoughts back. A plan that is not here is written again, which only costs time.
 _plans: dict[str, str] = {}
 
@@ -27,19 +29,31 @@ def forget() -> None:
 
 def reminder(plan: str, called: list[str]) -> str:
     """The innermost part of the plan that is still to do, or else the plan's goal again."""
-    code = re.sub(_STRING, "", plan.partition("\nPlan:")[2])
+    written = plan.partition("\nPlan:")[2].rstrip()
+    code = re.sub(STRING, lambda string: "_" * len(string[0]), written)
+    if code.endswith("(...)"):
+        return "Next: there is no such function\n"
+    condition = re.search(r"\bif (.+?)(?::| else |$)", code)
+    tested = range(*condition.span(1)) if condition else range(0)
 
-    def depth(found: re.Match[str]) -> int:
-        return code.count("(", 0, found.start()) - code.count(")", 0, found.start())
+    def urgency(found: re.Match[str]) -> tuple[bool, int]:
+        at = found.start()
+        return at in tested, code.count("(", 0, at) - code.count(")", 0, at)
 
-    left = sorted(re.finditer(r"(\w[\w-]*)\(", code), key=depth, reverse=True)
-    on_plan = False
+    def text(call: re.Match[str]) -> str:
+        return written[call.start() : call.end(2)]
+
+    left = sorted(re.finditer(r"(\w[\w-]*)\((?=([^)]*))", code), key=urgency, reverse=True)
+    last = None  # the latest call, if it was planned
     for name in called:
-        made = [call for call in left if call[1] == name]
-        if on_plan := bool(made):
-            left.remove(made[0])
+        if last := next((call for call in left if call[1] == name), None):
+            left = [call for call in left if text(call) != text(last)]  # one result serves twice
+    if last and last.start() in tested and not any(call.start() in tested for call in left):
+        return f"Next: test {written[tested.start : tested.stop]}\n"
     if left:
-        return f"Next: {', '.join(call[1] for call in left if depth(call) == depth(left[0]))}\n"
-    if on_plan and any(depth(sign) == 0 for sign in re.finditer(r" [-+*/] ", code)):
+        names = [call[1] for call in left if urgency(call) == urgency(left[0])]
+        one_question = set(names) == {"ask_user"}  # however many values it is for
+        return f"Next: {', '.join(names[:1] if one_question else names)}\n"
+    if last and any(urgency(sign)[1] == 0 for sign in re.finditer(r" [-+*/] ", code)):
         return "Next: arithmetic\n"
     return "".join(re.findall(r"^Goal:.*\n", plan, re.MULTILINE)) if called else ""

@@ -10,6 +10,7 @@ from utils.models.embedded import plans
 from utils.models.exchange import Json, Refused
 
 _ADVICE = ("default", "minimum", "maximum", "format", "pattern")
+_AFRESH = "New conversation, with another user. Nothing above applies."
 _ASSISTANT = "<|im_start|>assistant\n<think>\n\n</think>\n"  # with its long thinking mode off
 
 
@@ -28,7 +29,7 @@ EXAMPLES = _examples(Path(__file__).with_name("examples.txt").read_text(encoding
 def with_tools(messages: list[Json], tools: list[Json]) -> tuple[str, list[Json]]:
     """The prompt as far as the user's last message, and the messages that have come since."""
     system, turns = _split(messages)
-    lines = ["Functions:", *(line for tool in tools for line in _describe(tool)), ""]
+    lines = [_AFRESH, "Functions:", *(line for tool in tools for line in _describe(tool)), ""]
     lines += [_line("Instructions", text) for text in system]
     asked = max((n + 1 for n, turn in enumerate(turns) if turn["role"] == "user"), default=0)
     text = EXAMPLES + _turn("system", "\n".join(lines)) + _log(turns[:asked]) + _ASSISTANT
@@ -42,6 +43,11 @@ def progress(plan: str, since: list[Json]) -> str:
         return text
     reminder = plans.reminder(plan, list(_names(since).values()))
     return text + _log(since).removeprefix(_ASSISTANT) + _ASSISTANT + reminder
+
+
+def said(messages: list[Json]) -> str:
+    """The instructions, messages, results and answers, with no labels."""
+    return "\n".join(_text(message) for message in messages)
 
 
 def json_answer(schema: Json) -> str:
