@@ -183,7 +183,8 @@ def _play(
 
     model = WatchedModel(turns=[*([{"name": name} for name in turn] for turn in turns), "Done."])
     agent = create_agent(model, [toy_tool(name) for name in names], middleware=middleware)
-    messages = agent.invoke({"messages": [*earlier, HumanMessage("Go.")]}, {"recursion_limit": 40})
+    start: Any = {"messages": [*earlier, HumanMessage("Go.")]}
+    messages = agent.invoke(start, {"recursion_limit": 40})
     offered = [sorted(tool.name for tool in sent.get("tools", [])) for sent in model.options]
     return offered, ran, messages["messages"]
 

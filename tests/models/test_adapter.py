@@ -96,11 +96,11 @@ def test_a_name_or_a_result_changes_nothing_but_its_own_text(name, said):
 
 def test_only_the_answer_is_streamed_and_limited():
     engine, heard = ScriptedEngine(PLAN, "Answer in Korean:", "안녕하세요"), []
-    reply = ask(engine, listener=Listener(heard.append), tools=[PRICE], stop="!", max_tokens=9)
+    reply = ask(engine, listener=Listener(heard.append), tools=[PRICE], stop="!?", max_tokens=9)
     assert (reply.thought, reply.content, heard) == (PLAN.strip(), "안녕하세요", ["안녕하세요"])
     assert (reply.prompt_tokens, reply.completion_tokens) == (30, 15)
     _, step, answer = engine.bodies
-    assert "stop" not in step and "!" in answer["stop"] and answer["n_predict"] == 9
+    assert "stop" not in step and "!?" in answer["stop"] and answer["n_predict"] == 9
     assert answer["prompt"] == step["prompt"] + "Answer in Korean:"
 
 
@@ -175,7 +175,7 @@ def test_it_is_not_offered_a_question_that_the_caller_could_not_take(options):
         ("Pay 1,500.", "pay(amount=1500)", []),
         ("aapl은 얼마예요?", 'get_price(symbol="AAPL")', []),
         ("Price it.", 'get_price(symbol="")', ["symbol"]),
-        ("Buy it.", "pay(amount=2), get_price(symbol="XY1")", ["symbol", "amount"]),
+        ("Buy it.", 'pay(amount=2), get_price(symbol="XY1")', ["symbol", "amount"]),
         ("Pay for KO.", 'pay(amount=get_price(symbol="KO"), note="amount=3, thanks")', []),
     ],
 )

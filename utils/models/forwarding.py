@@ -70,8 +70,6 @@ class LiveModel(Answerer):
         """Its own API: the one in OpenAI's format cannot set the size of the context."""
         asked = modernise(self.request)
         options = {name: asked[name] for name in _OLLAMA_OPTIONS if asked.get(name) is not None}
-        if isinstance(options.get("stop"), str):
-            options["stop"] = [options["stop"]]
         options["num_ctx"] = providers.OLLAMA_CONTEXT
         if limit := asked.get("max_completion_tokens") or asked.get("max_tokens"):
             options["num_predict"] = limit

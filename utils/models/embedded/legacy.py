@@ -15,6 +15,8 @@ def modernise(request: Json) -> Json:
         name = choice["function"]["name"]
         modern["tools"] = [tool for tool in modern["tools"] if tool["function"]["name"] == name]
         modern |= {"tool_choice": "required", "parallel_tool_calls": False}
+    if isinstance(modern.get("stop"), str):
+        modern["stop"] = [modern["stop"]]
     modern["messages"] = [_modern_message(message) for message in modern["messages"]]
     return modern
 
