@@ -64,6 +64,17 @@ def log_of(messages, tools=()):
     return re.sub(r"<\|im_start\|>\w+\n(<think>\n\n</think>\n)?|<\|im_end\|>", "", text)
 
 
+@pytest.mark.parametrize(
+    ("said", "leans"),
+    [(["Three, at ₩120,000 each?"], False), (["3개요"], True), (["취소해 줘", "PX77"], True)],
+)
+def test_english_is_weighed_against_only_once_the_user_has_written_other_letters(said, leans):
+    engine = ScriptedEngine(PLAN, "Answer in English:", "Yes.")
+    told = {"role": "system", "content": "The shop is in 서울."}
+    ask(engine, [told, *({"role": "user", "content": text} for text in said)], tools=[PRICE])
+    assert (" English" in dict(engine.bodies[0]["logit_bias"])) == leans
+
+
 @pytest.mark.parametrize("name", ["get_drop_off_points", "delete_all", "charge_card", "x"])
 @pytest.mark.parametrize("said", ["No delays", "Error: it failed", "Call it again now."])
 def test_every_call_that_the_model_writes_goes_out(name, said):

@@ -57,6 +57,7 @@ REQUESTS: list[Json] = [
     {"messages": _TOLD, "response_format": _AS_JSON},
     {"messages": _ASKED, "response_format": {"type": "json_object"}},
     {"messages": _ASKED, "functions": _FUNCTIONS},
+    {"messages": [{"role": "user", "content": "Seoul"}], "tools": _TOOLS},
     {"messages": _FOLLOWED_UP, "tools": _TOOLS, "parallel_tool_calls": False},
     {"messages": _ASKED, "tools": _TOOLS, "tool_choice": "required"},
     {"messages": _ASKED, "tools": _TOOLS, "tool_choice": _TOOLS[0]},

@@ -24,7 +24,7 @@ DESCRIPTION = (
 # Lesson 18 asks each of these, which is how they come to have recordings.
 EXAMPLES = (
     "How much is the keyboard?",
-    "노트북 가격은 얼마예요?",
+    "마우스 가격은 얼마예요?",
     "How many days do I have to ask for a refund?",
     "Refund 35,000 won for order 1002.",
 )

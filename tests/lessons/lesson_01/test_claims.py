@@ -20,8 +20,8 @@ def test_vague_words_mislead_the_model_and_clear_ones_do_not():
 
 def test_with_vague_words_it_understands_the_question_and_still_declines():
     thought, answer = output_of("01", "bind_tools(vague_tools)").split("\nAnswer")
-    assert "stock" in thought.partition("Goal:")[2] and thought.endswith("Plan: None")
-    assert "can't check the stock" in answer
+    assert "mice left" in thought.partition("Goal:")[2] and thought.endswith("Plan: None")
+    assert "don't know" in answer
 
 
 def test_the_closing_question_gets_the_right_call():

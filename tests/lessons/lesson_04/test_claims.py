@@ -47,8 +47,8 @@ def test_two_prices_are_asked_for_in_one_reply():
 def test_a_greeting_needs_no_call_unless_one_is_forced():
     assert output_of("04", "if greeting.tool_calls:").startswith("The model answered:")
     thought, call = output_of("04", "forced = ").split("\nTool call")
-    assert "not relevant" in thought
-    assert 'get_share_price(symbol="Good Morning")' in call
+    assert "small talk" in thought
+    assert 'get_share_price(symbol="IBM")' in call
 
 
 def test_a_forbidden_call_leaves_the_model_without_the_price():

@@ -24,7 +24,7 @@ def test_the_model_reports_the_revenue_from_the_tool():
 def test_the_model_uses_the_calculator():
     steps, answer = output_of("07", "show(ask(").split("\nAnswer")
     assert "Tool call    calculator(" in steps and f"Tool result  {5450000 * 12}" in steps
-    assert "65,400,000" in answer
+    assert "65400000" in answer
 
 
 def test_a_line_total_that_disagrees_is_a_question():

@@ -26,8 +26,8 @@ def test_the_executor_keeps_every_thought_but_the_last():
 def test_the_total_comes_from_the_calculator_and_the_prices_from_the_search():
     *searches, total = output_of("09", "for action, observation in result[").strip().splitlines()
     assert all(line.startswith("search_products") for line in searches)
-    assert re.fullmatch(r"calculator .*1500000.*35000.* -> 1535000", total.replace(",", ""))
-    assert "1535000" in output_of("09", 'verbose_result["output"]').replace(",", "")
+    assert re.fullmatch(r"calculator .*120000.*35000.* -> 155000", total.replace(",", ""))
+    assert "155000" in output_of("09", 'verbose_result["output"]').replace(",", "")
 
 
 def test_the_follow_up_is_answered_from_the_history():
@@ -45,7 +45,7 @@ def test_only_the_agent_answers_the_policy_question():
     bound = output_of("09", "show(chain.invoke")
     assert "search_policy(" in bound and "3 business days" not in bound
     first, _, rest = output_of("09", "policy_executor =").split("Answer")[-1].partition(". ")
-    assert "3 business days" in first and "7 days" in rest
+    assert "3 business days" in first and not rest
 
 
 def test_the_functions_agent_uses_the_old_format():

@@ -20,9 +20,9 @@ def test_the_run_reasons_before_each_action_and_before_the_finish():
     ]
     plan, sum_, finish = (each.replace(",", "").splitlines() for each in rounds)
     assert "Plan: search_products(" in plan[0] and " + " in plan[0] and "35000" not in plan[0]
-    assert "1500000 + 35000" in sum_[0] and "1500000 + 35000" in sum_[1]
-    assert sum_[2] == "Observation: 1535000"
-    assert "meets the goal" in finish[0] and "1535000" in finish[1]
+    assert "120000 + 35000" in sum_[0] and "120000 + 35000" in sum_[1]
+    assert sum_[2] == "Observation: 155000"
+    assert "meets the goal" in finish[0] and "155000" in finish[1]
 
 
 @pytest.mark.parametrize(
@@ -53,12 +53,10 @@ def test_a_thought_is_read_wherever_the_provider_puts_it(reply, thought, capsys)
     assert capsys.readouterr().out.strip() == thought
 
 
-def test_reworded_the_calculator_is_called_too_soon_and_the_thought_passes_over_it():
-    before, after = output_of("10", "reworded =").split("Tool error")
-    assert before.index("Tool call 3    calculator(") < before.index("Tool result")
-    assert "Tool call" not in after and "That meets the goal" in after
-    answer = after.split("Answer")[-1]
-    assert "1,535,000" in answer and "calculator" not in answer
+def test_a_larger_total_is_miscopied_by_a_thought_that_calls_itself_a_check():
+    before, after = output_of("10", "dearer =").rsplit("Thought", 1)
+    assert before.split()[-1] == "1535000" and "Tool error" not in before
+    assert "Check:" in after and "That meets the goal" in after and after.count("1,530,000") == 2
 
 
 def test_the_system_prompt_supplies_a_fact():

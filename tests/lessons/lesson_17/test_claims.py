@@ -16,24 +16,23 @@ def test_each_fault_is_caught_and_the_right_versions_pass():
 
 
 def test_the_vague_descriptions_fail_in_three_ways():
-    for words in ("mouse cost", "노트북", "laptops are in stock"):
-        assert "no call" in row("vague", words)
-    for words in ("Check the price", "Where is order"):
-        assert "check_item" in row("vague", words)
+    assert "no call" in row("vague", "mouse cost")
+    assert "check_item" in row("vague", "Check the price")
+    assert "lookup_item" in row("vague", "Where is order")
     assert row("vague", "keyboards left").split()[-3:] == ["'keyboards'}", "True", "False"]
+    assert row("vague", "sold out").split()[-2:] == ["True", "True"]
 
 
-def test_the_good_descriptions_leave_one_failure():
-    assert "lookup_item" in row("good", "Check the price")
+def test_the_good_descriptions_leave_no_failure():
     assert "'laptop'" in row("good", "노트북")
-    assert "laptops are in stock" in row("good", "False") and "no call" in row("good", "False")
+    assert "False" not in output_of("17", "good = evaluate")
 
 
 def test_the_scores_and_the_sign_test():
     vague, good = output_of("17", "plt.subplots").splitlines()[:2]
-    assert "right call 4," in vague and "right call 9," in good
+    assert "right tool 4, right call 3," in vague and "right call 10," in good
     sign_test = output_of("17", "tosses = ")
-    assert "gained 5 and lost 0" in sign_test and " 6%" in sign_test
+    assert "gained 7 and lost 0" in sign_test and " 2%" in sign_test
 
 
 def test_in_is_wrong_three_times_and_the_scorer_fails_four_staged_runs():
@@ -43,14 +42,13 @@ def test_in_is_wrong_three_times_and_the_scorer_fails_four_staged_runs():
     assert staged.startswith("right:\n    passed") and staged.count("passed") == 1
 
 
-def test_the_recorded_model_passes_two_whole_runs():
-    output = output_of("17", "today = ")
-    assert output.count("3 of 3") == 2 and "hands off: 0 of 3\n    path []" in output
+def test_the_recorded_model_passes_every_whole_run():
+    assert output_of("17", "today = ").count("3 of 3") == 3
 
 
 def test_the_gate_passes_today_and_stops_the_version_with_no_memory():
     output = output_of("17", "proposed = ")
-    assert "today's version: []" in output and "'cancel_order', {'order_id': 12345}" in output
+    assert "today's version: []" in output and "path []" in output
     assert "proposal: ['two turns: fell from 100% to 0%']" in output
 
 

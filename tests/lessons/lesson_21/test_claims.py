@@ -339,7 +339,7 @@ def test_the_lesson_shows_each_hole_open_and_then_closed():
 def test_the_model_queries_before_it_has_seen_the_schema():
     trace = output_of("21", "look_first = ")
     assert trace.index("Tool call 3    query(") < trace.index("Tool result 1")
-    assert "There were 320 refunded" in trace
+    assert "no such table: refunds" in trace and "320" not in trace
     informed = output_of("21", "with_schema = ")
     assert informed.count("Tool call") == 1 and "320 orders were refunded" in informed
 
@@ -347,8 +347,8 @@ def test_the_model_queries_before_it_has_seen_the_schema():
 def test_only_the_helpful_error_is_repaired():
     mistake = """Tool call query(sql="SELECT COUNT(*) FROM orders WHERE country='Japan'")"""
     plain = " ".join(output_of("21", "japan_question = ").split())
-    assert plain.count(mistake) == 5 and "limits exceeded" in plain
-    assert "The schema has a 'country' column" in plain
+    assert plain.count(mistake) == 3 and "I cannot answer" in plain
+    assert "is not in the schema" in plain
     helped = " ".join(output_of("21", "def helpful_query").split())
     assert helped.count(mistake) == 1 and helped.count("Tool call") == 2
     assert "Answer 857 orders" in helped
@@ -363,7 +363,7 @@ def test_a_column_is_traced_only_to_the_one_table_that_has_it(shop):
 
 def test_the_old_report_gets_an_invented_number():
     trace = output_of("21", "old_report = ")
-    assert "Tool call" not in trace and "1,200" in trace and "true total: 9030" in trace
+    assert "Tool call" not in trace and "1234" in trace and "true total: 9030" in trace
 
 
 def test_the_notes_mend_the_laptop_and_narrow_the_third_query():
@@ -379,6 +379,6 @@ def test_the_notes_mend_the_laptop_and_narrow_the_third_query():
 def test_repaired_sql_gives_one_days_revenue_and_the_fixed_query_the_months():
     assert "2025?': 309930000" in output_of("21", "known = ")
     free = output_of("21", "ask(revenue_question, [query]")
-    assert free.count("Tool error") == 2 and "o.day='2025-03-01'" in free
-    assert "March 2025 was 19,670,000 won" in free
+    assert free.count("Tool error") == 1 and "day='2025-03-01'" in free
+    assert "March 2025 was 19,670,000" in free
     assert "March 2025 was 309,930,000 won" in output_of("21", "def revenue")

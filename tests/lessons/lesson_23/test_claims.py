@@ -4,7 +4,7 @@ import re
 
 from tests.lessons.saved import output_of
 
-ROOM = 3600  # the tokens that the embedded model has for a conversation with tools
+ROOM = 6000  # the tokens that the embedded model has for a conversation with tools
 
 
 def lines_of(code, words):
@@ -23,7 +23,7 @@ def sent_and_saved(code):
 
 def test_the_thread_outgrows_the_model_and_its_cost_grows_faster():
     sizes = {int(n): [int(cell) for cell in row] for n, row in table("def size_after").items()}
-    assert sizes[10][0] < ROOM < sizes[50][0]
+    assert sizes[50][0] < ROOM < sizes[100][0]
     assert 90 < sizes[100][1] / sizes[10][1] < 100
 
 

@@ -47,8 +47,8 @@ def reply_to(request: Json, engine: Engine, listener: Listener) -> Reply:
         text, since = prompt.with_tools(messages, offered)
         key = text + grammar.for_plan(offered, required)
         if not (since and (plan := plans.recall(key))):
-            said = prompt.said(messages[: len(messages) - len(since)])
-            plans.keep(key, plan := make_plan(write_plan, offered, required, said))
+            before = messages[: len(messages) - len(since)]
+            plans.keep(key, plan := make_plan(write_plan, offered, required, before))
         if since:  # the plan counts as output only at the step that it was first written for
             reply = Reply()
         text += prompt.progress(plan, since)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from utils.models.embedded import grammar
+from utils.models.embedded import grammar, prompt
 from utils.models.embedded.plans import NUMBER, STRING, WORD
 from utils.models.exchange import Json
 
@@ -14,14 +14,21 @@ ASK_USER: Json = {
     "description": "Ask for a value that no other function finds.",
 }
 # Weights on tokens, the same whatever the tools are. The model is too ready to use a tool that is
-# merely near the subject, to skip a condition, and to call a short reply English.
-LEANINGS = [[" None", 1.0], [" if", 0.75], [" English", -3.0]]
+# merely near the subject, and to skip a condition.
+LEANINGS = [[" None", 1.0], [" if", 0.75]]
+# It also calls a short reply English, whatever came before. With a user who writes only English
+# letters, this weight would let a price in won tip the answer into Korean.
+OTHER_LETTERS = [[" English", -3.0]]
 _ARGUMENT = re.compile(rf"(?P<name>\w+)=(?P<value>{STRING}|{NUMBER}|{WORD})(?=[,)])|{STRING}")
 
 
-def make_plan(write: Callable[..., str], tools: list[Json], required: bool, said: str) -> str:
-    """`write` continues the model's turn from a given text. `said` is the conversation's text."""
-    plan = write("", grammar=grammar.for_plan(tools, required), logit_bias=LEANINGS)
+def make_plan(
+    write: Callable[..., str], tools: list[Json], required: bool, messages: list[Json]
+) -> str:
+    """`write` continues the model's turn from a given text."""
+    said, by_user = prompt.said(messages), prompt.said([m for m in messages if m["role"] == "user"])
+    weights = LEANINGS + (OTHER_LETTERS if re.search(r"[^\W\d_A-Za-z]", by_user) else [])
+    plan = write("", grammar=grammar.for_plan(tools, required), logit_bias=weights)
     notes, label, code = plan.partition("\nPlan: ")
     schemas = [tool.get("parameters") or {} for tool in tools]
     needed = {name for schema in schemas for name in schema.get("required") or ()}
