@@ -113,7 +113,7 @@ def keep_customers_apart(reply: Any) -> None:
         ("mina", "My order is 1002.", "Noted."),
         ("joon", "Hello.", "Good morning."),
         ("minho", "Are you open?", "We are."),
-        ("mina kim", "Any mice?", "Plenty."),
+        ("mina kim", "Any mice?", "Plenty."),  # not translated
         ("kim", "Any pads?", "A few."),
         ("mina", "Which is my order?", "It is 1002."),
         ("joon", "Goodbye.", "Come again."),

@@ -2,8 +2,7 @@
 
 import sqlite3
 import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
@@ -269,11 +268,12 @@ def _try_two_at_once(make_refund_tool: Any) -> None:
 
     def slow_pay(order_id: int, amount: int) -> None:
         payments.append(amount)
-        time.sleep(0.1)
+        if len(payments) == 1:  # the second call arrives now, and a lock may hold it up
+            wait([pool.submit(_refusal, refund, order_id)], timeout=1)
 
     refund = make_refund_tool("C7", {order_id: {"customer": "C7", "price": 900}}, slow_pay)
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(_refusal, [refund, refund], [order_id, order_id]))
+    with ThreadPoolExecutor(1) as pool:
+        _refusal(refund, order_id)
     require(
         payments == [900],
         "Two calls for one order ran at the same time, and paid {payments}. Look and note "

@@ -166,7 +166,7 @@ def run_safely(call, tools):
             (SAME_IDS, "A result comes after its call"),
             (WOULD_ACCEPT.replace("sorted", "list"), "any order"),
             (WOULD_ACCEPT.replace("sorted", "len"), "id is not the call's"),
-            (WOULD_ACCEPT.replace("isinstance(message, ToolMessage)", "False"), "trimmed away"),
+            (WOULD_ACCEPT.replace("isinstance(message, ToolMessage)", "False"), "No call asked"),
             (WOULD_ACCEPT.replace("return True", "pass"), "Return True or False"),
             (
                 """

@@ -48,7 +48,7 @@ TEXT = "Sample data, {time[:10]}: {speed:g}km/h in {name}"
 
 ANSWERS = {
     "05.1": {
-        "right": RATE.format(timeout=(3, 8), failed="not response.ok", report=RAISE),
+        "right": RATE.format(timeout=(3, 8), failed="response.status_code != 200", report=RAISE),
         "wrong": [
             (RATE.format(timeout=None, failed="not response.ok", report=RAISE), "timeout=None"),
             (RATE.format(timeout=5, failed="response.status_code == 422", report=RAISE), "outage"),

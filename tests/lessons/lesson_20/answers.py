@@ -115,7 +115,7 @@ class ToolLog(BaseCallbackHandler):
             PROMPT.format(before="", values="{k: settings.get(k, v) for k, v in DEFAULTS.items()}"),
         ],
         "wrong": [
-            (PROMPT.format(before="", values="settings"), "KeyError"),
+            (PROMPT.format(before="", values="settings"), "no value for 'shop'"),
             (PROMPT.format(before="DEFAULTS.update(settings)", values="DEFAULTS"), "changed"),
             (PROMPT.format(before="", values="DEFAULTS | {'days': 7}"), "within 14 days"),
             (

@@ -111,7 +111,7 @@ ANSWERS = {
             (JAPAN.replace("AND c.country = 'Japan'", ""), "only Japan"),
             (JAPAN.replace("SUM(", "SUM(DISTINCT "), "not 213600"),
             (JAPAN.replace("o.quantity", "qty"), "no such column: qty"),
-            ("japan_sql = 'SELECT 211800'", "every day of March"),
+            ("japan_sql = 'SELECT 211800'", "not 213600"),
             (
                 """
 japan_sql = '''SELECT SUM(DISTINCT o.quantity * p.price) FROM orders o, products p, customers c

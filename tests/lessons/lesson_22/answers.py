@@ -143,7 +143,7 @@ def recall(cases, rank, k):
                 gate(is_open="any(m.name == first and m.status != 'error' for m in results[-1:])"),
                 "from then on",
             ),
-            (gate(name="'issue_refund'"), "send_parcel"),
+            (gate(name="'issue_refund'"), "only_after('ship'"),
             (gate(also="handler(request)"), "The tools that ran"),
             (gate(called="request.tool.name"), "request.tool is None"),
             (gate(status="success"), 'status="error"'),

@@ -34,10 +34,9 @@ def sent_as(code, key):
     return [json.loads(line.partition(": ")[2]) for line in lines_of(code, f"  {key}: ")]
 
 
-def test_all_the_tools_miss_one_question():
+def test_all_the_tools_miss_no_question():
     assert output_of("22", "def make_tool").startswith("32 tools.")
-    (miss,) = lines_of(ALL, "False")
-    assert "Where is my order" in miss and "get_shipping_fee" in miss
+    assert len(lines_of(ALL, "True")) == 8
 
 
 def test_the_search_misses_one_tool_and_both_hard_cases():
@@ -56,32 +55,33 @@ def test_picking_saves_tokens_and_gains_no_choice():
         [int(line.split()[-1]) for line in output_of("22", cell).splitlines()[2:]]
         for cell in (ALL, FEW)
     )
-    assert (round(sum(everything) / 8), round(sum(picked) / 8)) == (500, 91)
+    assert (round(sum(everything) / 8), round(sum(picked) / 8)) == (524, 115)
 
 
-def test_the_picking_agent_declines_until_the_tools_are_merged():
+def test_the_picking_agent_invents_until_the_tools_are_merged():
     (tools,) = offered("run([picking(rank)]")
     assert "track_parcel" not in tools and "issue_refund" in tools
-    assert "can't track" in lines_of("run([picking(rank)]", "Answer")[0]
+    assert "warehouse" in lines_of("run([picking(rank)]", "Answer")[0]
     first, second = offered("MERGED = ")
     assert first == second and len(first) == 4 and "issue_refund" not in first
     for cell in ("MERGED = ", "run_with_selector(MERGED)"):
         assert "Busan depot" in lines_of(cell, "Answer")[0]
 
 
-def test_the_selector_picks_a_wrong_tool_and_the_answer_is_invented():
+def test_the_selector_picks_a_wrong_tool_and_the_answer_makes_no_sense():
     cell = "LLMToolSelectorMiddleware"
-    assert offered(cell) == [["get_order"], ["get_order"]] and tokens(cell) == 1454
+    assert offered(cell) == [["get_order"], ["get_order"]] and tokens(cell) == 1500
     assert lines_of(cell, "Tool result")[0].endswith("Order 1003: one keyboard.")
-    assert "warehouse" in lines_of(cell, "Answer")[0]
+    assert "at one keyboard" in lines_of(cell, "Answer")[0]
 
 
-def test_tool_search_works_for_a_script_and_the_model_does_not_use_it():
+def test_tool_search_works_for_a_script_and_the_model_settles_for_a_near_match():
     before, after, _ = offered("def tool_search")
     assert before == ["tool_search"] and after[:2] == ["tool_search", "track_parcel"]
-    assert offered("advice = ") == [["tool_search", "call_tool"]]
-    assert not lines_of("advice = ", "Tool call")
-    assert "can't track" in lines_of("advice = ", "Answer")[0]
+    assert offered("advice = ") == [["tool_search", "call_tool"]] * 3
+    search, call = lines_of("advice = ", "Tool call")
+    assert "tool_search(" in search and call.endswith(" get_order(order_id=1003)")
+    assert lines_of("advice = ", "search again") and not lines_of("advice = ", "track_parcel")
 
 
 def test_a_hidden_tool_runs_until_it_is_refused():

@@ -36,7 +36,7 @@ def test_each_method_loses_what_the_prose_says():
     }
     assert "don't know" in lines_of("def quiz", "Which city")[0]
     assert "don't know" in lines_of("trimmed = ", "Which city")[0]
-    assert "can't find" in lines_of("trimmed = ", "order 1002?")[0]
+    assert "don't have" in lines_of("trimmed = ", "order 1002?")[0]
 
 
 def test_only_the_summary_changes_what_is_saved():
