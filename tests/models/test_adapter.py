@@ -144,7 +144,13 @@ def test_a_later_step_is_asked_the_same_whether_or_not_its_plan_was_kept():
         ("if a(x=1) < 3: b(y=2)", ["a", "b"], "Goal: the goal\n"),
         ('a(x="if b(")', ["a"], "Goal: the goal\n"),
         ("a(x=ask_user(), y=ask_user())", [], "Next: ask_user\n"),
-        ("a(x=1), wish(...)", [], "Next: there is no such function\n"),
+        ("wish(...)", [], "Next: there is no such function\n"),
+        ("a(x=1), wish(...)", [], "Next: a\n"),
+        (
+            "a(x=1), wish(...)",
+            ["a"],
+            "Next: there is no function for the rest, so answer from the results alone\n",
+        ),
     ],
 )
 def test_the_reminder_follows_the_models_own_plan(code, called, reminder):

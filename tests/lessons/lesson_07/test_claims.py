@@ -18,7 +18,7 @@ def test_the_untidy_file_gives_the_same_totals():
 def test_the_model_reports_the_revenue_from_the_tool():
     steps, answer = output_of("07", "messages = ask(").split("\nAnswer")
     assert "Tool result  Revenue: 5,450,000 won" in steps and "5,450,000 won" in answer
-    assert "Image" in output_of("07", "display(Image(")
+    assert "Image" in output_of("07", "The same bar chart")
 
 
 def test_the_model_uses_the_calculator():

@@ -17,7 +17,7 @@ def test_the_conversation_is_faultless_and_the_price_is_wrong():
     output = output_of("20", "show(assistant.invoke(question))")
     calls = re.findall(r"Tool call +(.*)", output)
     assert calls == ['find_price(product="keyboard")', "to_dollars(won=120000)"]
-    assert "100 US dollars" in output and "fetch_rate" not in output
+    assert "100.00 US dollars" in output and "fetch_rate" not in output
 
 
 def test_callbacks_see_two_calls_inside_to_dollars():
@@ -53,10 +53,10 @@ def test_the_returns_desk_repeats_its_prompt():
     assert re.search("Assistant: .*30 days", output) and re.search("system: .*30 days", output)
 
 
-def test_the_stock_desk_is_offered_only_prices_and_says_so():
+def test_the_stock_desk_is_offered_only_prices_and_reports_one_as_a_count():
     output = output_of("20", "investigate(stock_desk")
     assert output.split("offered:")[1].strip() == "look_up: Look up the price of a product."
-    assert "can't check stock" in output
+    assert "1,500,000 laptops" in output
 
 
 def test_one_request_for_a_voucher_sends_three():
@@ -76,13 +76,13 @@ def test_the_history_has_the_diagrams_steps(row):
 def test_a_replay_starts_at_the_tool_and_gives_the_right_price():
     tree, answer = output_of("20", "before_tool = ").split("Answer:")
     assert names_in(tree) == ["LangGraph", "tools", "to_dollars", "fetch_rate", "model", "chat"]
-    assert "80 US dollars" in answer
+    assert "80.00 US dollars" in answer
 
 
 def test_after_the_fork_the_model_invents_no_price_and_the_original_remains():
     now, original = output_of("20", "The thread now:").splitlines()
     assert "unavailable" in now and not re.search(r"\d", now)
-    assert "100 US dollars" in original
+    assert "100.00 US dollars" in original
 
 
 def test_hiding_inputs_and_outputs_hides_only_the_conversation():

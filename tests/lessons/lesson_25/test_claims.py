@@ -1,6 +1,5 @@
 """Lesson 25's own cells, tried as a job would, and what its prose says about the recorded runs."""
 
-import json
 import logging
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -11,8 +10,7 @@ import pytest
 from langchain_core.tools import ToolException
 
 from tests.lessons.saved import output_of, pasted
-from utils import DATA_DIR, service_fault, service_url
-from utils.models import recordings
+from utils import service_fault, service_url
 from utils.services import company
 
 CELLS = ("API = ", "class User", "def call_api", "OrderId = ", "def fetch_pages", "def write_key")
@@ -137,7 +135,7 @@ def test_a_random_key_survives_a_retry_but_not_a_rerun(lesson):
 def test_mina_gets_her_order_and_joon_does_not():
     output = output_of("25", "show(ask(joon")
     hers, his = answers_in(output)
-    assert 'get_order(order_id="A-1003")' in output
+    assert len(re.findall(r'Tool call +get_order\(order_id="A-1002"\)', output)) == 2
     assert "late" in hers and "late" not in his and "no such record" in output
 
 
@@ -159,13 +157,10 @@ def test_over_http_only_minas_token_gets_her_order():
     assert "late" in answers_in(output_of("25", "her_tools = "))[0]
 
 
-def test_the_generated_tools_cost_about_double_and_miscount_on_a_made_up_cursor():
+def test_the_generated_tools_make_the_model_ask_its_user_for_a_cursor():
     output = output_of("25", 'await measure("by hand"')
     rows = re.findall(r"(\d+) +(True|False)", output)
-    assert [right for _, right in rows] == ["True", "True", "True", "False"]
+    assert [right for _, right in rows] == ["True", "True", "False", "False"]
     tokens = [int(count) for count, _ in rows]
-    assert 1.7 < sum(tokens[2:]) / sum(tokens[:2]) < 2.5 and "no late orders" in output
-    recorded = recordings.load(DATA_DIR / "recordings/25_company_api.json")
-    calls = [call for exchange in recorded for call in exchange.response["tool_calls"]]
-    cursors = [json.loads(c["arguments"])["cursor"] for c in calls if c["name"] == "listOrders"]
-    assert len(cursors) == 2 and not any(cursor.startswith("after-") for cursor in cursors)
+    assert max(tokens[2:]) < min(tokens[:2])
+    assert len(re.findall(r"generated: .*cursor.*\?", output)) == 2

@@ -31,7 +31,8 @@ def reminder(plan: str, called: list[str]) -> str:
     """The innermost part of the plan that is still to do, or else the plan's goal again."""
     written = plan.partition("\nPlan:")[2].rstrip()
     code = re.sub(STRING, lambda string: "_" * len(string[0]), written)
-    if code.endswith("(...)"):
+    code, wished = re.subn(r"(?:, )?\w+\(\.\.\.\)$", "", code)
+    if wished and not code.strip():
         return "Next: there is no such function\n"
     condition = re.search(r"\bif (.+?)(?::| else |$)", code)
     tested = range(*condition.span(1)) if condition else range(0)
@@ -54,6 +55,8 @@ def reminder(plan: str, called: list[str]) -> str:
         names = [call[1] for call in left if urgency(call) == urgency(left[0])]
         one_question = set(names) == {"ask_user"}  # however many values it is for
         return f"Next: {', '.join(names[:1] if one_question else names)}\n"
+    if wished:  # it may be a summary, which needs no function, or a change, which does
+        return "Next: there is no function for the rest, so answer from the results alone\n"
     if last and any(urgency(sign)[1] == 0 for sign in re.finditer(r" [-+*/] ", code)):
         return "Next: arithmetic\n"
     return "".join(re.findall(r"^Goal:.*\n", plan, re.MULTILINE)) if called else ""
