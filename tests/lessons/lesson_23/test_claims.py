@@ -70,14 +70,13 @@ def test_the_model_invents_the_code_that_the_summary_dropped():
 
 
 def test_the_price_is_found_in_the_file_at_the_second_try():
-    assert ROOM < int(output_of("23", "def fetch_price_list").split()[0]) < 5000
+    assert ROOM < 7500 < int(output_of("23", "def fetch_price_list").split()[0]) < 8000
     cell = "buyer = "
-    guessed, _ = lines_of(cell, "Tool call 2")
+    (guessed,) = lines_of(cell, "Tool call 2")
     assert "price_list.txt" in guessed and lines_of(cell, "No such file")
-    saved, saved_again = lines_of(cell, "Saved as the file")
-    assert saved == saved_again
-    assert lines_of(cell, "Part P-617: 92300 won") and "92,300" in lines_of(cell, "Answer")[0]
-    assert lines_of(cell, "264 tokens in the thread")
+    assert len(lines_of(cell, "Saved as the file")) == 1
+    assert lines_of(cell, "Part P-617: 92300 won") and "92300" in lines_of(cell, "Answer")[0]
+    assert lines_of(cell, "207 tokens in the thread")
 
 
 def test_a_key_is_replaced_and_a_short_namespace_finds_everybody():
