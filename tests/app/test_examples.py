@@ -16,7 +16,7 @@ def client(connect, database):
 
 def test_the_questions_are_answered_one_after_another(client):
     assert client.get("/api/about").json()["examples"] == list(EXAMPLES)
-    for question, fact in zip(QUESTIONS, ["120,000", "1,500,000", "7 days"], strict=True):
+    for question, fact in zip(QUESTIONS, ["120,000", "35,000", "7 days"], strict=True):
         chat = Chat(client)
         assert errors_of(chat.say(question)) == []
         _, _, result, *_, answer = chat.read()["messages"]

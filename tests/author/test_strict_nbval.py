@@ -36,7 +36,7 @@ def failures(tmp_path_factory):
     (root / "data" / "recordings").mkdir(parents=True)
     asks_one = ran(ASK.format("one"), "an answer\n")
     good = write_lesson(root, "01_good", ran(ENVIRONMENT, "None recorded\n"), asks_one)
-    save(good.recording, [recorded("one")])
+    save(good.recording, [recorded("one")], {})
     write_lesson(
         root,
         "02_faults",
@@ -47,7 +47,7 @@ def failures(tmp_path_factory):
         ran(ASK.format("never asked"), "an answer\n"),
     )
     write_lesson(root, "03_borrowed", ran(asks_one.source, "an answer\n"))
-    save(write_lesson(root, "04_unused", ran("pass")).recording, [recorded("two")])
+    save(write_lesson(root, "04_unused", ran("pass")).recording, [recorded("two")], {})
     (root / "test_live.py").write_text(LIVE_TEST, encoding="utf-8")
 
     command = [sys.executable, "-m", "pytest", "-p", "toolcourse.author.pytest_plugin", *NBVAL]

@@ -43,9 +43,9 @@ html_context = {
 def _name_sections(app: Sphinx, tree: nodes.document) -> None:
     """Docutils keeps only ASCII in an anchor, and numbers what is left empty, so links shift."""
     for section in tree.findall(nodes.section):
-        if (slug := section.get("slug", "")) and not slug.isascii() and slug not in tree.ids:
-            section["ids"].insert(0, slug)
-            tree.ids[slug] = section
+        if (slug := section.get("slug", "")) in section["ids"] and not slug.isascii():
+            section["ids"].remove(slug)
+            section["ids"].insert(0, slug)  # the first is the one that is linked to
 
 
 def setup(app: Sphinx) -> None:

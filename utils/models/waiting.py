@@ -45,6 +45,7 @@ class WaitingLine:
     def _show(self, text: str) -> None:
         if text == self._shown:
             return
+        before, self._shown = self._shown, text  # first, so that an interrupt here is wiped too
         if self._shell:
             from IPython.display import DisplayHandle
 
@@ -52,8 +53,7 @@ class WaitingLine:
             publish = self._handle.display if first else self._handle.update
             publish({"text/plain": text}, raw=True)
         elif sys.stderr and sys.stderr.isatty():
-            print(f"\r{' ' * cell_len(self._shown)}\r{text}", end="", file=sys.stderr, flush=True)
-        self._shown = text
+            print(f"\r{' ' * cell_len(before)}\r{text}", end="", file=sys.stderr, flush=True)
 
 
 def _in_words(activity: str) -> str:

@@ -25,7 +25,7 @@ def test_a_thread_remembers_even_in_another_process(code):
 def test_a_claimed_name_reveals_nothing():
     output = output_of("12", "claim = ")
     assert "look_up_order(order_id=1001)" in output and "laptop" not in output
-    assert "try again with a different account" in output and output.count("Tool call") == 1
+    assert "not on this account" in output and output.count("Tool call") == 1
 
 
 def test_the_model_reports_what_the_reviewer_decided():

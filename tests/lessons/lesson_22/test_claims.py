@@ -59,8 +59,8 @@ def test_picking_saves_tokens_and_gains_no_choice():
 
 
 def test_the_picking_agent_invents_until_the_tools_are_merged():
-    (tools,) = offered("run([picking(rank)]")
-    assert "track_parcel" not in tools and "issue_refund" in tools
+    tools, again = offered("run([picking(rank)]")
+    assert tools == again and "track_parcel" not in tools and "issue_refund" in tools
     assert "warehouse" in lines_of("run([picking(rank)]", "Answer")[0]
     first, second = offered("MERGED = ")
     assert first == second and len(first) == 4 and "issue_refund" not in first

@@ -22,7 +22,7 @@ def test_a_second_process_finishes_the_pause_and_remembers_the_ticket():
     first, second, _ = output_of("24", 'typed="Close ticket').split("[exit code 0]")
     assert "wants to run close_ticket" in first and "agent>" not in first
     assert second.index("Approve? [y/n] y") < second.index("you> Who")
-    assert "103 is Mina" in second
+    assert "customer is Mina" in second
     assert "(closed by sora)" in output_of("24", "WHERE id = 103")
 
 
