@@ -91,18 +91,20 @@ class User:
     def exchange(self, text):
         """Say this, approve what it asks, and return the thread once it is acknowledged.
 
-        Workers take turns. After any failure, the message is sent again under the same id.
+        Workers take turns. A request whose connection is lost goes to the next. After any other
+        failure, the message is sent again under the same id.
         """
         message = {"route": "messages", "text": text, "id": text}
         request, deadline = message, time.monotonic() + PATIENCE
         while time.monotonic() < deadline:
             self.workers.append(self.workers.pop(0))
-            thread = self.post(self.workers[0], **request)[1].get("thread", {})
+            status, reply = self.post(self.workers[0], **request)
+            thread = reply.get("thread", {})
             if thread.get("status") == "idle":
                 return thread
             if approval := thread.get("approval"):
                 request = {"route": "decisions", "approval": approval["id"], "approve": [True]}
             else:
-                request, self.repeats = message, self.repeats + 1
+                request, self.repeats = message if status else request, self.repeats + 1
                 time.sleep(0.05)
         raise TimeoutError(f"{text!r} was never acknowledged.")
