@@ -137,6 +137,12 @@ def delivery_options(DeliveryInput: Any) -> None:
 )
 def guard_the_refunds(refund_tool: Any) -> None:
     tool = require_tool(refund_tool, "order_id", "paid", "amount")
+    for name in ("paid", "amount"):
+        require(
+            tool.args[name].get("type") != "number",
+            "{name} is a whole number, but the schema allows a fraction. Make its type int.",
+            name=name,
+        )
     good = {"order_id": "A1001", "paid": 35_000, "amount": 5_000}
     change: Any
     for change, order_id, advice in [

@@ -75,6 +75,13 @@ def rate_of_zero(read_rate: Callable[[str, str], Any]) -> None:
             failures.append((tr("With no data"), status, _outcome(read_rate, "USD", "KRW")))
     for case, status, outcome in failures:
         require(
+            not isinstance(outcome, requests.JSONDecodeError),
+            "{case} the status is {status}, and read_rate gave a JSONDecodeError. Raise a "
+            "ToolException for every status but 200, before you call response.json().",
+            case=case,
+            status=status,
+        )
+        require(
             isinstance(outcome, ToolException),
             "{case} the status is {status}, and read_rate gave {outcome}. Raise a "
             "ToolException for every status but 200.",

@@ -51,6 +51,13 @@ def wrong_starting_line(percent_change: Callable[[pd.DataFrame], Any]) -> None:
             "Your function changed the closes in the frame that it was given. Only read them.",
         )
         require(
+            found is not None,
+            "With closes of {closes} you gave None, not {expected}. Return the change whenever "
+            "there are two rows or more.",
+            closes=list(closes),
+            expected=expected,
+        )
+        require(
             _is_near(found, expected),
             "With closes of {closes} you gave {found}, not {expected}. Measure from the close "
             "in the row before the last, in per cent.",
@@ -179,7 +186,8 @@ def watch_list(watch: Callable[..., Any]) -> None:
     require(
         most <= 3,
         '{most} quotes were fetched at once. Keep to 3: abatch takes {{"max_concurrency": '
-        "3}}, in a dictionary, as its second argument.",
+        "3}}, in a dictionary, as its second argument. If you use a Semaphore, all the calls "
+        "must share the same one.",
         most=most,
     )
     for few in (["SONY"], ["brk-b", "005930.KS"], []):

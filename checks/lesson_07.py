@@ -146,9 +146,13 @@ def _large_sales(large_sales: Any) -> None:
             {"type": "tool_call", "id": "1", "name": tool.name, "args": arguments}
         )
         require(
-            isinstance(message.artifact, list)
-            and all(hasattr(sale, "product") for sale in message.artifact),
+            isinstance(message.artifact, list),
             "The artifact is {artifact!r}. Return the text first, then the list of Sales.",
+            artifact=message.artifact,
+        )
+        require(
+            all(hasattr(sale, "product") for sale in message.artifact),
+            "The artifact is {artifact!r}. Keep the Sale objects themselves in that list.",
             artifact=message.artifact,
         )
         got = [sale.product for sale in message.artifact]

@@ -281,13 +281,6 @@ def build_an_assistant(make_assistant: Any) -> None:
     executor.invoke(
         {"input": "Thanks.", "chat_history": [HumanMessage("Hi."), AIMessage("Hello.")]}
     )
-    *earlier, latest = texts(model.requests[-1])
-    require(
-        earlier == ["Hi.", "Hello."] and "Thanks." in latest,
-        "Given a chat_history, the model was sent {value}. Add an optional chat_history slot "
-        "before the question.",
-        value=[*earlier, latest],
-    )
     first = model.requests[-1][0]
     require(
         first.type == "system" and "Answer as a stock clerk." in first.text,
@@ -295,6 +288,13 @@ def build_an_assistant(make_assistant: Any) -> None:
         "{text!r}. Start the prompt with instructions, as a system message.",
         type=first.type,
         text=first.text,
+    )
+    *earlier, latest = texts(model.requests[-1])
+    require(
+        earlier == ["Hi.", "Hello."] and "Thanks." in latest,
+        "Given a chat_history, the model was sent {value}. Add an optional chat_history slot "
+        "before the question.",
+        value=[*earlier, latest],
     )
     _require_braces_kept(make_assistant)
     stuck = stuck_model()

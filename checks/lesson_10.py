@@ -143,14 +143,17 @@ def report_progress(tools_called: Any) -> None:
         got.append(name)
         started_by_then.append(counter.started)
     _require_asked(model, "What is in stock?")
+    expected = ["find_shelf", "count_stock", "count_stock"]
+    is_early = started_by_then == [0, 0, 2]
+    # Results arrive in any order, so names taken from them are late, and not merely shuffled.
     require(
-        got == ["find_shelf", "count_stock", "count_stock"],
+        got == expected or (not is_early and sorted(got, key=str) == sorted(expected)),
         "The model called find_shelf and count_stock in one reply and count_stock in the "
         "next, but you yielded {got}. Yield the name of every call in each reply.",
         got=brief(got),
     )
     require(
-        started_by_then == [0, 0, 2],
+        is_early,
         "A name came only after its tool had run. Use stream, not invoke, and take the names "
         "from the model's tool_calls, not from the tools' results.",
     )

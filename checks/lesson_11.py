@@ -253,8 +253,16 @@ def a_reducer_of_your_own(update_basket: Any) -> None:
     ]
     for basket, change, expected, advice in cases:
         arguments = dict(basket), dict(change)
-        got = update_basket(*arguments)
         call = f"update_basket({basket}, {change})"
+        try:
+            got = update_basket(*arguments)
+        except KeyError as error:
+            raise Wrong(
+                "{call} raised KeyError: {error}. A product may be in only one of the two "
+                "dictionaries. .get(product, 0) and .pop(product, None) allow for that.",
+                call=call,
+                error=error,
+            ) from None
         require(
             got == expected,
             "{call} returned {got}, not {expected}. {advice}",

@@ -159,12 +159,15 @@ def hand_off_safely(hand_off: Any) -> None:
 )
 def ask_everyone_at_once(build_panel: Any) -> None:
     places: list[tuple[int, str, int]] = []
+    who: list[str] = []
+    aside = "Let me think."
 
-    def specialist(opinion: str) -> RunnableLambda[Any, Any]:
+    def specialist(name: str, opinion: str) -> RunnableLambda[Any, Any]:
         def reply(state: dict[str, Any], config: RunnableConfig) -> dict[str, Any]:
             where = config.get("metadata", {})
             step, branch = where.get("langgraph_step", 0), where.get("langgraph_checkpoint_ns", "")
             places.append((step, branch, get_ident()))
+            who.append(name)
             require("messages" in state, 'An agent reads only "messages". Put the question there.')
             sent = state["messages"]
             asked = convert_to_messages(sent if isinstance(sent, list) else [sent])
@@ -174,12 +177,12 @@ def ask_everyone_at_once(build_panel: Any) -> None:
                 sent=brief(sent),
             )
             answer = AIMessage(f"{asked[-1].text} {opinion}")
-            return {"messages": [*asked, AIMessage("Let me think."), answer]}
+            return {"messages": [*asked, AIMessage(aside), answer]}
 
         return RunnableLambda(reply)
 
     for opinions in [{"sales": "Yes.", "legal": "No."}, {"a": "Yes.", "b": "No.", "c": "Yes."}]:
-        graph = build_panel({name: specialist(opinion) for name, opinion in opinions.items()})
+        graph = build_panel({name: specialist(name, says) for name, says in opinions.items()})
         require(
             isinstance(graph, Pregel),
             "You returned a {kind}. Return builder.compile(), with its limit.",
@@ -187,8 +190,20 @@ def ask_everyone_at_once(build_panel: Any) -> None:
         )
         for question in ("Ship it?", "Recall it?"):
             places.clear()
+            who.clear()
             got = graph.invoke({"question": question}).get("answers")
             expected = [f"{name}: {question} {opinion}" for name, opinion in opinions.items()]
+            require(
+                len(who) != len(opinions) or len(set(who)) > 1,
+                "Every branch asked the same specialist. A function made in a loop sees the "
+                "loop's last values, so give each branch its own, with Send or a default argument.",
+            )
+            require(
+                not any(f"{name}: {aside}" in str(got) for name in opinions),
+                "The answers {got} hold a reply that came before the final one. Take the last "
+                "of each specialist's messages.",
+                got=brief(got),
+            )
             require(
                 isinstance(got, list) and sorted(map(str, got)) == sorted(expected),
                 "Expected the answers {expected}, but got {got}. Each branch should ask its "

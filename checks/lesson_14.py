@@ -166,7 +166,8 @@ def check_safe_retry(safe_retry: Any) -> None:
 def check_loop_cost(loop_cost: Any) -> None:
     cases = [
         ((1, 1_000_000, 0, 2.0), 2.0, tr("The price is for a million tokens.")),
-        ((1, 200, 50, 0.5), 0.0001, tr("The first request has not grown yet. Do not round.")),
+        ((1, 1001, 0, 0.3), 0.0003003, tr("Round neither the tokens nor the dollars.")),
+        ((1, 200, 50, 0.5), 0.0001, tr("The first request has not grown yet.")),
         ((3, 200, 50, 2.0), 0.0015, tr("Every request is paid for: 200 + 250 + 300 tokens.")),
         ((4, 1000, 300, 3.0), 0.0174, tr("Use the first, growth and price that are passed in.")),
         ((5000, 200, 50, 0.5), 312.9375, tr("Each request is growth longer than the one before.")),

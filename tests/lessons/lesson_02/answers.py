@@ -116,6 +116,7 @@ refund_tool = StructuredTool.from_function(
 """,
                 "'A 1001'",
             ),
+            (REFUND.replace("paid: PositiveInt", "paid: float"), "allows a fraction"),
         ],
     },
 }

@@ -189,6 +189,23 @@ def would_accept(messages):
 """,
                 "use an id again",
             ),
+            (
+                """
+def would_accept(messages):
+    waiting = []
+    for m in messages:
+        if m.type == "tool":
+            if m.tool_call_id not in waiting:
+                return False
+            waiting.remove(m.tool_call_id)
+        else:
+            if waiting:
+                return False
+            waiting = [c["id"] for c in getattr(m, "tool_calls", [])]
+    return True
+""",
+                "The messages end while",
+            ),
         ],
     },
 }

@@ -76,6 +76,10 @@ def read_rate(base, target):
 """,
                 "status is 204",
             ),
+            (
+                RATE.format(timeout=5, failed="'rate' not in response.json()", report=RAISE),
+                "before you call response.json()",
+            ),
         ],
     },
     "05.2": {

@@ -48,6 +48,15 @@ def percent_change(days):
                 "only one row",
             ),
             ("def percent_change(d): return round(d.Close.pct_change().iloc[-1] * 100)", "-2.48"),
+            (
+                """
+def percent_change(days):
+    if len(days) <= 2:
+        return None
+    return days["Close"].pct_change().iloc[-1] * 100
+""",
+                "two rows or more",
+            ),
         ],
     },
     "06.2": {
@@ -101,6 +110,16 @@ async def watch(tool, symbols):
     return dict(zip(unique, results))
 """,
                 "brk-b",
+            ),
+            (
+                """
+async def watch(tool, symbols):
+    async def one(symbol):
+        async with asyncio.Semaphore(3):
+            return symbol, await tool.ainvoke({"symbol": symbol})
+    return dict(await asyncio.gather(*map(one, set(symbols))))
+""",
+                "share the same one",
             ),
         ],
     },

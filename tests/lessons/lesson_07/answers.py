@@ -83,6 +83,10 @@ def large_sales(raw_data: list[Sale], minimum: int):
 """,
                 "Identical rows",
             ),
+            (
+                large_sales().replace(", kept", ", [sale.model_dump() for sale in kept]"),
+                "Sale objects themselves",
+            ),
         ],
     },
 }

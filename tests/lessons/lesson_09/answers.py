@@ -128,6 +128,10 @@ ANSWERS = {
             (ASSISTANT.replace("tools=tools", "tools=tools[:1]"), "tools parameter"),
             (ASSISTANT.replace('"user"', '"system"'), "should end with"),
             (ASSISTANT.replace("max_iterations=3", "max_iterations=1"), "after one request"),
+            (
+                ASSISTANT.replace("SystemMessage(instructions)", '("human", instructions)'),
+                "as a system message",
+            ),
         ],
     },
 }

@@ -121,6 +121,15 @@ def final_answer(agent, question):
             (PROGRESS_FROM_RESULTS, "name"),
             (PROGRESS.replace('"messages": question', '"input": question'), "ignores"),
             (EACH_NAME_ONCE, "repeats included"),
+            (
+                """
+def tools_called(agent, question):
+    for update in agent.stream({"messages": [question]}, stream_mode="updates"):
+        for message in update.get("tools", {}).get("messages", []):
+            yield message.name
+""",
+                "not from the tools' results",
+            ),
         ],
     },
     "10.3": {

@@ -108,6 +108,19 @@ ANSWERS = {
             (BASKET.replace("<= 0", "== 0"), "Below zero"),
             (BASKET.replace("<= 0", "< 0"), "At zero"),
             (BASKET.replace("<= 0", "<= 0 and product in basket"), "a new product too"),
+            (
+                """
+def update_basket(basket, change):
+    new = dict(basket)
+    for p, n in change.items():
+        if new.get(p, 0) + n <= 0:
+            del new[p]
+        else:
+            new[p] = new.get(p, 0) + n
+    return new
+""",
+                "only one of the two",
+            ),
         ],
     },
     "11.2": {

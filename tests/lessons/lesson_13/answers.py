@@ -33,6 +33,7 @@ def hand_off(reply, desks):
     return Command(goto=desks[name] if name in desks else "human")
 """
 
+EARLY = 'early = lambda result: {"messages": result["messages"][:2]}'
 PANEL = """
 def build_panel(specialists):
     graph = StateGraph(Panel)
@@ -118,6 +119,16 @@ def as_tool(agent, name, description):
             (READS_CONTENT.format('f"{name}: {reply.content}"') + PANEL, "not its .content"),
             (READS_CONTENT.format('name + ": " + reply.content') + PANEL, "not its .content"),
             (ONE_NODE.replace("pool.map", "map"), "one after"),
+            (
+                PANEL.replace(
+                    "node_for(name, agent)", "lambda state: node_for(name, agent)(state)"
+                ),
+                "the same specialist",
+            ),
+            (
+                EARLY + PANEL.replace("name, agent))", "name, agent | early))"),
+                "before the final one",
+            ),
         ],
     },
 }

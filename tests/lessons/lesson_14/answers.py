@@ -149,6 +149,12 @@ ANSWERS = {
             ),
             (ROUNDED_DOLLARS, "Round neither"),
             (ROUNDED_TOKENS, "Round neither"),
+            (
+                COST.format(
+                    "round(sum(first + growth * n for n in range(requests)) * price / 1e6, 2)"
+                ),
+                "Round neither",
+            ),
         ],
     },
     "14.4": {
