@@ -139,7 +139,7 @@ def check_delivery(delivery: Any) -> None:
                 "For Peru your tool raised {kind}: {cause}. A masking server lets only "
                 "FastMCP's ToolError through.",
                 kind=type(cause).__name__,
-                cause=cause,
+                cause=str(cause).removesuffix("."),
             ) from None
         if cause is not None and str(cause) not in str(error):
             raise NotAttempted(

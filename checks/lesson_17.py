@@ -223,7 +223,18 @@ def check_same_calls(same_calls: Any) -> None:
     for expected, made, right, advice in cases:
         actual = [{**call, "id": f"call_{number}"} for number, call in enumerate(made)]
         given = copy.deepcopy((expected, actual))
-        answer = same_calls(*given)
+        try:
+            answer = same_calls(*given)
+        except TypeError as error:
+            if not any(words in str(error) for words in ("unhashable", "'<' not supported")):
+                raise
+            raise Wrong(
+                "With expected={expected}, your code raised TypeError: {error}. Arguments are "
+                "dicts, and may hold any value, so they cannot be sorted or put in a set or a "
+                "Counter. Compare them with ==, as a list's .count does.",
+                expected=expected,
+                error=error,
+            ) from None
         require(
             answer is right,
             "With expected={expected} and actual={actual} you returned {answer!r}, not "

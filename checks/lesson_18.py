@@ -198,7 +198,16 @@ def reviewer_in_code(review: Any) -> None:
     ]
     for number, (calls, limit, expected, advice) in enumerate(cases):
         approval = {"id": f"approval-{number}", "tool_calls": calls}
-        body = review(given := copy.deepcopy(approval), limit)
+        try:
+            body = review(given := copy.deepcopy(approval), limit)
+        except KeyError as error:
+            if error.args != ("amount",) or cancel not in calls:
+                raise
+            raise Wrong(
+                "For {call}, review raised KeyError: 'amount'. Another tool's call may have no "
+                "amount, so look at the name first.",
+                call=cancel,
+            ) from None
         require(
             isinstance(body, dict) and body.get("approval_id") == approval["id"],
             'review returned {body!r}. Return a dict whose "approval_id" is approval["id"].',
@@ -309,6 +318,7 @@ def _require_pause(thread: dict[str, Any]) -> None:
     )
     require(
         call["allowed"] == ["approve", "reject"],
-        "The reviewer may {allowed}. Set allowed_decisions to approve and reject alone.",
+        "The reviewer's choices are: {allowed}. Set allowed_decisions to both approve and "
+        "reject, and nothing else.",
         allowed=", ".join(call["allowed"]),
     )

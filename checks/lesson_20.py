@@ -28,10 +28,19 @@ def _log_of(kind: Any, events: str) -> list[Any]:
     for call, happens in map(str.split, events.split(", ")):
         if happens == "starts":
             running[call] = manager.on_tool_start({"name": call.partition("#")[0]}, "{}")
-        elif happens == "ends":
-            running[call].on_tool_end("Done.")
-        else:
-            running[call].on_tool_error(TimeoutError("slow"))
+            continue
+        try:
+            if happens == "ends":
+                running[call].on_tool_end("Done.")
+            else:
+                running[call].on_tool_error(TimeoutError("slow"))
+        except KeyError as error:
+            raise Wrong(
+                "For the events {events!r}, your handler raised KeyError at {event!r}. Keep each "
+                "name under its run_id, and look it up when that run ends or fails.",
+                events=events,
+                event=f"{call} {happens}",
+            ) from error
     return [tuple(outcome) for outcome in log.outcomes]
 
 

@@ -46,6 +46,7 @@ def check_recall(recall: Any) -> None:
         ([("Q1", ["c"])], 3, 1, first_k),
         (half_found, 2, 0, every),
         ([("Q1", ["a", "d", "b"])], 3, 0, every),
+        ([("Q1", ["a", "b"])], 2, 1, tr("The needed tools may take up all k places.")),
         ([("Q1", ["b", "a"])], 2, 1, tr("The order of the needed tools does not matter.")),
         ([("Q1", ["a"]), ("Q2", ["a"]), ("Q3", ["b"])], 1, 2 / 3, tr("Give the share, unrounded.")),
         (

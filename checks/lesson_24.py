@@ -84,7 +84,8 @@ def check_make_counter(make_counter: Any) -> None:
                 require(
                     type(got) is int and got == expected,
                     "In the database that it was given, {customer!r} has {expected} open "
-                    "tickets, but the tool returned {got!r}.",
+                    "tickets, but the tool returned {got!r}. Count, as an int, the rows whose "
+                    "status is 'open' and whose customer = ?, and pass the name unchanged.",
                     customer=customer,
                     expected=expected,
                     got=got,

@@ -184,10 +184,18 @@ def read_a_whole_page(make_page_tool: Callable[..., Any]) -> None:
         ("b/x.pdf", 1, [texts[2]]),
     ]:
         got = read(file[0], file, page)
+        found = sorted((text for text in texts if text in got), key=got.index)
+        if not found:
+            advice = tr("Use what is passed in.")
+        elif set(found) - set(expected):
+            advice = tr("Compare the whole of the file and of the place, with ==.")
+        else:
+            advice = tr("Join all of the page's passages, in the order that they were given.")
         require(
-            sorted((text for text in texts if text in got), key=got.index) == expected,
+            found == expected,
             "For page {page} of {file}, which this user may read, it gave {got}. It should have "
-            "{expected}, in that order, and no other passage. Use what is passed in.",
+            "{expected}, in that order, and no other passage. {advice}",
+            advice=advice,
             page=page,
             file=file,
             got=brief(got),
@@ -219,12 +227,14 @@ def read_a_whole_page(make_page_tool: Callable[..., Any]) -> None:
 def a_wrong_number(unbacked_numbers: Callable[[str, list[str]], Any]) -> None:
     whole, commas = tr("Compare each number in full."), tr("Take the commas out, on both sides.")
     each = tr("A number may be backed by any one of the quotations.")
+    apart = tr("Keep the quotations apart, or their numbers run together.")
     cases = [
         ("You get 30 days.", ["Staff get leave."], {"30"}, tr("Return a set of strings.")),
         ("It is 12.", ["12 days, after 1 year"], set(), tr("Only the answer's numbers count.")),
         ("It takes 2 days.", ["It takes 12 days."], {"2"}, whole),
         ("The fee is 4.5%.", ["4 or 5 days, and 45 won"], {"4.5"}, whole),
-        ("1, 2 and 3", ["room 1", "2", "3 keys"], set(), each),
+        ("1, 2 and 3", ["room 1.", "on day 2.", "the 3 keys"], set(), each),
+        ("1, 2 and 3", ["room 1", "2", "3 keys"], set(), apart),
         ("70000 won, or 1,200,000", ["70,000원", "1200000원"], set(), commas),
         ("8,000원, 9,000원", ["7,000원"], {"8000", "9000"}, commas),
         ("It is 7.", [], {"7"}, tr("With no quotations, no number is backed.")),

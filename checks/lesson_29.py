@@ -207,7 +207,7 @@ def check_approve(approve: Any) -> None:
             if "decisions" not in str(error):
                 raise
             raise Wrong(
-                "This pause has {count} calls. Send one decision for each.", count=len(tickets)
+                "This pause has {count} call(s). Send one decision for each.", count=len(tickets)
             ) from None
         require(
             got is True and sorted(closed) == tickets,

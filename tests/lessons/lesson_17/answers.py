@@ -115,6 +115,24 @@ ANSWERS = {
             (SAME.format("sorted", False), "key order"),
             (SAME.format("Counter", "True).lower("), "exactly"),
             (ARGUMENTS_AS_TEXT, "key order"),
+            (
+                """
+def same_calls(expected, actual):
+    def tally(calls):
+        return Counter((c["name"], tuple(sorted(c["args"].items()))) for c in calls)
+    return tally(expected) == tally(actual)
+""",
+                "Compare them with ==",
+            ),
+            (
+                """
+def same_calls(expected, actual):
+    def in_order(calls):
+        return sorted((c["name"], c["args"]) for c in calls)
+    return in_order(expected) == in_order(actual)
+""",
+                "cannot be sorted",
+            ),
         ],
     },
     "17.4": {

@@ -102,6 +102,20 @@ ANSWERS = {
                 "changed the approval",
             ),
             (REVIEW.format(**FAIR).replace('"reject"', '"reject", message="No."'), "takes only"),
+            (
+                """
+def review(approval, limit):
+    def decide(call):
+        amount = call["args"]["amount"]
+        if call["name"] != "refund_order":
+            return {"type": "reject"}
+        if amount > limit:
+            return {"type": "edit", "args": dict(call["args"], amount=limit)}
+        return {"type": "approve"}
+    return dict(approval_id=approval["id"], decisions=list(map(decide, approval["tool_calls"])))
+""",
+                "look at the name first",
+            ),
         ],
     },
     "18.3": {
@@ -116,6 +130,10 @@ ANSWERS = {
             (APP.format(**GOOD).replace("order_id: int", "order_id"), "annotate it as an int"),
             (APP.format(**GOOD).replace("order_id: int", "order_id: float"), "held [1003.0]"),
             (APP.format(**GOOD).replace("append(order_id)", "append(1003)"), "approved for 1001"),
+            (
+                APP.format(**GOOD | {"rules": "cancel_order=dict(allowed_decisions=['approve'])"}),
+                "choices are: approve. Set allowed_decisions to both",
+            ),
         ],
     },
 }

@@ -92,7 +92,7 @@ ANSWERS = {
         "wrong": [
             (LOG.format(ended=STACK, failed=STACK), "price fails"),
             (LOG.format(ended=BY_ID, failed="self.started[-1][1]"), "ends or fails"),
-            (LOG.format(ended="kwargs['name']", failed=BY_ID), "Your code raised KeyError"),
+            (LOG.format(ended="kwargs['name']", failed=BY_ID), "KeyError at 'pay ends'"),
             (
                 """
 class ToolLog(BaseCallbackHandler):
@@ -106,6 +106,20 @@ class ToolLog(BaseCallbackHandler):
         self.outcomes.append((self.names.pop(run_id), "failed"))
 """,
                 "__init__",
+            ),
+            (
+                """
+class ToolLog(BaseCallbackHandler):
+    def __init__(self):
+        self.outcomes, self.names = [], {}
+    def on_tool_start(self, serialized, input_str, *, parent_run_id, **kwargs):
+        self.names[parent_run_id] = serialized["name"]
+    def on_tool_end(self, output, *, parent_run_id, **kwargs):
+        self.outcomes.append((self.names.pop(parent_run_id), "ok"))
+    def on_tool_error(self, error, *, parent_run_id, **kwargs):
+        self.outcomes.append((self.names.pop(parent_run_id), "failed"))
+""",
+                "under its run_id",
             ),
         ],
     },

@@ -115,6 +115,14 @@ def recall(cases, rank, k):
 """,
                 "is repeated",
             ),
+            (
+                """
+def recall(cases, rank, k):
+    found = [set(needed) < set(rank(q)[:k]) for q, needed in cases if needed]
+    return sum(found) / len(found)
+""",
+                "all k places",
+            ),
         ],
     },
     "22.2": {

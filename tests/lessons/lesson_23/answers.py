@@ -70,6 +70,7 @@ ANSWERS = {
             (BY_HAND.replace("in starts", "in starts[::-1]"), "as many of the latest"),
             (BY_HAND.replace("return", "del messages[:start]; return"), "changed the list"),
             (BY_HAND.replace("return ", ""), "Return a list"),
+            (TRIMMED.format('start_on="human"', "or messages[-4:]"), "in the middle of a turn"),
         ],
     },
     "23.2": {

@@ -116,6 +116,12 @@ ANSWERS = {
                 ),
                 "'Min_'",
             ),
+            (
+                COUNTER.format(
+                    OPEN.replace(", customer)", """, customer.replace("'", ""))""") + "[0][0]"
+                ),
+                "pass the name unchanged",
+            ),
         ],
     },
     "24.2": {

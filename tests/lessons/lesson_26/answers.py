@@ -115,6 +115,8 @@ def make_page_tool(passages, may_read):
 """,
                 "no other passage",
             ),
+            (page(texts="sorted(texts)"), "in the order that they were given"),
+            (page(on_page="p.metadata['place'].startswith(f'page {page}')"), "Compare the whole"),
         ],
     },
     "26.4": {
@@ -124,6 +126,7 @@ def make_page_tool(passages, may_read):
             (numbers(pattern=r"\d+"), "in full"),
             (numbers(comma=" "), "commas"),
             (numbers(quotes="quotes[:1]"), "any one of the quotations"),
+            (numbers(quotes="[''.join(quotes)]"), "Keep the quotations apart"),
         ],
     },
 }

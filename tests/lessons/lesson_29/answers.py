@@ -136,7 +136,7 @@ def make_reader(user_of, threads):
                 "Compare",
             ),
             (edit(APPROVE, "not pauses or ", ""), "no pause at all"),
-            (edit(APPROVE, ' * len(pauses[0].value["action_requests"])', ""), "has 3 calls"),
+            (edit(APPROVE, ' * len(pauses[0].value["action_requests"])', ""), "has 3 call(s)"),
             (edit(APPROVE, '"approve"', '"reject"'), "It closed []"),
             (edit(APPROVE, "return False", "return"), "returned None, not False"),
             (edit(APPROVE, "    return True", ""), "returned None"),
@@ -161,6 +161,7 @@ def approve(agent, thread_id, approval_id):
 """,
                 "Compare the ids first",
             ),
+            (edit(APPROVE, '.value["action_requests"])', ".value)"), "has 1 call(s)"),
         ],
     },
     "29.4": {
