@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tests.chromium import find_chromium
+from tests.chromium import LABEL_CONTRASTS, READABLE, find_chromium
 from tests.lab_process import TOKEN, running_lab
 from toolcourse.lab.folder import forget_passes, lesson_to_open
 from toolcourse.main import main
@@ -23,6 +23,13 @@ SLOW_SAVES = """() => {
         }
         return body;
     };
+}"""
+# JupyterLab shows a diagram as an image, whose parts have no styles to ask about.
+OUT_OF_ITS_PICTURE = """(image) => {
+    const holder = document.body.appendChild(document.createElement("div"));
+    const drawing = holder.attachShadow({ mode: "open" });
+    drawing.innerHTML = decodeURIComponent(image.src.slice(image.src.indexOf(",") + 1));
+    return drawing;
 }"""
 
 
@@ -129,3 +136,18 @@ def test_korean_menus_slow_saves_and_a_reset(page, tmp_path):
     run_cell(page, "from utils import check; check")
     shown(page, "커널에는 이전 답이 남아 있습니다")
     assert not (folder / ".course/passed/00.1").exists()
+
+
+@pytest.mark.parametrize("page", [["--lessons=00,20"]], indirect=True)
+def test_the_labels_of_a_diagrams_edges_can_be_read_in_either_theme(page):
+    shown(page, "A lesson opens with nothing run")
+    for theme in ("JupyterLab Dark", "JupyterLab Light"):
+        choose(page, "Settings", "Theme", theme)
+        page.locator(f"body[data-jp-theme-name='{theme}']").wait_for(state="attached")
+        page.get_by_title("Name: 20_tracing.ipynb").dblclick()
+        picture = page.locator(".jp-RenderedMermaid img[alt^='A replay and a fork']")
+        picture.wait_for(state="attached")
+        drawing = picture.evaluate_handle(OUT_OF_ITS_PICTURE)
+        contrasts = drawing.evaluate(LABEL_CONTRASTS)
+        assert len(contrasts) == 2 and min(contrasts) >= READABLE, theme
+        choose(page, "File", "Close Tab")

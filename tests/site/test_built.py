@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlsplit
 import lxml.html
 import pytest
 
-from tests.chromium import find_chromium
+from tests.chromium import LABEL_CONTRASTS, READABLE, find_chromium
 from toolcourse.prose import PAGES
 from utils.exercises.registry import exercises_of, find_exercise
 from utils.lessons import find_lessons
@@ -244,9 +244,10 @@ def test_every_diagram_can_be_read_in_a_small_window(tab, pages):
 
 
 @pytest.mark.browser
-def test_a_diagram_that_a_phone_cuts_off_says_that_it_scrolls(tab):
+@pytest.mark.parametrize("lesson", ["04_bind_tools", "11_langgraph"])
+def test_a_diagram_that_a_phone_cuts_off_says_that_it_scrolls(tab, lesson):
     tab.set_viewport_size({"width": 320, "height": 740})
-    tab.goto("lessons/04_bind_tools.html")
+    tab.goto(f"lessons/{lesson}.html")
     wait_for_diagrams(tab)
     tab.locator(".highlight-mermaid.scrolls").first.wait_for()
     says = "(b) => [b.scrollWidth > b.clientWidth, getComputedStyle(b, '::before').content]"
@@ -302,6 +303,16 @@ def test_diagrams_are_drawn_and_follow_the_theme(tab, pages):
         return (await Promise.all(parsed)).flat();
     }"""
     assert tab.evaluate(unreadable, [*sources, "flowchart LR\n a -->"]) == ["flowchart LR\n a -->"]
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize(("scheme", "theme"), [("light", "default"), ("dark", "dark")])
+def test_the_labels_of_a_diagrams_edges_can_be_read_in_either_theme(tab, scheme, theme):
+    tab.emulate_media(color_scheme=scheme)
+    tab.goto("lessons/20_tracing.html")
+    wait_for_diagrams(tab, theme)
+    contrasts = tab.locator("body").evaluate(LABEL_CONTRASTS)
+    assert contrasts and min(contrasts) >= READABLE
 
 
 @pytest.mark.browser

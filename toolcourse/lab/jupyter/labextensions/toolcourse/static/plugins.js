@@ -1,4 +1,4 @@
-// Saves a document two seconds after a change, one save at a time.
+// Two plugins. The first saves a document two seconds after a change, one save at a time.
 //
 // JupyterLab's own autosave cannot be set that short. On a busy computer it starts a save while
 // the last is under way, takes that one's file for someone else's, and asks "File Changed".
@@ -28,7 +28,7 @@
     });
   }
 
-  const plugin = {
+  const saving = {
     id: "toolcourse:saving",
     autoStart: true,
     activate(app) {
@@ -38,10 +38,30 @@
     },
   };
 
+  // Mermaid's dark theme labels an edge in grey on this grey. JupyterLab has no setting for it,
+  // and shows a diagram as an image, which no style sheet reaches.
+  const LABEL_GREY = /hsl\(0, 0%, 34\.41\d*%\)/g;
+  let shared; // JupyterLab's own packages
+
+  const diagrams = {
+    id: "toolcourse:diagrams",
+    autoStart: true,
+    async activate() {
+      const [mermaid] = Object.values(shared["@jupyterlab/mermaid"]);
+      const { prototype } = (await mermaid.get())().MermaidManager;
+      const makeFigure = prototype.makeMermaidFigure;
+      prototype.makeMermaidFigure = function (drawn) {
+        return makeFigure.call(this, { ...drawn, svg: drawn.svg.replace(LABEL_GREY, "#222") });
+      };
+    },
+  };
+
   // What JupyterLab expects of a built extension. This one imports nothing, so it needs no build.
   window._JUPYTERLAB ??= {};
   window._JUPYTERLAB.toolcourse = {
-    init() {},
-    get: async () => () => ({ __esModule: true, default: plugin }),
+    init(scope) {
+      shared = scope;
+    },
+    get: async () => () => ({ __esModule: true, default: [saving, diagrams] }),
   };
 })();
