@@ -4,6 +4,7 @@ import ast
 import gzip
 import io
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -257,6 +258,13 @@ def test_ollama_is_given_the_time_out(helpdesk):
     assert code == 2 and "Timeout" in output
 
 
+def test_ollama_is_given_room_for_a_long_thread(helpdesk):
+    with OllamaStandIn() as api:
+        env = f"MODEL=ollama:{api.model}\nOLLAMA_HOST={api.url}\nNO_PROXY=127.0.0.1"
+        helpdesk("chat", env=env, typed="Hello")
+    assert {each.body["options"]["num_ctx"] for each in api.requests} == {16_384}
+
+
 @pytest.mark.skipif(os.name == "nt", reason="elsewhere, a share's path is a plain file name")
 def test_a_database_on_a_windows_share_opens(real, tmp_path, monkeypatch):
     share = r"\\server\home\me\100% #1.sqlite"
@@ -276,6 +284,19 @@ def test_git_takes_every_file_of_the_project_and_no_data(project):
     listing = ["git", "ls-files", "-z", "--others", "--exclude-standard"]
     taken = subprocess.check_output(listing, cwd=project, encoding="utf-8").split("\0")[:-1]
     assert set(map(Path, taken)) == set(whole_starter())
+
+
+def test_the_readme_advises_deleting_no_data_but_the_sample():
+    readme = (STARTER_DIR / "README.md").read_text(encoding="utf-8")
+    advised = re.findall(r"(?i)\b(?:delete|remove|rm)\b[^.|\n]*?\b(data\b[\w/.]*)", readme)
+    assert set(advised) == {"data/sample.sqlite"}
+
+
+def test_the_readmes_commands_need_no_activation():
+    readme = (STARTER_DIR / "README.md").read_text(encoding="utf-8")
+    first_steps = readme.split("```")[1]
+    assert "activate" not in first_steps.lower() and ".venv\\Scripts\\" in first_steps
+    assert not re.search(r"(?m)^(pip|pytest|helpdesk)\b", first_steps)
 
 
 @pytest.mark.parametrize("system", ["nt", "posix"])

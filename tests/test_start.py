@@ -85,6 +85,14 @@ def test_each_uv_is_told_to_trust_the_systems_certificates(start, is_new, name):
     assert start.certificates_switch("uv") == name
 
 
+@pytest.mark.parametrize(("is_new", "name"), [(True, "UV_SYSTEM_CERTS"), (False, "UV_NATIVE_TLS")])
+def test_that_switch_reaches_the_installer(monkeypatch, is_new, name):
+    install = runpy.run_path(str(ROOT / "start.py"))["install"]
+    monkeypatch.setitem(install.__globals__, "succeeds", lambda command: is_new)
+    monkeypatch.delenv(name, raising=False)
+    assert install([sys.executable, "-c", f"import os; exit(os.getenv({name!r}) != '1')"], [])
+
+
 def test_too_new_a_python_is_told_which_to_install(start):
     start.NEWEST = (3, 0)
     with pytest.raises(SystemExit, match="3.14 start.py"):

@@ -12,6 +12,12 @@ def code_cells(number, folder=SOLUTIONS_DIR):
     return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
 
 
+def prose_of(number):
+    (path,) = SOLUTIONS_DIR.glob(f"{number}_*.ipynb")
+    cells = nbformat.read(path, as_version=4).cells
+    return "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+
 def output_of(number, code, folder=SOLUTIONS_DIR):
     """The plain-text output of the one cell whose source contains `code`."""
     cells = [cell for cell in code_cells(number, folder) if code in cell.source]

@@ -197,6 +197,19 @@ def test_all_of_a_document_in_two_languages_is_searched(embeddings, rules):
     assert make_policy_tool(rules).invoke("refunds 언제까지").startswith("Refunds")
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "result"),
+    [
+        ("rules.txt", "Refunds cost €5.", "Refunds cost €5."),
+        ("rules.txt", ">30 days: refunds for 55*40*20 cm.", ">30 days: refunds for 55*40*20 cm."),
+        ("rules.md", "Refunds are free.\n\n<!-- Internal: refunds -->", "Refunds are free."),
+    ],
+)
+def test_a_result_is_what_a_reader_of_the_file_sees(embeddings, tmp_path, name, text, result):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    assert make_policy_tool(tmp_path / name).invoke("refunds") == result
+
+
 def test_parallel_calls_embed_the_document_once(embeddings, rules):
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(make_policy_tool(rules).invoke, ["parking", "dogs"] * 4))

@@ -1,11 +1,13 @@
 """The Korean edition against today's English. `toolcourse translate` lists the same."""
 
+import re
+
 import pytest
 
 from tests.translation.unmarked import unmarked
 from toolcourse.author.catalogues import catalogues
 from toolcourse.author.documents import documents
-from utils.settings import CHECKS_DIR, ROOT
+from utils.settings import CHECKS_DIR, ROOT, TRANSLATIONS_DIR
 
 CHECKS = sorted([*CHECKS_DIR.glob("*.py"), *ROOT.glob("utils/exercises/*.py")])
 
@@ -18,6 +20,22 @@ def test_prose_is_current_and_keeps_links_and_code(document):
 @pytest.mark.parametrize("catalogue", catalogues("ko"), ids=lambda each: each.name)
 def test_messages_are_translated_with_the_same_placeholders(catalogue):
     assert list(catalogue.problems()) == []
+
+
+@pytest.mark.parametrize(
+    ("stray", "term"),
+    [
+        ("Python", "파이썬"),
+        ("Jupyter 강의", "강좌"),
+        ("정답", "모범 답안"),
+        ("기록해 둔", "녹화본"),
+        ("에러", "오류"),
+        (r"\d~\d", "–"),
+    ],
+)
+def test_the_readme_keeps_to_the_glossary(stray, term):
+    assert term in (TRANSLATIONS_DIR / "ko" / "glossary.md").read_text(encoding="utf-8")
+    assert not re.search(stray, (ROOT / "README.ko.md").read_text(encoding="utf-8")), f"Use {term}"
 
 
 @pytest.mark.parametrize("path", CHECKS, ids=lambda path: path.stem)

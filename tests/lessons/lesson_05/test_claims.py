@@ -7,7 +7,7 @@ import pytest
 import requests
 from langchain_core.tools import ToolException
 
-from tests.lessons.saved import output_of, pasted
+from tests.lessons.saved import output_of, pasted, prose_of
 from utils import service_fault, service_url
 
 
@@ -58,6 +58,10 @@ def test_the_first_cache_leaks_an_invoice_and_the_second_does_not():
     assert "joon sees: Mina owes" in output_of("05", "two_customers(naive_cached)")
     mina, joon = output_of("05", "two_customers(cached)").splitlines()
     assert mina.startswith("mina sees: Mina") and joon.startswith("joon sees: Joon")
+
+
+def test_the_lesson_says_what_belongs_in_a_cache_key():
+    assert re.search("cache key.*who is asking", prose_of("05"))
 
 
 def test_the_cache_keeps_users_and_pages_apart_and_asks_once_for_each(lesson):

@@ -99,6 +99,12 @@ def test_ollama_is_asked_for_a_window_only_when_told():
     ]
 
 
+def test_counting_with_the_model_downloads_and_an_estimate_does_not():
+    address = "openaipublic.blob.core.windows.net"
+    assert address in ENTRIES and address in output_of("19", "token_counter=counting_model")
+    assert "Error" not in output_of("19", "token_counter=count_tokens_approximately")
+
+
 def test_only_a_bare_runtime_warns():
     assert re.search("Expected `none`.*mina", output_of("19", "def first_warning"))
     assert output_of("19", "ToolRuntime[Session]").strip() == "No warning."

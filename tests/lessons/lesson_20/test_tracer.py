@@ -1,6 +1,7 @@
 """Lesson 20's tracer, run from its own cells on what a real agent does."""
 
 import asyncio
+import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -15,7 +16,8 @@ from langgraph.types import Command, interrupt
 from opentelemetry.sdk.trace import TracerProvider
 
 from checks.agent_probes import WatchedModel, count_stock, stock_call
-from tests.lessons.saved import output_of, pasted
+from tests.lessons.saved import output_of, pasted, prose_of
+from utils.exercises.registry import find_exercise
 
 QUESTION = {"messages": [("user", "Go.")]}
 
@@ -106,3 +108,9 @@ def test_an_async_agent_with_a_providers_tool_is_traced(lesson):
 def test_only_the_context_pool_is_followed():
     root, child = output_of("20", "def price_twice").splitlines()
     assert "35000 won" in root and child.split()[:2] == ["find_price", "laptop"]
+    assert re.search("plain `ThreadPoolExecutor`.*`ContextThreadPoolExecutor`", prose_of("20"))
+
+
+def test_the_hints_match_spans_by_their_ids():
+    """A span's whole context cannot go in a set, since its TraceState is unhashable."""
+    assert all("span_id" in hint for hint in find_exercise("20.4").hints)

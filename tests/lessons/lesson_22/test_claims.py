@@ -8,7 +8,7 @@ from langchain.agents import create_agent
 from langchain_core.tools import tool
 
 from checks.agent_probes import WatchedModel
-from tests.lessons.saved import code_cells, output_of, pasted
+from tests.lessons.saved import code_cells, output_of, pasted, prose_of
 
 ALL, FEW = "with_all = evaluate", "with_few = evaluate"
 
@@ -90,6 +90,11 @@ def test_a_hidden_tool_runs_until_it_is_refused():
     assert offered("refund_turns = ")[0] == ["get_price"]
     assert lines_of("refund_turns = ", "is refunded")
     assert "not available" in lines_of("def refuse(", "Tool error")[0]
+
+
+@pytest.mark.parametrize("fact", [r"OpenAI[^.]*128 tools", r"fill the cache[^.]*OpenAI.*GPT-5\.6"])
+def test_openais_limit_and_its_charge_are_told(fact):
+    assert re.search(fact, prose_of("22"))
 
 
 def test_the_unsent_requests():

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.lessons.saved import output_of
+from tests.lessons.saved import output_of, prose_of
 
 ROOM = 6000  # the tokens that the embedded model has for a conversation with tools
 
@@ -100,3 +100,4 @@ def test_by_default_a_long_turn_is_dropped_unread():
     default, mended = output_of("23", "long_job = ").splitlines()
     assert "requests: 0" in default and "too long to summarize" in default
     assert "requests: 1" in mended and "scripted summary" in mended
+    assert "Do not leave out `trim_tokens_to_summarize=None`" in prose_of("23")
