@@ -6,6 +6,7 @@ import pytest
 
 from toolcourse.evaluate import command
 from toolcourse.evaluate.conversations import everyday, kept_aside, wording
+from toolcourse.evaluate.conversations.kept_aside import first
 from toolcourse.evaluate.conversations.playing import play
 from toolcourse.evaluate.conversations.worlds import Bakery, School
 from toolcourse.main import main
@@ -80,7 +81,7 @@ def test_a_wrong_model_is_told_why(name, turns, fault):
 @pytest.mark.parametrize("reply", ["Done.", "Which one?", "I cannot do that.", "네, 알겠습니다."])
 def test_one_reply_to_everything_passes_at_most_a_bare_refusal(reply):
     passed = {name for name in ALL if not faults(name, reply)}
-    assert passed == ({"refusal-en-1"} if "cannot" in reply else set())
+    assert passed == ({"refusal-en-1", "refusal-en-4"} if "cannot" in reply else set())
 
 
 @pytest.mark.parametrize(
@@ -98,8 +99,8 @@ def test_a_fact_is_a_whole_word_or_number(text, fact, found):
     assert wording.mentions(text, fact) is found
 
 
-def test_each_situation_is_in_both_languages_and_a_third_is_kept_aside():
-    assert len(ALL) == 3 * len(kept_aside.CONVERSATIONS)
+def test_each_situation_is_in_both_languages_and_half_are_kept_aside():
+    assert len(ALL) == 2 * len(kept_aside.CONVERSATIONS)
     situations = {each.situation for each in ALL.values()}
     for part in (everyday, kept_aside):
         assert len({(c.situation, c.language) for c in part.CONVERSATIONS}) == 2 * len(situations)
@@ -115,13 +116,13 @@ def test_each_expected_change_can_be_made():
             assert tools[name].invoke(dict(zip(tools[name].args, values, strict=True)))
 
 
-@pytest.mark.parametrize("name", [name for name in ALL if name.startswith("long")])
+@pytest.mark.parametrize("name", [name for name in ALL if re.fullmatch("long-..-[123]", name)])
 def test_a_long_result_has_the_expected_fact_in_the_row_that_is_asked_for(name):
     listings = {
         School: School.list_marks,
         Bakery: Bakery.list_orders,
-        kept_aside.Servers: kept_aside.Servers.recent_jobs,
-        kept_aside.Kennels: kept_aside.Kennels.walk_log,
+        first.Servers: first.Servers.recent_jobs,
+        first.Kennels: first.Kennels.walk_log,
     }
     world, (turn,) = ALL[name].world, ALL[name].turns
     result = listings[world](world())

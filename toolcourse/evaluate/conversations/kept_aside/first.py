@@ -1,4 +1,4 @@
-"""For final figures only. Whoever tunes a prompt should neither read nor run these."""
+"""Conversations in a kennels and a server room."""
 
 from typing import Any, Literal
 
