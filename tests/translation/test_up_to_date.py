@@ -30,6 +30,7 @@ def test_messages_are_translated_with_the_same_placeholders(catalogue):
         ("정답", "모범 답안"),
         ("기록해 둔", "녹화본"),
         ("에러", "오류"),
+        ("핵심 부분", "본문"),
         (r"\d~\d", "–"),
     ],
 )
