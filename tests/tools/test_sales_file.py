@@ -127,6 +127,13 @@ def lines(text):
         ("H,state / a,2,10,OK / b,1,5,TX", 25),
         ("H,per,category / a,2,10,each,CAD / b,1,5,1,Office", 25),
         ("H,customer,paid by / a,2,10,Returning,credit card", 20),
+        ("H,vintage,bay,gender / a,2,10,2019,A1,F / b,1,5,2021,B7,M / c,1,1,2021,C2,F", 26),
+        (
+            "H,Order Type,tip,보관 / a,2,10,Here,0,냉장 / b,1,5,Away,2,냉동 / c,1,1,Away,0,냉장",
+            26,
+        ),
+        ("H,VAT 10%,Shipping Price,total / a,2,10,2,3,25", 20),
+        ("Product (상품명),Qty (수량),UnitAmount / a,2,10", 20),
     ],
 )
 def test_an_ordinary_file_needs_no_answer(read, text, total):
@@ -195,6 +202,18 @@ def test_an_ordinary_file_needs_no_answer(read, text, total):
         ("H,paid / a,2,5,yes / b,1,7,no", "Row 3", {"treat": {3: "skip"}}, 10),
         ("H,cur / a,2,4,$ / b,3,5,€", "EUR", {"treat": {3: "skip"}}, 8),
         ("H,in / a,2,4,CHF / b,3,5,GBP", "GBP", {"treat": {"GBP": "skip"}}, 8),
+        ("H,Item MKDN / a,1,70,21 / b,1,25,0", "MKDN", {"ignore": ["Item MKDN"]}, 95),
+        ("H,Sconto,Dovuto / a,1,70,10%,63", "Sconto", {"columns": {"total": "Dovuto"}}, 63),
+        ("H,amount / a,2,5,10 / Less trade terms,,,-1", "Row 3", {"treat": {3: "skip"}}, 10),
+        ("H,클레임 / a,1,5, / b,1,7,수거 / c,1,4,", "클레임", {"treat": {"수거": "skip"}}, 9),
+        ("H,Betrag / a,2,10,20 / b,2,5,8", "Betrag", {"columns": {"total": "Betrag"}}, 28),
+        ("H,Doc Type / a,3,5,SI / a,1,5,SC", "Doc Type", {"treat": {"SC": "return"}}, 10),
+        ("H,Comp / a,3,5,N / b,1,9,Y", "Comp", {"treat": {"Y": "skip"}}, 15),
+        ("H,Stav / a,1,5,Hotovo / b,1,7,Storno / c,1,4,Hotovo", "Stav", {"treat": {3: "skip"}}, 9),
+        ("H,nights,due / a,2,30,5,300", "one item", {"columns": {"total": "due"}}, 300),
+        ("H,비고 / a,2,5, / b,1,7,증정", "Row 3", {"treat": {"증정": "skip"}}, 10),
+        ("H / a,2,5 / Sales tax,1,3", "Row 3", {"treat": {3: "skip"}}, 10),
+        ("Sale: 10% off / H / a,2,5", "a discount", {"treat": {1: "skip"}}, 10),
         ("상품,수량,금액 / a,3,100 / b,-1,-7", "the price", {"columns": {"total": "금액"}}, 93),
     ],
 )

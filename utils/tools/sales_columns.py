@@ -10,32 +10,37 @@ from utils.settings import CourseError
 from utils.tools.amounts import COUNTER, CURRENCY, currency_code, readings, refuse
 from utils.tools.tables import Row
 
-UNIT_PRICE = "unitprice|priceper(unit|item)|priceeach|(판매|상품)?단가|개당가격"
+UNIT_PRICE = "unit(price|amount)|priceper(unit|item)|priceeach|(판매|상품)?단가|개당가격"
 _CODES = "aud|brl|cad|chf|cny|czk|dkk|hkd|inr|jpy|mxn|nok|nzd|pln|sek|sgd|twd|zar"
-_THING = "(line)?item|product|article|menu|상품|제품|품목|메뉴"
-_OF = f"({_THING}|order|sales?|selling|unit|판매|주문|구매|등록)*"
+THING = "(line)?item|product|article|menu|상품|제품|품목|메뉴"
+_OF = f"({THING}|order|sales?|selling|unit|판매|주문|구매|등록)*"
 # For each field, the surest names first. A heading must match whole, so "price per kg" does not.
 _NAMES = {
-    "product": f"{_OF}({_THING}|품)(name|title|명|이름)  ({_THING})s?  {_OF}(description|title)  "
-    f"name|sku|({_THING})(id|no|number|code|번호|코드)",
+    "product": f"{_OF}({THING}|품)(name|title|명|이름)  ({THING})s?(/services?)?  "
+    f"{_OF}(description|title)  name|sku|({THING})(id|no|number|code|번호|코드)",
     "quantity": "(quantity|qty|units)sold|sold(quantity|qty)|판매수?량  "
     rf"{_OF}(quantity|qty|수량)(ordered|purchased)?  units|count|개수|\w+ssold",
     "price": f"{UNIT_PRICE}  price|가격|판매가격?  {_OF}(price|가격|판매가)  rate",
 }
-_ADDED = r"(sales|total)?(tax|vat|gst|shipping|delivery|부가세|세액|배송비)(amount|fee|cost|total)?"
+ADDED = (
+    "(sales|total)? ?(tax|vat|gst|shipping|delivery|postage|부가세|세액|배송비|택배비)"
+    " ?(amount|fee|cost|charge|price|total)?"
+)
 _MONEY = "total|amount|revenue|^net|^gross|price|금액|합계|(sales|value|paid|sum|매출|액|가격?)$"
 _NOT_MONEY = (
     "cost|list|compare|retail|profit|margin|stock|inventory|running|cumul|qty|quantity|units|weight"
     "|원가|정가|매입|재고|누적"
 )
-_TAKEN_OFF = (
+TAKEN_OFF = (
     "disc(ount|%|$)|coupon|rebate|voucher|promo|markdown|deduct|adjust|(%|percent|amount)off"
     "|할인|쿠폰|차감|에누리"
 )
-_BASIS = "(price)?per|pric(e|ing)(unit|basis)|(가격|단가)(단위|기준)"
+_BASIS = (
+    r"(price)?per|pric(e|ing)(unit|basis)|(가격|단가)(단위|기준)"
+    r"|days|nights|hours|weeks|months|(pack|case)(size|qty)|(units|qty|pcs)per\w+|[일박입]수"
+)
 _GIVEN_BACK = "refund|return(?!ing|able)|cancel|void|반품|환불|취소"
-_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d\d.*|\d{4}[-/.]\d\d?[-/.]\d"
-_NOTHING = r"\W*(0*([.,]0+)?|no?|none|false|n/a|없음|아니[오요])[\W원]*"
+NOTHING = r"\W*(0*([.,]0+)?|no?|none|false|n/a|없음|아니[오요])[\W원]*"
 
 
 def label(cell: object) -> str:
@@ -47,7 +52,8 @@ def label(cell: object) -> str:
 def heading(cell: object) -> str:
     """A label without the note of a currency, a count or tax, none of which scales a figure."""
     note = f"{CURRENCY}|{COUNTER}|{_CODES}|(in|ex)(cl?)?(vat|tax|gst)|(vat|부가세)(포함|별도)"
-    return re.sub(rf"(?<=.)([(\[]({note})[)\]]|krw|usd|eur|gbp|[$€£₩])$", "", label(cell))
+    text = re.sub(r"(?<=tax|vat|gst)[(@]?\d+%\)?$", "", label(cell))  # as in Tax 5%
+    return re.sub(rf"(?<=.)([(\[]({note})[)\]]|krw|usd|eur|gbp|[$€£₩])$", "", text)
 
 
 def _candidates(cells: Row, given: Mapping[str, str]) -> dict[str, list[int]]:
@@ -56,7 +62,9 @@ def _candidates(cells: Row, given: Mapping[str, str]) -> dict[str, list[int]]:
     }
     free = {n: heading(cell) for n, cell in enumerate(cells) if cell and [n] not in found.values()}
     for field, names in _NAMES.items():
-        matches = ([n for n, text in free.items() if re.fullmatch(p, text)] for p in names.split())
+        twice = rf"(\(({'|'.join(names.split())})\))?"  # as in Qty (수량)
+        patterns = (f"({name}){twice}" for name in names.split())
+        matches = ([n for n, text in free.items() if re.fullmatch(p, text)] for p in patterns)
         found.setdefault(field, next(filter(None, matches), []))
     return {field: found[field] for field in _NAMES}
 
@@ -82,7 +90,7 @@ def find_columns(cells: Row, given: Mapping[str, str]) -> list[int]:
 
 def line_totals(others: list[pd.Series]) -> list[pd.Series]:
     """The columns whose heading says that they hold a row's money, or a second price."""
-    unlike = f"^({_ADDED})$|{_NOT_MONEY}|{_TAKEN_OFF}|{_GIVEN_BACK}"
+    unlike = f"^({ADDED})$|{_NOT_MONEY}|{TAKEN_OFF}|{_GIVEN_BACK}"
     names = ((heading(cells.name), cells) for cells in others)
     return [c for name, c in names if re.search(_MONEY, name) and not re.search(unlike, name)]
 
@@ -92,20 +100,20 @@ def check_columns(sales: pd.DataFrame, others: list[pd.Series], mark: str, by_to
     for cells in others:
         name = heading(cells.name)
         advice = f"If it changes nothing, give ignore=[{cells.name!r}]."
-        if re.search(_GIVEN_BACK if by_total else f"{_GIVEN_BACK}|{_TAKEN_OFF}", name):
-            some = [cell for cell in cells.unique() if not re.fullmatch(_NOTHING, cell, re.I)]
+        if re.search(_GIVEN_BACK if by_total else f"{_GIVEN_BACK}|{TAKEN_OFF}", name):
+            some = [cell for cell in cells.unique() if not re.fullmatch(NOTHING, cell, re.I)]
             how = "Name a column of final amounts, with columns={'total': '...'}, or use treat=."
             doubtful = cells.isin(some) & (sales["quantity"] > 0)
             refuse(doubtful, cells, f"may change the sum. {how} {advice}")
         if re.fullmatch(_BASIS, name) and not by_total:
             single = cells.str.fullmatch(rf"(?i)\W*(1|each|item|piece|{COUNTER})?\W*")
-            refuse(~single, cells, f"says that the price may not be for one item. {advice}")
+            refuse(~single, cells, f"says that the price may not be for one item, once. {advice}")
         codes = {currency_code(cell).lower() for cell in cells[:9]} - {""}
         money = codes & {"usd", "eur", "krw"} or codes and codes <= {"gbp", *_CODES.split("|")}
         if re.search("currency|ccy|통화|화폐", name) or money:
             check_one_currency(cells, f"Leave one out, with treat={{'...': 'skip'}}. {advice}")
     totals = [] if by_total else line_totals(others)
-    added = [c for c in others if totals and re.fullmatch(_ADDED, heading(c.name))]
+    added = [c for c in others if totals and re.fullmatch(ADDED, heading(c.name))]
     extras = [readings(cells)[mark].fillna(0).abs() for cells in added]
     for cells in totals:
         stated = readings(cells)[mark]
@@ -116,23 +124,6 @@ def check_columns(sales: pd.DataFrame, others: list[pd.Series], mark: str, by_to
             wrong &= stated != sales["price"]
         how = f"columns={{'total': {cells.name!r}}} counts it, and ignore=[{cells.name!r}] does not"
         refuse(wrong, cells, f"is not quantity times price. Which is right? {how}.")
-
-
-def check_unread(sales: pd.DataFrame, own: Row, others: list[pd.Series], mark: str) -> None:
-    """If two of the three headings are in unknown words, so may a discount's or a status's be."""
-    if rank(own, {})[0] < 2 or re.search(f"{_THING}|[가-힣]", label(" ".join(own))):
-        return
-    unread = [
-        cells.name
-        for cells in others
-        if not cells.str.fullmatch(f"{_NOTHING}|{_DATE}").all()
-        and not ((readings(cells)[mark] - sales["money"]).abs() < 0.011).all()
-    ]
-    if unread:
-        raise CourseError(
-            f"I read only English and Korean headings. If {unread} hold no discount, return or "
-            f"other total, give ignore={unread}. Otherwise use treat= or columns={{'total': ...}}."
-        )
 
 
 def check_one_currency(cells: pd.Series, advice: str) -> None:

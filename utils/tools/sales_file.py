@@ -15,7 +15,8 @@ from utils.tools import sales_columns
 from utils.tools.amounts import COUNTER, each, read_numbers, readings, refuse
 from utils.tools.sales import MAX_NAME_LENGTH, MAX_VALUE
 from utils.tools.sales_columns import UNIT_PRICE, heading, label
-from utils.tools.sales_rows import TOTAL, UNDONE, Treat, ask_about_returns, check_totals
+from utils.tools.sales_rows import REDUCED, TOTAL, UNDONE, Treat, ask_about_returns, check_totals
+from utils.tools.sales_unknown import check_unknown
 from utils.tools.tables import Row, read_table
 
 FIELDS = ["product", "quantity", "price"]
@@ -79,7 +80,7 @@ def read_sales(
     ask_about_returns(sales, beside, treat)
     sales_columns.check_one_currency(sales["currency"], "Convert them to one currency.")
     sales_columns.check_columns(sales, beside, mark, by_total)
-    sales_columns.check_unread(sales, [header[n] for n in places], beside, mark)
+    check_unknown(sales, [header[n] for n in places], beside, mark, by_total, treat)
     stated = [readings(column)[mark] for column in sales_columns.line_totals(others)]
     unit = bool(stated or re.fullmatch(UNIT_PRICE, heading(header[places[2]])))
     check_totals(rows, stated, unit, treat)
@@ -117,6 +118,8 @@ def _without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], tre
     bare = rows[FIELDS[1:]].isna().all(axis=1)
     odd = rows.index[rows[FIELDS[1:]].isna().any(axis=1) | ~rows["fits"]].union(rows.index[-1:])
     end, header, notes, totals = rows.index[~bare].max(), _text(top[-1]), {}, []
+    headings = [pd.Series(at, name=name) for at, name in enumerate(top[-1]) if at not in places]
+    money = [column[0] for column in sales_columns.line_totals(headings)]
     for n, row in zip(odd, cells.loc[odd].to_numpy(), strict=True):
         text, name = _text(row), rows.at[n, "product"]
         apart = not name or re.match("[#※*]", name) or n > end and " " in name
@@ -130,6 +133,8 @@ def _without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], tre
                 f"Row {n}: the text {text[:40]!r} may head rows that are no sales. Give "
                 f"treat={{{n}: 'skip'}}, with 'return' or 'skip' for any such row."
             )
+        elif bare[n] and any(re.search(r"[1-9]", cell) for cell in row[money]):
+            totals.append(n)  # it has money, so it is no note
         elif bare[n] and apart and not unsplit and not all(row[places[1:]]):
             notes[n] = text
         elif not name and n == end and len(rows) > 2:  # it goes only if it adds up
@@ -137,9 +142,10 @@ def _without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], tre
     above = {n: row for n, row in enumerate(top[:-1], start=1) if n not in treat}
     for n, text in ({n: _text(row) for n, row in above.items()} | notes).items():
         figures = [cell for at, cell in enumerate(above.get(n, ())) if at in places[1:]]
-        if re.search(_SCALED, text) or re.fullmatch(r"[\d.,]+ \| [\d.,]+", _text(figures)):
+        is_sale = re.fullmatch(r"[\d.,]+ \| [\d.,]+", _text(figures))
+        if is_sale or re.search(f"{_SCALED}|{REDUCED}", text):
             raise CourseError(
-                f"Row {n}: the text {text[:40]!r} says thousands or the like, or is a sale above "
+                f"Row {n}: the text {text[:40]!r} says thousands or a discount, or is a sale above "
                 f"the header. To sum the table as it stands, give treat={{{n}: 'skip'}}."
             )
     if said := [f"row {n} ({text[:60]})" for n, text in notes.items() if text]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from utils.tools.amounts import refuse
-from utils.tools.sales_columns import heading, label
+from utils.tools.sales_columns import ADDED, heading, label
 
 Treat = Mapping[int | str, str]
 _TOTALS = "(?:grand|sub)?totals?|sum|총?합계|총계|소계|총합|총액|누계"
@@ -18,12 +18,17 @@ UNDONE = (
     r"\b(?:returns?|returned|refund\w*|cancel\w*|void(?:ed)?|failed|declined|chargeback"
     r"|credit[ _](?:note|memo)|^credit$)\b|반품|환불|취소|^(?:(?:grand |sub)?total|[소합총]계)$"
 )
+REDUCED = (
+    r"\bdiscount|\d ?%? off\b|\b(?:half price|no charge|free of charge|for free|complimentary)\b"
+    r"|^(?:free|free sample|sample|gift)$|할인(?![점마])|증정|사은품|무상|^(?:무료|서비스|샘플)$"
+)
+NOTES = "note|comment|remark|memo|비고|메모|적요|특이"
 # Such a word may be part of a product's name, as in Return of the King. There it must stand apart.
 _APART = rf"(?:^|[-:(\[] ?)(?:{UNDONE}|discount|coupon|tax|vat|할인|쿠폰|부가세) ?(?:$|[-:)\]\d])"
 _STATUS = "(order|payment|financial|transaction|sale|주문|결제|거래|판매|처리)?(status|상태)"
 _DONE = (
     r"|ok|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped|delivered"
-    r"|fulfilled|settled|invoiced|정상|판매|승인|(?:결제|배송|판매|거래|구매|주문|발송)?(?:완료|확정)|배송중"
+    r"|fulfilled|settled|invoiced|정상|판매|매출|승인|(?:결제|배송|판매|거래|구매|주문|발송)?(?:완료|확정)|배송중"
 )
 
 
@@ -49,8 +54,13 @@ def ask_about_returns(sales: pd.DataFrame, others: list[pd.Series], treat: Treat
             odd = [value for value in values if not re.fullmatch(_DONE, label(value))]
         elif re.fullmatch(r"(is)?paid\??|(결제|입금)여부", heading(cells.name)):
             odd = [v for v in values if re.search(f"^(no?|false|unpaid)$|^미|{UNDONE}", label(v))]
-        elif named or any(stem in text for stem in _STEMS.split()):  # most need no closer look
-            pattern = re.compile(_APART if named else UNDONE, re.IGNORECASE)
+        elif named:
+            pattern = re.compile(f"{_APART}|^{ADDED}$", re.IGNORECASE)
+            odd = [value for value in values if pattern.search(value)]
+        elif re.search(NOTES, heading(cells.name)):
+            odd = [v for v in values if re.search(f"{UNDONE}|{REDUCED}", v.strip(), re.IGNORECASE)]
+        elif any(stem in text for stem in _STEMS.split()):  # most need no closer look
+            pattern = re.compile(UNDONE, re.IGNORECASE)
             odd = [value for value in values if pattern.search(value)]
         else:
             continue
