@@ -164,3 +164,38 @@ def test_the_generated_tools_make_the_model_ask_its_user_for_a_cursor():
     tokens = [int(count) for count, _ in rows]
     assert max(tokens[2:]) < min(tokens[:2])
     assert len(re.findall(r"generated: .*cursor.*\?", output)) == 2
+
+
+def replies(lesson, monkeypatch, *turns):
+    """The service gives these in turn: a status, or that with options. Returns the waits."""
+    left, waits = iter(turns), []
+
+    def request(*arguments, **options):
+        status, more = turn if isinstance(turn := next(left), tuple) else (turn, {})
+        return httpx2.Response(status, **more)
+
+    monkeypatch.setattr(httpx2, "request", request)
+    lesson.time = SimpleNamespace(sleep=waits.append)
+    return waits
+
+
+@pytest.mark.parametrize(
+    ("turns", "words"),
+    [
+        ([(409, {"text": "Already refunded"})], r"refused \(409\). Already refunded"),
+        ([(422, {"text": "Bad amount for sample-token-mina"})], r"Bad amount for \*\*\*$"),
+        ([429, 429, 429], "not working now"),
+        ([502, 409, 409], "may or may not"),
+        ([502, 401, 401], "may or may not"),
+    ],
+)
+def test_a_write_is_in_doubt_only_if_it_may_have_been_done(lesson, monkeypatch, turns, words):
+    replies(lesson, monkeypatch, *turns)
+    with pytest.raises(ToolException, match=words):
+        post(lesson, "k")
+
+
+def test_it_waits_as_the_service_asks_within_a_limit(lesson, monkeypatch):
+    busy = [(429, {"headers": {"Retry-After": seconds}}) for seconds in ("5", "3600")]
+    waits = replies(lesson, monkeypatch, *busy, (200, {"json": 7}))
+    assert lesson.call_api(lesson.mina, "GET", "/me") == 7 and waits == [0, 5, 20]

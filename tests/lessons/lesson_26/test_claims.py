@@ -177,3 +177,37 @@ def test_langchains_own_indexing_does_the_work_of_sync(lesson):
     index(lesson.passages, records, store, cleanup="full", key_encoder="sha256")
     done = index(lesson.passages[1:], records, store, cleanup="full", key_encoder="sha256")
     assert (done["num_added"], done["num_deleted"]) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("quote", "source", "found"),
+    [
+        ("20 °C in the freezer", "Keep at -20 °C in the freezer", False),
+        ("20 °C in the freezer", "Keep at −20 °C in the freezer", False),
+        ("refundable after a week", "It is non-refundable after a week", False),
+        ("the client's sample by 15:00", "Take the client’s sample by **15:00**.", True),
+        ("the authority allows 10 μg", "the author-\nity allows 10 µg", True),
+        ("Full-time staff only", "- Full-\ntime staff only", True),
+    ],
+)
+def test_typography_is_ignored_and_a_sign_is_not(lesson, quote, source, found):
+    assert (lesson.find_quote(quote, [Document(source)]) is not None) is found
+
+
+def test_a_heading_with_nothing_under_it_is_kept(lesson, tmp_path):
+    passages, _ = read(
+        lesson, tmp_path, "a.md", b"# Prices\n\n## Rush jobs cost double\n## Tax\n8%"
+    )
+    assert [p.metadata["place"] for p in passages] == ["Prices > Tax", "Rush jobs cost double"]
+
+
+def test_every_piece_of_a_long_table_has_its_own_column_names(lesson, tmp_path):
+    heads = {"a": "| Part | Price |", "b": "| Part | Weight |"}
+    tables = [
+        f"{head}\n|---|--:|\n" + "".join(f"| {name}-{n} | {n * 7} |\n" for n in range(70))
+        for name, head in heads.items()
+    ]
+    passages, _ = read(lesson, tmp_path, "a.md", "\n".join(["# Parts", *tables]).encode())
+    for name, head in heads.items():
+        holding = [p.page_content for p in passages if f"| {name}-" in p.page_content]
+        assert len(holding) > 2 and all(text.count(head) == 1 for text in holding)

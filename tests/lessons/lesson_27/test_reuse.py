@@ -1,6 +1,7 @@
 """Lesson 27's own cells, used as a job would use them."""
 
 import re
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -31,7 +32,7 @@ def lesson(tmp_path):
     names = {"re": re, "pd": pd, "tool": tool, "ToolException": ToolException, "show": print}
     names |= {"Monty": Monty, "MontyError": MontyError, "create_agent": create_agent}
     names |= {"ScriptedModel": ScriptedModel, "model": ScriptedModel(turns=["print(1)"])}
-    return pasted("27", *CELLS, sales_file=path, **names)
+    return pasted("27", *CELLS, sales_file=path, warnings=warnings, **names)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949"])
@@ -69,6 +70,7 @@ def test_a_file_that_cannot_be_used_says_why(lesson, tmp_path, text, words):
         ("len(rows)", "printed nothing"),
         ("print('x' * 2000)", "over 2,000"),
         ("rows = [{'quantity': 5}]\nprint(rows)", "already defined"),
+        ("if True:\n    rows: list = [{'n': 99}]\nprint(rows)", "already defined"),
         ("def ping(): return 5\nprint(ping())", "already defined"),
         ("while True: ping()", "suspension limit"),
     ],
@@ -165,3 +167,14 @@ def test_a_crash_while_buying_buys_nothing_twice_and_a_new_request_buys_again(le
     assert "__interrupt__" in graph.invoke({"request": "Again."}, THREAD)
     graph.invoke(Command(resume="approve"), THREAD)
     assert list(bought.values()) == shown * 2
+
+
+def test_a_first_row_with_a_cell_too_many_is_refused(lesson, tmp_path):
+    (tmp_path / "bad.csv").write_text("id,n\na,1,200\nb,3\n", encoding="utf-8")
+    with warnings.catch_warnings(action="ignore"), pytest.raises(pd.errors.ParserWarning):
+        lesson.load_rows(tmp_path / "bad.csv", ["n"])
+
+
+def test_a_script_may_filter_its_rows(lesson):
+    code = "rows = [row for row in rows if row['n'] > 1]\nrows == []\nprint(len(rows))"
+    assert lesson.run_script(code, [{"n": 1}, {"n": 2}]) == "1"
