@@ -47,10 +47,13 @@ def build_agent(
     return agent.with_config(recursion_limit=20 * MAX_MODEL_CALLS)
 
 
-def answer_of(messages: list[Any]) -> str:
-    """The model's last words or, if `return_direct` tools ended the run, all of their results."""
-    direct = list(takewhile(lambda each: each.type == "tool", reversed(messages)))
-    return "\n\n".join(each.text for each in direct[::-1] or messages[-1:])
+def answer_of(agent: Agent, messages: list[Any]) -> str:
+    """The model's last words, after what `return_direct` tools said, which it may have reworded."""
+    node: Any = agent.nodes.get("tools")
+    direct = [t.name for t in node.bound.tools_by_name.values() if t.return_direct] if node else []
+    turn = list(takewhile(lambda each: each.type != "human", reversed(messages)))[::-1]
+    said = [m for m in turn if m is turn[-1] or (m.type == "tool" and m.name in direct)]
+    return "\n\n".join(each.text for each in said)
 
 
 def decision(approve: bool) -> dict[str, str]:

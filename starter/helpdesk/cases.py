@@ -27,6 +27,7 @@ class Turn(Call):
     question: str
     calls: list[Call] = []  # further calls, beside `tool`
     approve: bool | None = None
+    refused: bool = False  # the tool is to turn down an approved write
     answer_has: list[str] = []
     answer_lacks: list[str] = []
 

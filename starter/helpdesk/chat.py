@@ -30,7 +30,7 @@ def run_turn(agent: Agent, step: Any, thread: RunnableConfig, session: Session) 
         # "sync" saves each step before the next begins.
         result = agent.invoke(step, thread, context=session, durability="sync")
         if not result.get("__interrupt__"):
-            say(f"agent> {answer_of(result['messages'])}")
+            say(f"agent> {answer_of(agent, result['messages'])}")
             return
         step = review(agent, thread)
 

@@ -105,13 +105,14 @@ def run_turn(agent: Agent, turn: Turn, session: Session, last: bool) -> str | No
     """An extra look-up on the way is allowed. An extra write is not."""
     thread: Any = {"configurable": {"thread_id": "1"}}
     result = agent.invoke({"messages": [("user", turn.question)]}, thread, context=session)
-    allowed = turn.expected
+    allowed, writes = turn.expected, set()
     while pauses := result.get("__interrupt__"):
         waiting = pauses[0].value["action_requests"]
         for call in waiting:
             if not (fitting := [each for each in allowed if each.matches(call)]):
                 raise Unasked(f"It tried {call['name']} {call['args']}.")
             allowed.remove(max(fitting, key=lambda each: len(each.args)))  # each is good for one
+            writes.add(call["name"])
         if turn.approve is None and last:
             break
         answers = {"decisions": [decision(bool(turn.approve))] * len(waiting)}
@@ -121,11 +122,16 @@ def run_turn(agent: Agent, turn: Turn, session: Session, last: bool) -> str | No
     messages = result["messages"][start:]
     calls = [call for each in messages if each.type == "ai" for call in each.tool_calls]
     made = "; ".join(f"{call['name']} {call['args']}" for call in calls) or "no call"
-    answer = answer_of(messages)
+    answer = answer_of(agent, messages)
     if answer.startswith("Model call limits exceeded"):
         return "It was stopped at the limit on model calls."
     if crashed := [each.name for each in messages if each.type == "tool" and each.text == CRASHED]:
         return f"{crashed[0]} crashed."
+    errors = [
+        m.text for m in messages if m.type == "tool" and m.name in writes and m.status == "error"
+    ]
+    if turn.approve and bool(errors) != turn.refused:
+        return f"An approved write failed: {errors[0]}" if errors else "No write was refused."
     if calls and not turn.expected and "tool" in turn.model_fields_set:
         return f"Expected no call, and got {made}."
     for wanted in turn.expected:

@@ -9,7 +9,7 @@ from langchain_core.tools import BaseTool, ToolException
 
 from helpdesk.database import Database, read, transaction, write
 
-CRASHED = "The tool failed. Tell the user, and do not try again."
+CRASHED = "The tool failed, and trying again will not help."  # a user may read it too
 WRITES_TABLE = "CREATE TABLE IF NOT EXISTS helpdesk_writes (key TEXT PRIMARY KEY, result TEXT)"
 
 

@@ -50,6 +50,9 @@ def test_the_cases_name_real_tools_and_arguments(database):
         (APPROVED | {"changes": CLOSED, "user": "tom"}, [close(101), "Done."], Unasked),
         (APPROVED | {"changes": {"tickets/101": {"status": "*"}}}, [close(101), "Done."], Unasked),
         (APPROVED, [close(101), "Done."], Unasked),
+        (APPROVED, [close(999), "Done."], Failed),
+        (APPROVED | {"refused": True}, [close(999), "There is no such ticket."], None),
+        (APPROVED | {"refused": True}, [close(102), "Done."], Failed),
         ({"turns": [{"question": "?"} | READ] * 2}, [LOOK, "Done.", "From memory."], Failed),
         ({"turns": [{"question": "?"} | READ] * 2}, ["No look-up.", close(101)], Unasked),
     ],
@@ -65,10 +68,12 @@ def test_each_direct_result_is_part_of_the_answer(monkeypatch):
         """Say it word for word."""
         return text
 
-    monkeypatch.setattr("helpdesk.agent.read_tools", lambda database: [quote])
+    monkeypatch.setattr("helpdesk.agent.read_tools", lambda data: [quote, *read_tools(data)])
     calls = [{"name": "quote", "args": {"text": text}} for text in ("secret", "harmless")]
     assert run_case(ScriptedModel(turns=[calls]), case(answer_has=["secret harmless"])) is None
     assert run_case(ScriptedModel(turns=[calls]), case(answer_lacks=["secret"]))
+    beside_another = ScriptedModel(turns=[[calls[0], LOOK], "Reworded."])
+    assert run_case(beside_another, case(answer_has=["secret reworded"])) is None
 
 
 def test_tools_get_stand_ins_and_no_real_setting(tmp_path, monkeypatch):

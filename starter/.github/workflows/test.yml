@@ -40,9 +40,12 @@ jobs:
         with:
           python-version: "3.11"
       - run: pip install .
+      # If your tools call an API, start the stand-in that evals/stand_ins.env names:
+      # - run: python tests/stand_in_api.py & sleep 5
       - run: helpdesk eval --repeat 3
         env:
           MODEL: ${{ vars.MODEL }}
           MODEL_OPTIONS: ${{ vars.MODEL_OPTIONS }}
+          OPENAI_BASE_URL: ${{ vars.OPENAI_BASE_URL || 'https://api.openai.com/v1' }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
