@@ -272,7 +272,7 @@ def check_private_agent(private_agent: Any) -> None:
     agent = private_agent(model, [find_customer])
     require(hasattr(agent, "invoke"), "private_agent must return the agent.")
     text = "Ticket 1010: 010-4821-7735 or 01093576648, 아니면 010-3164-5592로 2026-12-30 이후에"
-    text += ". Parcel 68812345077."
+    text += ". Parcel 68812345077. Codes 8801012345678 and 0101234567890."
     agent.invoke({"messages": [("user", text)]}, {"configurable": {"thread_id": "1"}})
     require(
         len(model.requests) == 2 and getattr(model.requests[1][-1], "status", "") == "success",
@@ -295,5 +295,7 @@ def check_private_agent(private_agent: Any) -> None:
         "로 2026-12-30 이후에",
         "Order 20261230: ring ",
         "Parcel 68812345077.",
+        "8801012345678",
+        "0101234567890",
     ):
         require(kept in seen, "{kept!r} is no phone number, and should reach the model.", kept=kept)

@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field, field_validator
 
+from helpdesk.database import fold
 from helpdesk.settings import SetupError
-from helpdesk.tools import fold
 
 # Korean, Chinese and Japanese join words on, as in 101번 and Joon님, so their letters end a word.
 _LETTER = r"[^\W\u1100-\u11ff\u2e80-\ud7ff_]"

@@ -1,6 +1,7 @@
 """All access to the data, in SQLite or Postgres. Values travel as parameters, never in the SQL."""
 
 import sqlite3
+import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
@@ -69,3 +70,8 @@ def _connect(database: Database, read_only: bool) -> Iterator[Any]:
 def _dialect(database: Database, sql: str) -> str:
     """Write ? for a value, and for nothing else. Postgres's driver spells it %s."""
     return sql if isinstance(database, Path) else sql.replace("%", "%%").replace("?", "%s")
+
+
+def fold(text: object) -> str:
+    """The form in which two spellings of a word are equal: Émile and émile."""
+    return unicodedata.normalize("NFKC", str(text)).casefold().strip()

@@ -1,13 +1,12 @@
 """What the agent can do. Every tool that `write_tools` returns waits for a person's approval."""
 
-import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
 from langchain.tools import ToolRuntime
 from langchain_core.tools import BaseTool, ToolException, tool
 
-from helpdesk.database import Database, read, write
+from helpdesk.database import Database, fold, read, write
 
 MAX_ROWS = 20
 
@@ -54,11 +53,6 @@ def write_tools(database: Database) -> list[BaseTool]:
         return f"Ticket {ticket_id} was already closed. Nothing was changed."
 
     return [close_ticket]
-
-
-def fold(text: object) -> str:
-    """The form in which two spellings of a word are equal: Émile and émile."""
-    return unicodedata.normalize("NFKC", str(text)).casefold().strip()
 
 
 def _ticket(database: Database, ticket_id: int) -> dict[str, Any]:

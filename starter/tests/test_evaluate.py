@@ -3,7 +3,7 @@ import os
 import pytest
 from langchain_core.tools import tool
 
-from helpdesk import settings
+from helpdesk import agent, settings
 from helpdesk.__main__ import main
 from helpdesk.cases import load_cases, make_case, says
 from helpdesk.evaluate import Failed, Unasked, gate, run_case
@@ -68,7 +68,8 @@ def test_each_direct_result_is_part_of_the_answer(monkeypatch):
         """Say it word for word."""
         return text
 
-    monkeypatch.setattr("helpdesk.agent.read_tools", lambda data: [quote, *read_tools(data)])
+    others = agent.read_tools
+    monkeypatch.setattr(agent, "read_tools", lambda database: [quote, *others(database)])
     calls = [{"name": "quote", "args": {"text": text}} for text in ("secret", "harmless")]
     assert run_case(ScriptedModel(turns=[calls]), case(answer_has=["secret harmless"])) is None
     assert run_case(ScriptedModel(turns=[calls]), case(answer_lacks=["secret"]))

@@ -69,3 +69,11 @@ def test_payments_at_the_same_moment_agree_on_one_amount(lesson):
         results = set(pool.map(lesson.pay_once, [1003] * 4, [1, 2, 3, 4]))
     ((paid,),) = lesson.run_sql("SELECT amount FROM refunds WHERE order_id = 1003")
     assert results == {f"Order 1003 has had its one refund, of {paid} won."}
+
+
+def test_a_decision_resumes_as_the_threads_own_customer(lesson):
+    agent = lesson.staged([lesson.mouse], lesson.plain_refund, [lesson.approval])
+    thread, joon = lesson.new_thread(), lesson.Session("joon")
+    assert lesson.ask_unless_paused(agent, "Go.", thread, context=joon) == "Waiting for approval."
+    lesson.decide(agent, thread, {"decisions": [{"type": "approve"}]}, joon)
+    assert lesson.payments == [] and not agent.get_state(thread).next

@@ -75,3 +75,12 @@ def test_ten_steps_run_out_in_the_third_round():
     with pytest.raises(GraphRecursionError):
         agent.invoke({"messages": "Go."}, {"recursion_limit": 10})
     assert len(stuck.requests) == 3
+
+
+def test_a_picture_outlives_the_cut(run):
+    picture = {"type": "image", "base64": "AAAA", "mime_type": "image/png"}
+
+    def check_stock():
+        return [{"type": "text", "text": "x" * 70}, picture]
+
+    assert run(check_stock)["messages"][2].content[1:] == [picture]

@@ -51,3 +51,14 @@ def test_a_name_that_no_file_has_is_refused_and_ends_no_run(tmp_path, name):
     names = {"outside": {"file_name": "a"}, "absolute": {"file_name": "b"}, "tool": tool}
     lesson = pasted("15", "def read_manual", manuals=tmp_path, ToolException=ToolException, **names)
     assert lesson.read_manual.invoke({"file_name": name}).startswith("No such manual")
+
+
+def test_a_payment_that_failed_is_neither_repeated_nor_called_a_refund():
+    lesson = pasted("15", "def make_refund_tool", tool=tool, ToolException=ToolException)
+    pay = Mock(side_effect=ConnectionError)
+    refund = lesson.make_refund_tool("C1", {1: {"customer": "C1", "price": 5}}, pay)
+    with pytest.raises(ConnectionError):
+        refund.invoke({"order_id": 1})
+    with pytest.raises(ToolException, match="not confirmed"):
+        refund.invoke({"order_id": 1})
+    assert pay.call_count == 1

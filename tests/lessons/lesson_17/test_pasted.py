@@ -37,6 +37,7 @@ LOOK, CANCEL = call("order_status", 1003), call("cancel_order", 1003)
         ("1,035,000 won", "35,000", False),
         ("환불 불가능", "가능", False),
         ("Orders 1002,1003.", "1003", True),
+        ("1003번 주문이 취소되었습니다.", "취소", True),
         ("See order-1002.", "1002", True),
         ("1002번 주문은 35,000원입니다.", "35000", True),
         ("ÉMILE has **3 business\ndays**.", "émile has 3 business days", True),
@@ -92,3 +93,14 @@ def test_a_time_out_or_broken_json_fails_one_case(lesson):
 def test_only_a_clear_verdict_counts(lesson, reply, verdict):
     lesson.model = BlockModel(turns=[reply])
     assert lesson.judge("facts", "answer") is verdict
+
+
+def test_looking_again_to_confirm_is_no_fault(lesson):
+    path = [(each["name"], each["args"]) for each in (LOOK, CANCEL)]
+
+    def faults(*calls):
+        made = AIMessage("", tool_calls=[each | {"id": "1"} for each in calls])
+        return lesson.message_faults(Mock(path=path, says=[]), [made, AIMessage("Done.")])
+
+    assert not faults(LOOK, CANCEL, LOOK) and not faults(LOOK, LOOK, CANCEL)
+    assert faults(CANCEL, LOOK) and faults(LOOK, CANCEL, CANCEL)

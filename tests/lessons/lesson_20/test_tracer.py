@@ -114,3 +114,14 @@ def test_only_the_context_pool_is_followed():
 def test_the_hints_match_spans_by_their_ids():
     """A span's whole context cannot go in a set, since its TraceState is unhashable."""
     assert all("span_id" in hint for hint in find_exercise("20.4").hints)
+
+
+def test_a_sub_agent_is_traced_with_its_tools_own_config(lesson):
+    @tool
+    def delegate(runtime: ToolRuntime[None]) -> str:
+        """Ask another agent."""
+        inner = create_agent(WatchedModel(turns=["Seven."]))
+        result, spans = lesson.traced(inner, QUESTION, runtime.config)
+        return f"{result['messages'][-1].text} {bool(spans)}"
+
+    assert lesson.traced(calling(delegate), QUESTION)[0]["messages"][2].text == "Seven. True"

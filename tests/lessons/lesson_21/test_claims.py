@@ -13,7 +13,7 @@ from types import ModuleType, SimpleNamespace
 import pytest
 from langchain_core.tools import ToolException
 
-from tests.lessons.saved import code_cells, output_of
+from tests.lessons.saved import code_cells, output_of, pasted
 
 NOT_ALLOWED = "Not allowed. Send one SELECT statement."
 
@@ -382,3 +382,13 @@ def test_repaired_sql_gives_one_days_revenue_and_the_fixed_query_the_months():
     assert free.count("Tool error") == 1 and "day='2025-03-01'" in free
     assert "March 2025 was 19,670,000" in free
     assert "March 2025 was 309,930,000 won" in output_of("21", "def revenue")
+
+
+def test_a_column_is_hidden_whatever_its_case():
+    lesson = pasted("21", "def make_authorizer", sqlite3=sqlite3)
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute("CREATE TABLE Customers (Id, Email)")
+        db.set_authorizer(lesson.make_authorizer({("customers", "EMAIL")}))
+        assert db.execute("SELECT id FROM customers").fetchall() == []
+        with pytest.raises(sqlite3.DatabaseError, match="prohibited"):
+            db.execute("SELECT email FROM customers")

@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from langchain.agents import create_agent
+from langchain.agents import create_agent, middleware
 from langchain_core.tools import tool
 
 from checks.agent_probes import WatchedModel
@@ -137,3 +137,10 @@ def test_the_middleware_copes_with_a_providers_tool_and_one_that_nobody_marked(r
     agent = create_agent(model, tools, middleware=[lesson.hide, lesson.picking(rank)])
     agent.invoke({"messages": [("user", "Hi")]}, context=lesson.Session(role))
     assert sorted(map(lesson.name_of, model.options[0]["tools"])) == sorted(expected)
+
+
+def test_one_agent_can_have_two_rules_of_order():
+    lesson = pasted("22", "def only_after", **vars(middleware))
+    rules = [*lesson.only_after("a", "b"), *lesson.only_after("c", "d")]
+    agent = create_agent(WatchedModel(turns=["Done."]), middleware=rules)
+    assert agent.invoke({"messages": "Go."})["messages"][-1].text == "Done."

@@ -127,3 +127,8 @@ def test_trim_never_sends_an_empty_conversation(lesson):
     model, question = ScriptedModel(turns=["Noted."]), HumanMessage(PRICES)
     create_agent(model, middleware=[lesson.trim]).invoke({"messages": [question]})
     assert [message.text for message in model.requests[0]] == [PRICES]
+
+
+def test_rows_in_separate_blocks_do_not_run_together(lesson):
+    name, _ = download(lesson, [{"type": "text", "text": f"{n},P-{n},10"} for n in range(100, 200)])
+    assert search(lesson, name, "P-150").endswith("150,P-150,10")

@@ -187,6 +187,8 @@ def test_langchains_own_indexing_does_the_work_of_sync(lesson):
         ("refundable after a week", "It is non-refundable after a week", False),
         ("the client's sample by 15:00", "Take the client’s sample by **15:00**.", True),
         ("the authority allows 10 μg", "the author-\nity allows 10 µg", True),
+        ("“bring a helmet.”", "- Bring a helmet\n- Bring a lock", True),
+        ("It weighs 3.", "It weighs 3.5 kg, and no more", False),
         ("Full-time staff only", "- Full-\ntime staff only", True),
     ],
 )
@@ -211,3 +213,8 @@ def test_every_piece_of_a_long_table_has_its_own_column_names(lesson, tmp_path):
     for name, head in heads.items():
         holding = [p.page_content for p in passages if f"| {name}-" in p.page_content]
         assert len(holding) > 2 and all(text.count(head) == 1 for text in holding)
+
+
+def test_a_comments_marks_in_code_hide_nothing(lesson, tmp_path):
+    (passage,), _ = read(lesson, tmp_path, "a.md", b"Open with `<!--`. Fees are 5. End with `-->`.")
+    assert "Fees are 5." in passage.page_content

@@ -71,6 +71,7 @@ def test_a_file_that_cannot_be_used_says_why(lesson, tmp_path, text, words):
         ("print('x' * 2000)", "over 2,000"),
         ("rows = [{'quantity': 5}]\nprint(rows)", "already defined"),
         ("if True:\n    rows: list = [{'n': 99}]\nprint(rows)", "already defined"),
+        ("rows = [{'n': 99}]  # sample rows\nprint(rows)", "already defined"),
         ("def ping(): return 5\nprint(ping())", "already defined"),
         ("while True: ping()", "suspension limit"),
     ],

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from langchain.agents import create_agent
-from langchain.agents.middleware import TodoListMiddleware, dynamic_prompt
+from langchain.agents.middleware import HumanInTheLoopMiddleware, TodoListMiddleware, dynamic_prompt
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langgraph.checkpoint.memory import InMemorySaver
@@ -128,3 +128,16 @@ def test_a_job_of_any_length_does_each_step_once(lesson_with, steps):
     config = {"configurable": {"thread_id": "one"}, "recursion_limit": steps + 2}
     done = job.invoke({"plan": list(range(steps)), "done": []}, config)["done"]
     assert done == [str(n) for n in range(steps)]
+
+
+def test_a_paused_workers_words_are_no_report(lesson_with):
+    lesson = lesson_with(ScriptedModel(turns=[]))
+
+    class Saying(ScriptedModel):
+        def _generate(self, *args, **kwargs):
+            reply = AIMessage("Counting now.", tool_calls=[COUNT | {"id": "1"}])
+            return ChatResult(generations=[ChatGeneration(message=reply)])
+
+    pause = HumanInTheLoopMiddleware({"check_stock": True})
+    lesson.worker = create_agent(Saying(turns=[]), [lesson.check_stock], middleware=[pause])
+    assert lesson.do_step({"content": "Count"})["report"].startswith("FAILED")

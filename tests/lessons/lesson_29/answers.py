@@ -54,7 +54,8 @@ def approve(agent, thread_id, approval_id):
 
 PRIVATE = """
 def private_agent(model, tools):
-    hide = PIIMiddleware("mobile", detector="010(-?[0-9]{4}){2}", apply_to_tool_results=True)
+    found = "(?<![0-9])010(-?[0-9]{4}){2}(?![0-9])"
+    hide = PIIMiddleware("mobile", detector=found, apply_to_tool_results=True)
     return create_agent(model, tools, middleware=[hide])
 """
 
@@ -171,7 +172,9 @@ def approve(agent, thread_id, approval_id):
             (edit(PRIVATE, "=True", "=True, apply_to_input=False"), "010-4821-7735"),
             (edit(PRIVATE, '"mobile",', '"mobile", strategy="mask",'), "saw digits"),
             (edit(PRIVATE, "-?", "-"), "01093576648"),
-            (edit(PRIVATE, '{2}"', '{2}" + r"\\b"'), "로"),
+            (edit(PRIVATE, '(?![0-9])"', '" + r"\\b"'), "로"),
+            (edit(PRIVATE, "(?<![0-9])", ""), "8801012345678"),
+            (edit(PRIVATE, "(?![0-9])", ""), "0101234567890"),
             (edit(PRIVATE, "010(-?[0-9]{4}){2}", "[0-9-]{8,}"), "is no phone number"),
             (edit(PRIVATE, "model, tools, m", "model, [], m"), "the tools that were passed in"),
             (

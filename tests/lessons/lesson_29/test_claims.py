@@ -1,10 +1,17 @@
 """What lesson 29's prose says about its outputs, and its own cells under a job's conditions."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
+from threading import Barrier, BrokenBarrierError
 from types import SimpleNamespace
 
 import pytest
+from filelock import FileLock
 from langchain.agents import create_agent
+from langchain.agents.middleware import HumanInTheLoopMiddleware
+from langchain.tools import ToolRuntime, tool
 from langgraph.checkpoint.memory import InMemorySaver
 
 from tests.lessons.saved import output_of, pasted
@@ -59,3 +66,30 @@ def test_the_address_is_kept_from_the_model_the_checkpoints_and_the_log():
 def test_a_second_worker_refuses_a_held_thread_and_then_carries_it_on():
     refusal, *_, last = output_of("29", "def open_store").splitlines()
     assert "in use" in refusal and last.startswith("B:") and "서연" in last
+
+
+def test_two_clicks_at_once_pay_once_and_as_the_user(tmp_path):
+    names = {"FileLock": FileLock, "Path": Path, "sha256": sha256}
+    approve = pasted("29", "def approve(", folder=SimpleNamespace(name=tmp_path), **names).approve
+    paid, both_have_looked = [], Barrier(2)
+
+    @tool
+    def pay(runtime: ToolRuntime[str]) -> str:
+        """Pay."""
+        paid.append(runtime.context)
+        return "Paid."
+
+    def look(config):
+        state = agent.get_state(config)
+        with suppress(BrokenBarrierError):  # as it is, when one waits for the lock
+            both_have_looked.wait(0.5)
+        return state
+
+    model, guard = ScriptedModel(turns=[{"name": "pay"}, "Done."]), {"pay": True}
+    layers = [HumanInTheLoopMiddleware(guard)]
+    agent = create_agent(model, [pay], middleware=layers, checkpointer=InMemorySaver())
+    (pause,) = agent.invoke({"messages": "Go."}, {"thread_id": "1"})["__interrupt__"]
+    racing = SimpleNamespace(get_state=look, invoke=agent.invoke)
+    with ThreadPoolExecutor(2) as pool:
+        clicks = pool.map(lambda _: approve(racing, "1", pause.id, context="mina"), range(2))
+    assert sorted(clicks) == [False, True] and paid == ["mina"]
