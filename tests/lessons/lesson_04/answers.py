@@ -211,6 +211,7 @@ def would_accept(messages):
 }
 
 EQUIVALENT = {
+    "04.4": {"invalid_tool_calls ->": "the exercise does not ask for it"},
     "04.1": {"str(result) -> result": "ToolMessage turns a number into text."},
     "04.2": {
         "without {call['name']}": "Only the names that exist are asked for.",

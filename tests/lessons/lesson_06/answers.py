@@ -127,6 +127,7 @@ async def watch(tool, symbols):
 
 EQUIVALENT = {
     "06.2": {
+        "symbol.strip() ->": "the exercise does not ask for it",
         "| name: str": "Any name will do.",
         "| description: str": "The exercise does not ask for a description.",
         "without args_schema": "StockInput is offered, not required.",

@@ -170,7 +170,7 @@ NO_LIMIT_ASKED = "The exercise names no limit."
 EQUIVALENT = {
     "10.2": {
         "without stream_mode='updates'": "That is an agent's default mode.",
-        "1 -> 0": "The model's update holds one message.",
+        "0 -> -1": "The model's update holds one message.",
     },
     "10.3": {
         "without 'recursion_limit'": NO_LIMIT_ASKED,

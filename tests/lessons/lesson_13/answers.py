@@ -135,7 +135,10 @@ def as_tool(agent, name, description):
 
 NO_LIMIT_ASKED = "The exercise names no limit, and the graph has no loop."
 EQUIVALENT = {
-    "13.2": {"only the first of reply.tool_calls": "The loop returns at the first call."},
+    "13.2": {
+        "invalid_tool_calls ->": "the exercise does not ask for it",
+        "only the first of reply.tool_calls": "The loop returns at the first call.",
+    },
     "13.3": {
         "without 'ask'": "That list is only for the drawing: a Send names its own node.",
         "without builder.add_edge('ask', END)": "A node with no way out ends its branch.",

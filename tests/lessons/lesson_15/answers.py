@@ -158,5 +158,8 @@ def make_refund_tool(customer, orders, pay):
 
 EQUIVALENT = {
     "15.2": {"'Sort by id, product or status.' -> ''": "the exercise asks only for the type"},
-    "15.3": {'| return f"Refunded': "the exercise does not say what a refund returns"},
+    "15.3": {
+        "already been": "the exercise does not ask for it",
+        '| return f"Refunded': "the exercise does not say what a refund returns",
+    },
 }

@@ -139,6 +139,7 @@ def review(approval, limit):
 }
 
 EQUIVALENT = {
+    "18.2": {"not in (int, float)": "the exercise does not ask for it"},
     "18.1": {"| logging.exception": "how the server logs a failure is up to the learner"},
     "18.3": {
         "without tool": "create_agent makes a tool of a plain function",

@@ -122,6 +122,7 @@ def mend(messages):
 }
 
 EQUIVALENT = {
+    "19.3": {"invalid_tool_calls": "the exercise does not ask for it"},
     "19.1": {
         "-> '' | description": "the description needs its type, and no particular words",
         "int -> float": "the totals are the same",

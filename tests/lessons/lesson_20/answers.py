@@ -221,5 +221,8 @@ def edit_question(agent, thread, text):
 }
 
 EQUIVALENT = {
-    "20.5": {"without as_node=": "at that checkpoint, LangGraph works out the same node itself"}
+    "20.5": {
+        "without **options": "the exercise does not ask for it",
+        "without as_node=": "at that checkpoint, LangGraph works out the same node itself",
+    }
 }

@@ -228,4 +228,6 @@ def only_after(name, first):
     },
 }
 
-EQUIVALENT = {}
+EQUIVALENT = {
+    "22.3": {"_until_": "the exercise does not ask for it"},
+}

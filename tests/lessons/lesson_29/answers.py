@@ -199,6 +199,10 @@ EQUIVALENT = {
         "'Sign in.' ->": "a refusal's wording is the learner's own",
         "'There is no such thread.' ->": "a refusal's wording is the learner's own",
     },
-    "29.3": {"of agent.get_state(config).interrupts": "the middleware makes one pause at a time"},
+    "29.3": {
+        "with FileLock": "the exercise does not ask for it",
+        "without **options": "the exercise does not ask for it",
+        "of agent.get_state(config).interrupts": "the middleware makes one pause at a time",
+    },
     "29.4": {"'phone' ->": "any name will do"},
 }
