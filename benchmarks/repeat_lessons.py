@@ -15,6 +15,17 @@ from toolcourse.author.notebook_files import code_cells, read_notebook, tidy
 from toolcourse.author.running import run_notebook
 from utils.lessons import Lesson, find_lessons
 
+# Hints are counted for a kernel's life, and the starter's modules know their temporary folder.
+AFRESH = """
+import sys
+from utils.exercises import feedback
+
+feedback._hints_given.clear()
+for name in [name for name in sys.modules if name.split(".")[0] == "helpdesk"]:
+    del sys.modules[name]
+%reset -f
+"""
+
 
 def shown(cell: NotebookNode) -> list[str]:
     return [
@@ -28,7 +39,7 @@ def differences(lesson: Lesson, times: int) -> list[str]:
     runs = [copy.deepcopy(saved) for _ in range(times)]
     notebook = v4.new_notebook()
     for run in runs:
-        notebook.cells += [v4.new_code_cell("%reset -f"), *run]
+        notebook.cells += [v4.new_code_cell(AFRESH), *run]
     run_notebook(notebook, lesson.stem, allow_errors=True)
     tidy(notebook)
     found = Counter(
