@@ -125,3 +125,16 @@ def test_a_sub_agent_is_traced_with_its_tools_own_config(lesson):
         return f"{result['messages'][-1].text} {bool(spans)}"
 
     assert lesson.traced(calling(delegate), QUESTION)[0]["messages"][2].text == "Seven. True"
+
+
+def test_an_edited_question_runs_with_its_users_context():
+    @tool
+    def whoami(runtime: ToolRuntime[str]) -> str:
+        """Name the user."""
+        return runtime.context
+
+    model = WatchedModel(turns=["Hello.", {"name": "whoami"}, "Done."])
+    agent = create_agent(model, [whoami], checkpointer=InMemorySaver())
+    agent.invoke(QUESTION, thread := {"configurable": {"thread_id": "1"}}, context="mina")
+    pasted("20", "def edit_question").edit_question(agent, thread, "Who?", context="mina")
+    assert agent.get_state(thread).values["messages"][-2].text == "mina"
