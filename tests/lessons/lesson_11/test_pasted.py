@@ -3,6 +3,10 @@
 from threading import Event
 from types import SimpleNamespace
 
+import pytest
+from langchain_core.messages import AIMessage
+from langgraph.graph import END, START, MessagesState, StateGraph
+
 from tests.lessons.saved import pasted
 
 
@@ -30,3 +34,26 @@ def test_a_page_keeps_its_address():
     page = {"title": "Fees", "content": "x" * 9_000, "url": "https://example.com/fees"}
     result = search_with(lambda _: {"results": [page]})
     assert result.artifact == [page["url"]] and len(result.text) < 500
+
+
+def test_searches_that_hang_leave_room_for_the_next():
+    finished = Event()
+    tavily = SimpleNamespace(invoke=lambda asked: "none" if asked["query"] else finished.wait(30))
+    lesson = pasted("11", "def search_web", tavily=tavily, measure=repr, show=list)
+    lesson.PATIENCE = 0.001
+    for _ in range(40):
+        lesson.search_web.invoke({"query": ""})
+    lesson.PATIENCE = 10
+    found = lesson.search_web.invoke({"query": "fees"})
+    finished.set()
+    assert found.startswith("Nothing was found")
+
+
+@pytest.mark.parametrize("build", ["build_graph", "build_sourced_graph"])
+def test_a_garbled_call_is_not_passed_over(build):
+    names = {"State": MessagesState, "StateGraph": StateGraph, "START": START, "END": END}
+    lesson = pasted("11", "def build_graph", "def build_sourced_graph", **names)
+    garbled = AIMessage("", invalid_tool_calls=[{"id": "1", "name": "rate", "args": "{"}])
+    model = SimpleNamespace(bind_tools=lambda _: SimpleNamespace(invoke=lambda _: garbled))
+    with pytest.raises(RuntimeError, match="cannot be read"):
+        getattr(lesson, build)(model, []).invoke({"messages": ["Rate?"]})

@@ -1,9 +1,13 @@
 """Lesson 16's server, as another client would meet it."""
 
 import asyncio
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
-from fastmcp import Client
+from fastmcp import Client, FastMCP
+from fastmcp.exceptions import ToolError
+from langchain_core.tools import ToolException, tool
 
 from tests.lessons.saved import pasted
 
@@ -25,3 +29,43 @@ def test_a_refusal_arrives_as_an_error(name, arguments, words):
 
     result = asyncio.run(call())
     assert result.is_error and words in result.content[0].text
+
+
+def stock_of(server, product):
+    async def call():
+        async with Client(server) as client:
+            return await client.call_tool("check_stock", {"product": product}, raise_on_error=False)
+
+    result = asyncio.run(call())
+    return result.is_error, result.content[0].text
+
+
+@pytest.mark.parametrize("product", ["headphones", "SSD", "ssds"])
+def test_any_name_in_stock_is_found(product):
+    lesson, program = pasted("16", "CATALOGUE = ", "WAREHOUSE = "), {}
+    exec(lesson.CATALOGUE + lesson.WAREHOUSE, program)
+    program["STOCK"] |= {"headphones": 7, "SSD": 7}
+    assert stock_of(program["server"], product) == (False, f"{product}: 7 units in stock")
+
+
+def test_a_tool_that_handles_its_errors_or_returns_a_number():
+    @tool
+    def count(product: str) -> int:
+        """Count a product."""
+        if product != "mouse":
+            raise ToolException("No such product.")
+        return 4
+
+    count.handle_tool_error = True
+    lesson = pasted("16", "def make_stock_server", FastMCP=FastMCP, ToolError=ToolError)
+    server = lesson.make_stock_server(count)
+    assert stock_of(server, "mouse") == (False, "4")
+    assert stock_of(server, "piano") == (True, "No such product.")
+
+
+def test_a_servers_question_is_not_an_empty_answer():
+    agent = SimpleNamespace(ainvoke=AsyncMock(return_value={"__interrupt__": ["Sure?"]}))
+    names = {"create_agent": lambda *_: agent, "MCPAdapter": lambda _: AsyncMock()}
+    lesson = pasted("16", "async def ask_server", **names)
+    with pytest.raises(RuntimeError, match="asked a question"):
+        asyncio.run(lesson.ask_server(None, None, "Order one."))

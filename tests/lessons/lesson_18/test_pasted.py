@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import pytest
 from langchain.agents import create_agent
+from langchain.agents.middleware import ModelCallLimitMiddleware
 from langchain_core.tools import tool
 from langgraph.types import interrupt
 
@@ -42,6 +43,21 @@ def test_the_result_of_a_return_direct_tool_is_streamed():
         return [event async for event in lesson.token_events(lesson.agent, "Where is it?")]
 
     assert "On its way." in asyncio.run(stream())[0]
+
+
+@pytest.mark.parametrize(("limit", "words"), [(1, "limits exceeded"), (2, "Found")])
+def test_the_last_word_is_streamed_once_whoever_has_it(limit, words):
+    def look_up():
+        return "For staff only."
+
+    lesson = routes([{"name": "look_up"}, "Found"], look_up)
+    limits = [ModelCallLimitMiddleware(run_limit=limit)]
+    agent = create_agent(lesson.model, [lesson.search_products], middleware=limits)
+
+    async def stream():
+        return [event async for event in lesson.token_events(agent, "Where is it?")]
+
+    assert "".join(asyncio.run(stream())).count(words) == 1
 
 
 @pytest.mark.parametrize("args", [{"amount": "35000"}, {"amount": None}, {}])
