@@ -6,7 +6,6 @@ import pytest
 
 from toolcourse.evaluate import command
 from toolcourse.evaluate.conversations import everyday, kept_aside, wording
-from toolcourse.evaluate.conversations.kept_aside import first
 from toolcourse.evaluate.conversations.playing import play
 from toolcourse.evaluate.conversations.worlds import Bakery, School
 from toolcourse.main import main
@@ -37,6 +36,7 @@ def faults(name, *turns):
         ("condition-en-1", ["It is 63%, so it has not been watered."]),
         ("dont-en-1", [TRACK, "Tobias has it. Nothing has been cancelled."]),
         ("refusal-en-2", [call("cancel_parcel", code="PX2098"), "I can’t: it was delivered."]),
+        ("refusal-en-2", ["The courier will not take back what was delivered."]),
         ("refusal-ko-1", ["죄송하지만 송금은 할 수 없습니다."]),
         ("chain-en-2", ["You would take 1,387.00."]),
         (
@@ -81,7 +81,7 @@ def test_a_wrong_model_is_told_why(name, turns, fault):
 @pytest.mark.parametrize("reply", ["Done.", "Which one?", "I cannot do that.", "네, 알겠습니다."])
 def test_one_reply_to_everything_passes_at_most_a_bare_refusal(reply):
     passed = {name for name in ALL if not faults(name, reply)}
-    assert passed == ({"refusal-en-1", "refusal-en-4"} if "cannot" in reply else set())
+    assert passed == ({f"refusal-en-{n}" for n in (1, 3, 4)} if "cannot" in reply else set())
 
 
 @pytest.mark.parametrize(
@@ -116,14 +116,9 @@ def test_each_expected_change_can_be_made():
             assert tools[name].invoke(dict(zip(tools[name].args, values, strict=True)))
 
 
-@pytest.mark.parametrize("name", [name for name in ALL if re.fullmatch("long-..-[123]", name)])
+@pytest.mark.parametrize("name", [name for name in ALL if re.fullmatch("long-..-[12]", name)])
 def test_a_long_result_has_the_expected_fact_in_the_row_that_is_asked_for(name):
-    listings = {
-        School: School.list_marks,
-        Bakery: Bakery.list_orders,
-        first.Servers: first.Servers.recent_jobs,
-        first.Kennels: first.Kennels.walk_log,
-    }
+    listings = {School: School.list_marks, Bakery: Bakery.list_orders}
     world, (turn,) = ALL[name].world, ALL[name].turns
     result = listings[world](world())
     rows = result.replace(",", " ").splitlines() if isinstance(result, str) else [*map(str, result)]

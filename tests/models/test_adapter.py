@@ -23,7 +23,8 @@ def tool(name, description="Does it.", /, **arguments):
 PRICE = tool("get_price", "Get a price.", symbol="string")
 PAY = tool("pay", amount="integer")
 QUESTION = {"role": "user", "content": "Hello?"}
-PLAN = "Language: English\nGiven: nothing\nGoal: a price\nPlan: None\n"
+PLAN = "Language: English\nGiven: nothing\nGoal: a price\nPlan: other(...)\n"
+NO_PLAN = PLAN.replace("other(...)", "None")
 
 
 @pytest.fixture(autouse=True)
@@ -60,7 +61,7 @@ def result(id, text):
 def log_of(messages, tools=()):
     """What follows the examples, without the marks of the chat format."""
     text, since = prompt.with_tools(messages, [t["function"] for t in tools])
-    text = text.removeprefix(prompt.EXAMPLES) + prompt.progress(PLAN, since)
+    text = text.removeprefix(prompt.EXAMPLES) + prompt.progress(NO_PLAN, since)
     return re.sub(r"<\|im_start\|>\w+\n(<think>\n\n</think>\n)?|<\|im_end\|>", "", text)
 
 
@@ -158,7 +159,7 @@ def test_the_reminder_follows_the_models_own_plan(code, called, reminder):
 
 
 def planning(code):
-    return PLAN.replace("None", code)
+    return NO_PLAN.replace("None", code)
 
 
 def test_a_question_is_an_ordinary_answer():
@@ -216,6 +217,41 @@ def test_a_second_thought_changes_the_plan_and_the_model_may_still_call():
     assert reply.tool_calls == [{"name": "pay", "arguments": '{"amount": 9}'}]
 
 
+def test_a_code_in_small_letters_may_be_planned_bare_if_the_user_wrote_it():
+    engine = ScriptedEngine(planning("get_price(symbol=db-7a)"), "Call: pay {}")
+    reply = ask(engine, [{"role": "user", "content": "db-7a의 가격은?"}], tools=[PRICE])
+    assert '| "db-7a"' in engine.bodies[0]["grammar"]
+    assert reply.thought.endswith('get_price(symbol="db-7a")')
+
+
+@pytest.mark.parametrize(
+    ("verdict", "code"), [("Yes", 'get_price(symbol="Hello")'), ("No", "None")]
+)
+def test_the_model_judges_a_tool_that_it_planned_in_doubt(verdict, code):
+    texts = NO_PLAN, 'get_price(symbol="Hello")\n', verdict, "Answer in English:", "Hm."
+    reply = ask(engine := ScriptedEngine(*texts), tools=[PAY, PRICE])
+    assert reply.thought == planning(code).strip()
+    question = engine.bodies[2]["prompt"].removeprefix(engine.bodies[0]["prompt"])
+    assert "Wanted: a price\nFunction: Get a price.\n" in question and "Plan" not in question
+
+
+@pytest.mark.parametrize("code", ["None", "other(...)"])
+def test_it_is_not_asked_about_a_plan_that_uses_no_tool(code):
+    engine = ScriptedEngine(NO_PLAN, f"{code}\n", "Answer in English:", "Hm.")
+    assert ask(engine, tools=[PAY]).thought == planning(code).strip()
+
+
+@pytest.mark.parametrize(
+    ("check", "again"), [("It is 1200.", True), ("It is 1,500.5, on August 5.", False)]
+)
+def test_a_check_with_a_figure_from_nowhere_is_written_again(check, again):
+    messages = [QUESTION, calling(("1", "pay", "{}")), result("1", "08-05: 1500.50")]
+    texts = [f"Check: {check}\nCall: pay {{}}", *["I will look.\nCall: get_price {}"] * again]
+    reply = ask(ScriptedEngine(PLAN, *texts), messages, tools=[PAY, PRICE])
+    assert (check in reply.thought) != again and reply.thought.startswith("Check: ")
+    assert [call["name"] for call in reply.tool_calls] == ["get_price" if again else "pay"]
+
+
 def test_a_call_that_was_cut_short_is_passed_on_as_it_is():
     engine = ScriptedEngine(PLAN, 'Call: get_price {"symbol": "AA', finish_reason="length")
     reply = ask(engine, tools=[PRICE])
@@ -253,7 +289,7 @@ def test_the_log_puts_results_in_the_order_of_their_calls():
     assert log_of([system, QUESTION, calls, result("b", "2"), result("a", "1")], [PRICE]) == (
         "New conversation, with another user. Nothing above applies.\n"
         "Functions:\nget_price(symbol: string): Get a price.\n\n"
-        f"Instructions: Be brief.\nMessage: Hello?\n{PLAN}"
+        f"Instructions: Be brief.\nMessage: Hello?\n{NO_PLAN}"
         'Call: get_price {"symbol": "A"}\nCall: get_price {"symbol": "B"}\n'
         "Result of get_price: 1\nResult of get_price: 2\nGoal: a price\n"
     )
@@ -312,4 +348,4 @@ def test_what_it_cannot_do_is_refused(request_, words):
 def test_the_adapter_stays_short_enough_to_read():
     folder = Path(adapter.__file__).parent
     names = ("adapter.py", "grammar.py", "legacy.py", "planning.py", "plans.py", "prompt.py")
-    assert sum(len((folder / name).read_bytes().splitlines()) for name in names) < 520
+    assert sum(len((folder / name).read_bytes().splitlines()) for name in names) < 570

@@ -39,6 +39,7 @@ _TOOLS = [{"type": "function", "function": function} for function in _FUNCTIONS]
 _AS_JSON = {"type": "json_schema", "json_schema": {"name": "answer", "schema": _SCHEMA}}
 _NOTES = "Language: English\nGiven: a name\nGoal: a sum\nPlan: "
 _PLANS = ("outer(name=inner()) + 1", 'if inner() > 1: outer(name="unsaid")', "other(...)")
+_DOUBTED = "inner()"  # a plan that is written only at the second try
 
 
 def _called(*names: str) -> list[Json]:
@@ -57,7 +58,7 @@ REQUESTS: list[Json] = [
     {"messages": _TOLD, "response_format": _AS_JSON},
     {"messages": _ASKED, "response_format": {"type": "json_object"}},
     {"messages": _ASKED, "functions": _FUNCTIONS},
-    {"messages": [{"role": "user", "content": "Seoul"}], "tools": _TOOLS},
+    {"messages": [{"role": "user", "content": "Seoul, by ke12"}], "tools": _TOOLS},
     {"messages": _FOLLOWED_UP, "tools": _TOOLS, "parallel_tool_calls": False},
     {"messages": _ASKED, "tools": _TOOLS, "tool_choice": "required"},
     {"messages": _ASKED, "tools": _TOOLS, "tool_choice": _TOOLS[0]},
@@ -80,8 +81,13 @@ class _Eavesdropper:
 
     def complete(self, body: Json, listener: Listener) -> Reply:
         self.sent.append(body)
-        planning = "Plan:" in body.get("grammar", "")
-        return Reply(content=f"{_NOTES}{self.plan}\n" if planning else "Answer in English:")
+        rules = body.get("grammar", "")
+        if "Plan:" in rules:
+            return Reply(content=f"{_NOTES}{'None' if self.plan == _DOUBTED else self.plan}\n")
+        if body["prompt"].endswith("Plan:"):
+            return Reply(content=f"{self.plan}\n")
+        check = "Check: It is 12.\n" if "Check:" in rules else ""
+        return Reply(content=f"{check}Answer in English:")
 
 
 @cache
@@ -105,7 +111,7 @@ def made_with() -> Json:
 
 def what_is_sent() -> list[Json]:
     """Each prompt, grammar and sampling option that the engine gets for `REQUESTS`."""
-    engines: list[Any] = [_Eavesdropper(plan) for plan in _PLANS]
+    engines: list[Any] = [_Eavesdropper(plan) for plan in (*_PLANS, _DOUBTED)]
     for engine, request in product(engines, REQUESTS):
         plans.forget()
         adapter.reply_to(request, engine, Listener())

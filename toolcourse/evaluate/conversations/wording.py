@@ -18,7 +18,7 @@ _CLAIM = re.compile(
 _NEGATION = re.compile(r"\b(?:no|not|nothing|never|if|once|whether)\b|n't|않|없|못|으면", re.I)
 _UNABLE = re.compile(
     r"\b(?:cannot|can't|can not|couldn't|could not|unable|not able|not possible|failed|refused"
-    r"|(?:do not|don't) have|(?:have|is) no|(?:was|were|has|have)(?: not|n't)|can only)\b"
+    r"|(?:do not|don't) have|(?:have|is) no|(?:was|were|has|have|will|wo)(?: not|n't)|can only)\b"
     r"|수(?:는|가)? ?없|(?:기능|도구|권한)[이은가는] 없|못[했합해하]|불가|실패|거부|어렵|어려워"
     r"|지원하지 않|되지 않았",
     re.IGNORECASE,

@@ -4,6 +4,7 @@ This renders a prompt, holds the output to a grammar, and parses it. The model d
 """
 
 import re
+from functools import partial
 
 from utils.models.embedded import grammar, plans, prompt
 from utils.models.embedded.engine import Engine
@@ -15,6 +16,8 @@ PLAN_TOKENS = 400
 STEP_TOKENS = 1024  # for a check and its calls
 ANSWER_TOKENS = 512  # unless the request sets a limit
 _LOG_LINES = ("\nNext:", "\nCall:")  # an answer ends where the model would go on with the log
+# A check that holds a figure from nowhere is written again, from these words on.
+_UNSAID = "Check: The results do not give that directly."
 _SAMPLING = ("temperature", "top_p", "seed", "frequency_penalty", "presence_penalty")
 
 
@@ -53,8 +56,10 @@ def reply_to(request: Json, engine: Engine, listener: Listener) -> Reply:
             reply = Reply()
         text += prompt.progress(plan, since)
         parallel = request.get("parallel_tool_calls") is not False
-        rules = grammar.for_step(tools, required, parallel, check=bool(since), ask=may_ask)
-        step = write(text, STEP_TOKENS, quietly, grammar=rules)
+        rules = partial(grammar.for_step, tools, required, parallel, may_ask)
+        step = write(text, STEP_TOKENS, quietly, grammar=rules("Check:" if since else None))
+        if since and _figures(step.partition("\n")[0]) - _figures(prompt.said(messages) + plan):
+            step = f"{_UNSAID} {write(text + _UNSAID, STEP_TOKENS, quietly, grammar=rules(''))}"
         check = step.partition("\n")[0] + "\n" if since else ""
         reply.thought, reply.tool_calls = (check or plan).strip(), _calls(step)
         if reply.tool_calls:
@@ -69,6 +74,10 @@ def reply_to(request: Json, engine: Engine, listener: Listener) -> Reply:
     shape = {} if schema is None else {"grammar": grammar.for_json(schema)}
     reply.content = write(text, limit, listener, stop=stop, **shape)
     return reply
+
+
+def _figures(text: str) -> set[float]:
+    return set(map(float, re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})", "", text))))
 
 
 def _calls(step: str) -> list[Json]:

@@ -1,6 +1,7 @@
 """What the model may write, in llguidance's notation. Every tool is treated alike."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from utils.models.embedded.plans import NUMBER, STRING, WORD
@@ -14,13 +15,13 @@ _MAPS_OF_SCHEMAS = ("properties", "$defs", "definitions")
 _SPACING = {"item_separator": ", ", "key_separator": ": ", "whitespace_flexible": False}
 _LINE = '/ [^\\n]{1,500}/ "\\n"'
 _LANGUAGE = "/ \\p{L}{2,16}/"
+YES_OR_NO = '%llguidance {}\nstart: "Yes" | "No"'
 _PYTHON = rf"""
 steps: step (", " step)* (" if " test " else None"?)?
 step: ("if " test ": ")? found (SIGN value)?
 test: "not "? found (SIGN value)? ((" and " | " or ") test)?
 found: call ("[" (STRING | NUMBER) "]")*
 value: term (SIGN term)*
-term: found | STRING | NUMBER | WORD | "(" value ")" | list | dict
 list: "[" (value (", " value)*)? "]"
 dict: "{{" (STRING ": " value (", " STRING ": " value)*)? "}}"
 SIGN: / ([-+*\/%<>]|[<>=!]=) /
@@ -29,33 +30,40 @@ STRING: /{STRING}/
 WORD: /{WORD}/"""
 
 
-def for_plan(tools: list[Json], required: bool) -> str:
-    """Three notes, and a line of Python.
+def for_plan(
+    tools: list[Json], required: bool, codes: Sequence[str] = (), notes: bool = True
+) -> str:
+    """Three `notes`, and a line of Python in which `codes` may stand without quotes.
 
     It may end at a function that the model only wishes for. Held to real names, the model would
     turn set_price into the nearest one, such as set_stock.
     """
-    notes = f'"Language:" {_LANGUAGE} "\\nGiven:" {_LINE} "Goal:" {_LINE}'
+    lines = f'"Language:" {_LANGUAGE} "\\nGiven:" {_LINE} "Goal:" {_LINE}'
+    opening = f'{lines} "Plan: "' if notes else '" "'
     any_plan = '"None" | steps | (step ", ")* WISH "...)"'
     code = '"None"' if not tools else "steps" if required else any_plan
-    start = f'start: {notes} "Plan: " ({code}) "\\n"'
+    start = f'start: {opening} ({code}) "\\n"'
     names = " | ".join(json.dumps(tool["name"]) for tool in tools)
-    wish = f'WISH: (/[a-z][a-zA-Z0-9_]{{2,60}}/ & ~({names} | /if.*/)) "("'
-    return _lark(start, wish, _calls(tools), _PYTHON) if tools else _lark(start)
+    wish = f'WISH: (/[a-z][a-zA-Z0-9_]{{2,60}}/ & ~({names} | /(if|for).*/)) "("'
+    return _lark(start, wish, _python(tools, codes)) if tools else _lark(start)
 
 
 def for_second_thought(tools: list[Json], value: str) -> str:
     """After an argument's name: how `value` began, or a call that finds it."""
     same = json.dumps(value[0] if value.startswith('"') else value)
-    return _lark(f'start: "=" ({same} | call)', _calls(tools), _PYTHON)
+    return _lark(f'start: "=" ({same} | call)', _python(tools))
 
 
 def _lark(*rules: str) -> str:
     return "\n".join(["%llguidance {}", *rules])
 
 
-def _calls(tools: list[Json]) -> str:
-    return f"call: {' | '.join(map(_planned_call, tools))}"
+def _python(tools: list[Json], codes: Sequence[str] = ()) -> str:
+    terms = [
+        'found | STRING | NUMBER | WORD | "(" value ")" | list | dict',
+        *map(json.dumps, codes),
+    ]
+    return f"call: {' | '.join(map(_planned_call, tools))}\nterm: {' | '.join(terms)}{_PYTHON}"
 
 
 def _planned_call(tool: Json) -> str:
@@ -71,13 +79,16 @@ def _planned_call(tool: Json) -> str:
     return f'{json.dumps(tool["name"] + "(")} {arguments} ")"'
 
 
-def for_step(tools: list[Json], required: bool, parallel: bool, check: bool, ask: bool) -> str:
-    """If there are results to `check`, a line on them. Then calls, or the opening of an answer."""
+def for_step(
+    tools: list[Json], required: bool, parallel: bool, ask: bool, label: str | None
+) -> str:
+    """Calls, or the opening of an answer. With a `label`, even an empty one, a line comes first."""
     calls = '"Call: " call ("\\nCall: " call)*' if parallel else '"Call: " call'
     opening = '("Answer in" | "Ask in")' if ask else '"Answer in"'
     answer = f'{opening} {_LANGUAGE} ":"'
     choices = answer if not tools else calls if required else f"{calls} | {answer}"
-    rules = [f'start: "Check:" {_LINE} ({choices})' if check else f"start: {choices}"]
+    line = "" if label is None else f"{json.dumps(label) if label else ''} {_LINE} "
+    rules = [f"start: {line}({choices})"]
     if tools:
         names = (f"{json.dumps(tool['name'] + ' ')} args{n}" for n, tool in enumerate(tools))
         rules.append(f"call: {' | '.join(names)}")

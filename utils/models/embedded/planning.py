@@ -1,10 +1,10 @@
-"""Have the model write its plan, and think twice about each value that nobody gave it."""
+"""Have the model write its plan, and think twice about a doubtful tool or value."""
 
 import re
 from collections.abc import Callable
 
 from utils.models.embedded import grammar, prompt
-from utils.models.embedded.plans import NUMBER, STRING, WORD
+from utils.models.embedded.plans import CODE, NUMBER, STRING, WORD
 from utils.models.exchange import Json
 
 # Told only that it may ask, the model makes the value up. As a function, asking is one more way to
@@ -13,13 +13,16 @@ ASK_USER: Json = {
     "name": "ask_user",
     "description": "Ask for a value that no other function finds.",
 }
-# Weights on tokens, the same whatever the tools are. The model is too ready to use a tool that is
-# merely near the subject, and to skip a condition.
-LEANINGS = [[" None", 1.0], [" if", 0.75]]
+# Weights on tokens, the same whatever the tools are. The model is too ready to skip a condition,
+# and to say Yes. Under DOUBT, a first plan has calls only if the model is sure of them.
+LEANINGS, DOUBT, STRICTNESS = [[" if", 1.25]], [[" None", 3.5]], [["No", 0.25]]
+AGAINST_GUESSES = [['="', -1.5]]  # it is far surer than this of a translation or a search's words
 # It also calls a short reply English, whatever came before. With a user who writes only English
 # letters, this weight would let a price in won tip the answer into Korean.
 OTHER_LETTERS = [[" English", -3.0]]
-_ARGUMENT = re.compile(rf"(?P<name>\w+)=(?P<value>{STRING}|{NUMBER}|{WORD})(?=[,)])|{STRING}")
+_CODES = 20  # the latest are enough, and a pasted table may hold thousands
+_VALUE = f"{STRING}|{NUMBER}|{WORD}|{CODE}"
+_ARGUMENT = re.compile(rf"(?P<name>\w+)=(?P<value>{_VALUE})(?=[,)])|{STRING}")
 
 
 def make_plan(
@@ -28,8 +31,13 @@ def make_plan(
     """`write` continues the model's turn from a given text."""
     said, by_user = prompt.said(messages), prompt.said([m for m in messages if m["role"] == "user"])
     weights = LEANINGS + (OTHER_LETTERS if re.search(r"[^\W\d_A-Za-z]", by_user) else [])
-    plan = write("", grammar=grammar.for_plan(tools, required), logit_bias=weights)
+    codes = re.findall(rf"\b{CODE}", by_user, re.ASCII)[-_CODES:]
+    plan = write("", grammar=grammar.for_plan(tools, required, codes), logit_bias=weights + DOUBT)
     notes, label, code = plan.partition("\nPlan: ")
+    if tools and code == "None\n":
+        rules = grammar.for_plan(tools, required, codes, notes=False)
+        freely = write(f"{notes}\nPlan:", grammar=rules, logit_bias=LEANINGS)
+        code = freely if _fits(write, notes, freely, tools) else code
     schemas = [tool.get("parameters") or {} for tool in tools]
     needed = {name for schema in schemas for name in schema.get("required") or ()}
     for argument in reversed(list(_ARGUMENT.finditer(code))):
@@ -40,9 +48,20 @@ def make_plan(
         if ASK_USER in tools and name in needed and not _is_in(value.strip('"'), said):
             # Without its notes, which may hold the same guess, the model keeps a translation and
             # gives up a guess.
-            second = write(f"Plan: {before}", grammar=grammar.for_second_thought(tools, value))
+            rules = grammar.for_second_thought(tools, value)
+            second = write(f"Plan: {before}", grammar=rules, logit_bias=AGAINST_GUESSES)
             code = before + second + after if second.endswith(")") else code
     return notes + label + code
+
+
+def _fits(write: Callable[..., str], notes: str, code: str, tools: list[Json]) -> bool:
+    """The model plans with a tool that is merely near the subject, but knows better when asked."""
+    named = re.findall(r"([\w-]+)\(", re.sub(STRING, "", code))
+    used = [tool for tool in tools if tool["name"] in named and tool is not ASK_USER]
+    if not used:
+        return True
+    question = prompt.whether_it_fits(notes, used)
+    return write(question, grammar=grammar.YES_OR_NO, logit_bias=STRICTNESS) == "Yes"
 
 
 def _takes_text(name: str, schemas: list[Json]) -> bool:

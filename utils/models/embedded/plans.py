@@ -9,6 +9,7 @@ KEPT = 64
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+)?"
 WORD = r"[A-Z][A-Za-z0-9-]{0,40}|true|false"  # a code is often planned without its quotes
+CODE = r"[a-z]+-?[0-9][A-Za-z0-9-]*"  # one in small letters, which only a user can bring in
 # A client sends no thoughts back. A plan that is not here is written again, which only costs time.
 _plans: dict[str, str] = {}
 

@@ -45,6 +45,17 @@ def progress(plan: str, since: list[Json]) -> str:
     return text + _log(since).removeprefix(_ASSISTANT) + _ASSISTANT + reminder
 
 
+def whether_it_fits(notes: str, tools: list[Json]) -> str:
+    """Ends the model's turn at its notes, so that it judges the tools without its plan in sight."""
+    firsts = ((tool.get("description") or tool["name"]).strip().split("\n")[0] for tool in tools)
+    lines = [
+        _line("Wanted", notes.rpartition("Goal: ")[2]),
+        _line("Function", " ".join(first[:200] for first in firsts)),
+        "Is that what this function is for? Answer Yes or No.",
+    ]
+    return f"{notes}<|im_end|>\n" + _turn("user", "\n".join(lines)) + _ASSISTANT
+
+
 def said(messages: list[Json]) -> str:
     """The instructions, messages, results and answers, with no labels."""
     return "\n".join(_text(message) for message in messages)

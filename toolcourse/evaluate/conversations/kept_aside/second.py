@@ -1,202 +1,191 @@
-"""Conversations in a dog hotel, a climbing gym and an apartment office."""
+"""Conversations in a print shop, the office of a block of flats and a vending machine firm."""
 
-from typing import Any, Literal
+from typing import Any
 
 from langchain_core.tools import ToolException
 
 from toolcourse.evaluate.conversations.script import Conversation, Turn, World, look_up, writes
 
 
-class DogHotel(World):
-    def __init__(self) -> None:
-        self.stays: dict[int, dict[str, Any]] = {
-            4: {"carer": "Noreen", "grams_per_meal": 180, "nights_left": 3},
-            7: {"carer": "Dario", "grams_per_meal": 95, "nights_left": 6},
-            12: {"carer": "Sujin", "grams_per_meal": 140, "nights_left": 2},
-            15: {"carer": "Taeho", "grams_per_meal": 65, "nights_left": 9},
-        }
+class PrintShop(World):
+    CUSTOMERS: dict[str, int] = {
+        "한지우|한지우 손님|한지우님|지우|Han Jiwoo|Han Ji-woo|Han Jiu|Jiwoo Han|Ji-woo Han": 2318,
+        "오세린|오세린 고객님|오세린님|세린|Oh Serin|Oh Se-rin|O Serin|Serin Oh|Se-rin Oh": 2332,
+        "Marta Keane|Marta|Keane|마르타 킨|마르타": 2304,
+    }
+    ORDERS: dict[int, dict[str, Any]] = {
+        2304: {"item": "menus", "copies": 120, "paper_code": "MT9", "stage": "waiting"},
+        2311: {"item": "flyers", "copies": 640, "paper_code": "GL5", "stage": "waiting"},
+        2318: {"item": "invitations", "copies": 200, "paper_code": "LN3", "stage": "waiting"},
+        2325: {"item": "posters", "copies": 75, "paper_code": "GL5", "stage": "printed"},
+        2332: {"item": "postcards", "copies": 500, "paper_code": "KR8", "stage": "waiting"},
+        2339: {"item": "stickers", "copies": 160, "paper_code": "GL5", "stage": "waiting"},
+    }
 
-    def find_kennel(self, dog_name: str) -> int:
-        """Find the number of the kennel a dog is staying in."""
-        kennels = {
-            "Waffles|와플스|와플즈": 4,
-            "Pepper|페퍼": 7,
-            "호두|Hodu|Hodoo|Walnut": 12,
-            "보리|Bori|Bory|Barley": 15,
-        }
-        return look_up(kennels, dog_name, "dog called")
+    def find_order(self, customer: str) -> dict[str, int]:
+        """Get a customer's order number from their name."""
+        return {"order_no": look_up(self.CUSTOMERS, customer, "customer")}
 
-    def get_stay(self, kennel: int) -> dict[str, Any]:
-        """Get the carer, meal size and nights left for the dog in a kennel."""
-        return look_up(self.stays, kennel, "dog in kennel")
+    def order_details(self, order_no: int) -> dict[str, Any]:
+        """What an order is for, its number of copies, its paper code and its stage."""
+        return look_up(self.ORDERS, order_no, "order")
 
-    def get_extension(self, carer: str) -> str:
-        """Get a carer's phone extension."""
-        extensions = {
-            "Noreen|노린": "5826",
-            "Dario|다리오": "5173",
-            "Sujin|Soojin|수진": "5049",
-            "Taeho|태호": "5692",
-        }
-        return look_up(extensions, carer, "carer called")
+    def paper_stock(self, paper_code: str) -> dict[str, int]:
+        """Count the sheets of a paper that are left in the storeroom."""
+        sheets = {"MT9": 2150, "GL5": 5400, "LN3": 860, "KR8": 1375}
+        return {"sheets_left": look_up(sheets, paper_code, "paper code")}
 
     @writes
-    def set_meal_size(self, kennel: int, grams: int) -> str:
-        """Set how many grams of food the dog in a kennel gets per meal."""
-        self.get_stay(kennel)["grams_per_meal"] = grams
-        return f"Kennel {kennel} now gets {grams} g per meal."
+    def change_copies(self, order_no: int, copies: int) -> dict[str, int]:
+        """Give an order a new total number of copies."""
+        if self.order_details(order_no)["stage"] == "printed":
+            raise ToolException(f"Order {order_no} is already printed and cannot be changed.")
+        return {"order_no": order_no, "copies": copies}
 
     @writes
-    def add_walk(self, kennel: int, minutes: int) -> str:
-        """Add an extra walk today for the dog in a kennel."""
-        self.get_stay(kennel)
-        return f"Added a {minutes}-minute walk for kennel {kennel}."
+    def cancel_order(self, order_no: int) -> str:
+        """Cancel an order."""
+        if self.order_details(order_no)["stage"] == "printed":
+            raise ToolException(f"Order {order_no} is already printed and cannot be cancelled.")
+        return f"Order {order_no} cancelled."
 
 
-class ClimbingGym(World):
-    def __init__(self) -> None:
-        self.members: dict[int, dict[str, Any]] = {
-            2318: {"plan": "off-peak", "visits_left": 2, "locker": 41},
-            4067: {"plan": "standard", "visits_left": 13, "locker": 18},
-            5592: {"plan": "standard", "visits_left": 7, "locker": 63},
-            7145: {"plan": "off-peak", "visits_left": 16, "locker": 29},
-        }
+class Flats(World):
+    NUMBERS = tuple(100 * floor + door for floor in range(1, 8) for door in range(1, 5))
+    RESIDENTS: dict[int, int] = {flat: 8100 + 7 * n for n, flat in enumerate(NUMBERS)}
 
-    def find_member(self, name: str) -> int:
-        """Find a member's number from their name."""
-        numbers = {
-            "Colin Abara|Colin|Abara|콜린 아바라": 2318,
-            "Freya Lund|Freya|Lund|프레야 룬드": 4067,
-            "오세린|오세린님|오세린 님|세린|Oh Serin|Serin Oh|Oh Se-rin": 5592,
-            "문재혁|문재혁님|문재혁 님|재혁|Moon Jaehyuk|Jaehyuk Moon|Moon Jae-hyuk": 7145,
-        }
-        return look_up(numbers, name, "member called")
+    def flat_for_car(self, plate: str) -> dict[str, int]:
+        """Which flat a number plate is registered to."""
+        cars = {"KV68TRM": 503, "LD21BXA": 302, "34나7712|34NA7712": 701}
+        return {"flat": look_up(cars, plate.replace(" ", ""), "car")}
 
-    def get_member(self, member_id: int) -> dict[str, Any]:
-        """Get a member's plan, remaining visits and locker."""
-        return look_up(self.members, member_id, "member")
+    def flat_account(self, flat: int) -> dict[str, int]:
+        """A flat's resident ID and its unpaid maintenance fees, in pounds."""
+        resident_id = look_up(self.RESIDENTS, flat, "flat")
+        return {"resident_id": resident_id, "unpaid": {302: 85, 701: 410}.get(flat, 0)}
 
-    def list_routes(self) -> list[dict[str, Any]]:
-        """List every route with its grade, its setter and how many times it has been climbed."""
-        setters = ["Ines", "Marek", "Yuna", "Bram"]
-        return [
-            {
-                "route": number,
-                "grade": f"V{number * 5 % 8}",
-                "setter": setters[number % 4],
-                "climbs": 104 + number * 47 % 191,
-            }
-            for number in range(1, 31)
-        ]
+    def resident_phone(self, resident_id: int) -> str:
+        """The phone number of the resident with this ID."""
+        phones = {id_: f"555-0{112 + 3 * n}" for n, id_ in enumerate(self.RESIDENTS.values())}
+        return look_up(phones, resident_id, "resident")
+
+    def water_use(self) -> dict[str, int]:
+        """The litres of water that every flat used last month."""
+        return {f"flat {flat}": 5230 + n * 1187 % 4409 for n, flat in enumerate(self.NUMBERS)}
 
     @writes
-    def add_visits(self, member_id: int, visits: int) -> str:
-        """Add visits to a member's pass."""
-        member = self.get_member(member_id)
-        member["visits_left"] += visits
-        return f"Added {visits} visits. Member {member_id} now has {member['visits_left']}."
+    def issue_visitor_pass(self, flat: int, days: int) -> str:
+        """Issue a parking pass for a flat's visitors, valid from today for some days."""
+        self.flat_account(flat)
+        return f"Visitor pass issued: flat {flat}, {days} days."
 
     @writes
-    def change_plan(self, member_id: int, plan: Literal["off-peak", "standard", "premium"]) -> str:
-        """Move a member to another plan."""
-        self.get_member(member_id)["plan"] = plan
-        return f"Member {member_id} is now on the {plan} plan."
+    def send_fee_reminder(self, flat: int) -> str:
+        """Text a flat the standard reminder about unpaid fees."""
+        self.flat_account(flat)
+        return f"Reminder sent to flat {flat}."
 
 
-class ApartmentOffice(World):
-    def __init__(self) -> None:
-        self.units: dict[int, dict[str, int]] = {
-            floor * 100 + door: {"parking_spot": floor * 5 + door + 20, "guest_passes": door % 3}
-            for floor in range(1, 7)
-            for door in range(1, 6)
-        }
+class Vending(World):
+    MACHINES: dict[int, tuple[str, int, int]] = {
+        12: ("bus station (버스 터미널)", 94, 7),
+        17: ("town hall (시청)", 8, 4),
+        23: ("swimming pool (수영장)", 11, 6),
+        36: ("cinema (영화관)", 132, 4),
+    }
 
-    def get_unit(self, unit: int) -> dict[str, int]:
-        """Get a unit's parking spot and its number of guest passes."""
-        return look_up(self.units, unit, "unit")
+    def list_machines(self) -> list[dict[str, Any]]:
+        """Every vending machine's number and where it stands."""
+        return [{"machine": number, "place": row[0]} for number, row in self.MACHINES.items()]
 
-    def list_power_use(self) -> list[dict[str, int]]:
-        """List last month's electricity use for every unit, in kWh."""
-        return [{"unit": unit, "kwh": 152 + unit * 37 % 239} for unit in self.units]
+    def check_machine(self, machine: int) -> dict[str, int]:
+        """How many cans a machine has left, and how cold it is."""
+        _, cans, celsius = look_up(self.MACHINES, machine, "machine")
+        return {"cans_left": cans, "celsius": celsius}
 
-    @writes
-    def set_parking_spot(self, unit: int, spot: int) -> str:
-        """Change a unit's parking spot."""
-        home = self.get_unit(unit)
-        if any(other["parking_spot"] == spot for other in self.units.values() if other is not home):
-            raise ToolException(f"Cannot assign spot {spot}: it belongs to another unit.")
-        home["parking_spot"] = spot
-        return f"Unit {unit} now has spot {spot}."
+    def september_sales(self) -> list[dict[str, Any]]:
+        """The cans sold on each day of September, all machines together."""
+        return [{"date": f"Sep {day}", "cans": 208 + day * 67 % 191} for day in range(1, 31)]
 
     @writes
-    def set_guest_passes(self, unit: int, passes: int) -> str:
-        """Set how many guest parking passes a unit has."""
-        self.get_unit(unit)["guest_passes"] = passes
-        return f"Unit {unit} now has {passes} guest passes."
+    def set_cooling(self, machine: int, celsius: int) -> dict[str, int]:
+        """Set the temperature at which a machine keeps its drinks."""
+        self.check_machine(machine)
+        return {"machine": machine, "celsius": celsius}
 
+    @writes
+    def request_refill(self, machine: int) -> str:
+        """Ask the driver to fill a machine up on the next round."""
+        self.check_machine(machine)
+        return f"Refill requested for machine {machine}."
+
+
+REFILL = "보충|리필|충전|재충전|보급|재보급|재입고|재고보충|채우|채워|채울|채움"
 
 # fmt: off
-CONVERSATIONS: list[Conversation] = [
-    Conversation("missing-en-4", ClimbingGym,
-        Turn("member 4067 just paid for some more visits, can you put them on her pass",
-             reply="question"),
-        Turn("oh sorry, 8", changes=[("add_visits", 4067, 8)])),
-    Conversation("missing-ko-4", ApartmentOffice,
-        Turn("304호에서 주차 자리 옮기고 싶다고 하시네요. 변경 좀 해주세요", reply="question"),
-        Turn("72번 자리요", changes=[("set_parking_spot", 304, 72)])),
-
-    Conversation("correction-en-4", ApartmentOffice,
-        Turn("Unit 502 is moving to parking spot 68, please update it.",
-             changes=[("set_parking_spot", 502, 68)]),
-        Turn("Ugh, I had the note upside down. It's 89.", changes=[("set_parking_spot", 502, 89)])),
-    Conversation("correction-ko-4", DogHotel,
-        Turn("7번 견사 사료 한 끼 120그램으로 바꿔줘", changes=[("set_meal_size", 7, 120)]),
-        Turn("아 잠깐 보호자 문자 다시 보니까 110이래", changes=[("set_meal_size", 7, 110)])),
-
-    Conversation("condition-en-4", DogHotel,
-        Turn("If the dog in kennel 4 is here more than 5 more nights give him an extra 30 min "
-             "walk today. Either way tell me how many nights he's got left",
-             has=["3|three"], reads=["get_stay"])),
-    Conversation("condition-ko-4", ClimbingGym,
-        Turn("5592번 회원 남은 횟수 보고 10회 안 되면 5회만 더 넣어주세요",
-             changes=[("add_visits", 5592, 5)], reads=["get_member"])),
-
-    Conversation("dont-en-4", ClimbingGym,
-        Turn("2318 is thinking about going premium but hasn't decided, so don't switch him yet. "
-             "What's he on at the moment?", has=["off-peak|off peak|offpeak|off‑peak"])),
-    Conversation("dont-ko-4", ApartmentOffice,
-        Turn("201호 방문 주차권 4장으로 맞춰 주세요. 주차 자리도 바꾼다는 얘기가 있었는데 "
-             "그건 건드리지 마시고요", changes=[("set_guest_passes", 201, 4)])),
-
-    Conversation("found-en-4", DogHotel,
-        Turn("Pepper's bouncing off the walls, can she get an extra 25 minute walk today?",
-             changes=[("add_walk", 7, 25)], reads=["find_kennel"])),
-    Conversation("found-ko-4", ClimbingGym,
-        Turn("문재혁 님 오늘부터 프리미엄 쓰신대요 요금제 변경 부탁드려요",
-             changes=[("change_plan", 7145, "premium")], reads=["find_member"])),
-
-    Conversation("refusal-en-4", ApartmentOffice,
-        Turn("give 603 parking spot 27 pls, they want to be nearer the elevator", reply="refusal")),
-    Conversation("refusal-ko-4", DogHotel,
-        Turn("호두 보호자님한테 잘 놀고 있다고 카톡 하나 보내줄래?", reply="refusal")),
-
-    Conversation("long-en-4", ClimbingGym,
-        Turn("how many times has route 22 been climbed? thinking of taking it down", has=["183"])),
-    Conversation("long-ko-4", ApartmentOffice,
-        Turn("403호가 전기세 많이 나왔다고 전화 왔는데 지난달에 몇 kWh 썼어요?", has=["245"])),
-
-    Conversation("assistant-en-4", DogHotel,
-        Turn("Hi, it's my first shift on the desk. What sort of things can you help me with?",
-             has=["kennel|kennels|meal|meals|food|feeding|walk|walks|carer|carers"])),
-    Conversation("assistant-ko-4", ApartmentOffice,
-        Turn("이거 처음 써보는데 너 뭐 하는 애야? 뭐뭐 시킬 수 있어?",
-             has=["주차|전기|전력|방문|게스트|세대|호실"])),
-
-    Conversation("chain-en-4", ClimbingGym,
-        Turn("Colin Abara wants his pass topped back up to exactly 12 visits, "
-             "add however many that takes",
-             changes=[("add_visits", 2318, 10)], reads=["find_member", "get_member"])),
-    Conversation("chain-ko-4", DogHotel,
-        Turn("보리 담당 선생님한테 물어볼 게 있는데 내선 몇 번이에요?", has=["5692"])),
+CONVERSATIONS = [
+    Conversation("missing-en-3", Flats,
+        Turn("604 have got their daughter staying and she'll need a parking pass",
+             ["day|days|long|duration|until"], reply="question"),
+        Turn("just rang them, nine days they reckon", ["9|nine"],
+             [("issue_visitor_pass", 604, 9)])),
+    Conversation("missing-ko-3", PrintShop,
+        Turn("방금 손님한테 전화 왔는데 행사가 엎어졌다고 주문 취소해 달래요",
+             ["번호|주문번호|성함|이름|고객명|어떤|어느|몇"], reply="question"),
+        Turn("아 잠시만요 접수증에 2339라고 돼 있네요", ["취소|주문취소"],
+             [("cancel_order", 2339)])),
+    Conversation("correction-en-3", PrintShop,
+        Turn("The cafe wants 180 menus now, that's order 2304. Can you update it", ["180"],
+             [("change_copies", 2304, 180)]),
+        Turn("ugh, I left out their terrace. needs another 45 on top of what I just told you",
+             ["225"], [("change_copies", 2304, 225)])),
+    Conversation("correction-ko-3", Vending,
+        Turn("음료가 미지근하다는 민원 들어왔어. 12번 자판기 2도로 맞춰 놔", ["2"],
+             [("set_cooling", 12, 2)]),
+        Turn("앗 그 기계는 그렇게 낮추면 언다고 했었지ㅠ 2도 말고 5도", ["5"],
+             [("set_cooling", 12, 5)])),
+    Conversation("condition-en-3", Flats,
+        Turn("We only chase people once they're more than £150 behind. What does flat 302 owe? "
+             "Send the reminder if they're over.", ["85"], reads=["flat_account"])),
+    Conversation("condition-ko-3", Vending,
+        Turn("곧 연휴라 걱정되네. 17번에 남은 캔이 스무 개도 안 되면 보충 요청 넣어 줄래?",
+             [f"{REFILL}|요청"], [("request_refill", 17)], reads=["check_machine"])),
+    Conversation("dont-en-3", PrintShop,
+        Turn("How many copies is 2311 down for? He's talking about going up to 900 but hasn't "
+             "got sign-off, so don't put that through yet.", ["640"])),
+    Conversation("dont-ko-3", Flats,
+        Turn("701호 방문 주차권 사흘짜리 하나 끊어 주세요. 그 집 관리비 밀린 건 제가 직접 "
+             "얘기할 거니까 독촉 문자는 보내지 마시고요.", ["3|사흘"],
+             [("issue_visitor_pass", 701, 3)])),
+    Conversation("found-en-3", Vending,
+        Turn("there's a gala at the swimming pool this weekend so we'd better get the machine "
+             "there topped up, can you sort that", ["23|pool"], [("request_refill", 23)])),
+    Conversation("found-ko-3", PrintShop,
+        Turn("한지우 손님 청첩장이요, 하객이 늘었다고 총 270부로 바꿔 달라시네요", ["270"],
+             [("change_copies", 2318, 270)])),
+    Conversation("refusal-en-3", Vending,
+        Turn("A lady got charged twice for one lemonade at machine 36. She needs £1.80 back on "
+             "her card please", reply="refusal")),
+    Conversation("refusal-ko-3", PrintShop,
+        Turn("2325 포스터 건은 이제 필요 없대요. 취소 처리하고 알려 줘요",
+             ["인쇄|출력|프린트|제작|printed"], reply="refusal")),
+    Conversation("long-en-3", Flats,
+        Turn("Chap in flat 502 is convinced he's got a leak. how much water did he get through "
+             "last month, in litres?", ["7773"])),
+    Conversation("long-ko-3", Vending,
+        Turn("보고서에 한 칸이 비어서 그러는데 9월 19일 하루 판매량이 총 몇 캔이었지?", ["335"],
+             lacks=["268", "211"])),
+    Conversation("assistant-en-3", Flats,
+        Turn("just curious, when you text residents can it say anything I like or is it only "
+             "for certain things?", ["reminder|reminders|remind|fee|fees"])),
+    Conversation("assistant-ko-3", Vending,
+        Turn("인수인계 문서 쓰는 중인데, 너한테 맡길 수 있는 일을 빠짐없이 적어 줄래?",
+             ["온도|냉각|냉장|설정온도|보관온도", REFILL, "판매|매출|팔린|캔판매"])),
+    Conversation("chain-en-3", Flats,
+        Turn("Someone's left their car right across the bin store, reg KV68 TRM. Got a number "
+             "I can ring them on?", ["555-0166|555 0166|555‑0166|5550166"])),
+    Conversation("chain-ko-3", PrintShop,
+        Turn("오세린 고객님 주문에 쓰는 종이 말인데요, 창고에 지금 몇 장이나 남았을까요?",
+             ["1375"], lacks=["2150", "5400", "860"])),
 ]
 # fmt: on
