@@ -14,17 +14,18 @@ UNIT_PRICE = "unit(price|amount)|priceper(unit|item)|priceeach|(판매|상품)?�
 _CODES = "aud|brl|cad|chf|cny|czk|dkk|hkd|inr|jpy|mxn|nok|nzd|pln|sek|sgd|twd|zar"
 THING = "(line)?item|product|article|menu|상품|제품|품목|메뉴"
 _OF = f"({THING}|order|sales?|selling|unit|판매|주문|구매|등록)*"
+_CALLED = f"({THING}|품)(name|title|명|이름)"
 # For each field, the surest names first. A heading must match whole, so "price per kg" does not.
 _NAMES = {
-    "product": f"{_OF}({THING}|품)(name|title|명|이름)  ({THING})s?(/services?)?  "
+    "product": f"{_CALLED}  {_OF}{_CALLED}  ({THING})s?(/services?)?  "
     f"{_OF}(description|title)  name|sku|({THING})(id|no|number|code|번호|코드)",
     "quantity": "(quantity|qty|units)sold|sold(quantity|qty)|판매수?량  "
     rf"{_OF}(quantity|qty|수량)(ordered|purchased)?  units|count|개수|\w+ssold",
     "price": f"{UNIT_PRICE}  price|가격|판매가격?  {_OF}(price|가격|판매가)  rate",
 }
 ADDED = (
-    "(sales|total)? ?(tax|vat|gst|shipping|delivery|postage|부가세|세액|배송비|택배비)"
-    " ?(amount|fee|cost|charge|price|total)?"
+    "(sales|total|order)? ?(tax(es)?|vat|gst|shipping|delivery|postage|부가세|세액|배송비|택배비)"
+    r"( ?(&|and|/) ?\w+)? ?(amount|fee|cost|charge|price|total|rate|%|합계)?"
 )
 _MONEY = "total|amount|revenue|^net|^gross|price|금액|합계|(sales|value|paid|sum|매출|액|가격?)$"
 _NOT_MONEY = (
@@ -92,7 +93,8 @@ def line_totals(others: list[pd.Series]) -> list[pd.Series]:
     """The columns whose heading says that they hold a row's money, or a second price."""
     unlike = f"^({ADDED})$|{_NOT_MONEY}|{TAKEN_OFF}|{_GIVEN_BACK}"
     names = ((heading(cells.name), cells) for cells in others)
-    return [c for name, c in names if re.search(_MONEY, name) and not re.search(unlike, name)]
+    found = (c for name, c in names if re.search(_MONEY, name) and not re.search(unlike, name))
+    return [cells for cells in found if not cells.isin(["", "0"]).all()]
 
 
 def check_columns(sales: pd.DataFrame, others: list[pd.Series], mark: str, by_total: bool) -> None:
@@ -114,16 +116,32 @@ def check_columns(sales: pd.DataFrame, others: list[pd.Series], mark: str, by_to
             check_one_currency(cells, f"Leave one out, with treat={{'...': 'skip'}}. {advice}")
     totals = [] if by_total else line_totals(others)
     added = [c for c in others if totals and re.fullmatch(ADDED, heading(c.name))]
-    extras = [readings(cells)[mark].fillna(0).abs() for cells in added]
+    money = sales["money"].abs()
+    extras = [_charge(cells, mark, money) for cells in added]
     for cells in totals:
         stated = readings(cells)[mark]
-        gap = (stated.abs() - sales["money"].abs()).abs()
-        agrees = pd.concat([(gap - x).abs() < 0.011 for x in [0, *extras, sum(extras)]], axis=1)
-        wrong = stated.notna() & (~agrees.any(axis=1) | (stated < 0) & (sales["money"] > 0))
+        wrong = stated.notna() & _differs(stated, money, extras)
+        if wrong.any():  # an order's total stands on its first line, or on each
+            order = (stated.notna() & (stated != stated.shift())).cumsum()
+            wrong &= _differs(stated, money.groupby(order).transform("sum"), extras)
+        wrong |= (stated < 0) & (sales["money"] > 0)
         if re.search("price|가격?$", heading(cells.name)):  # a second price may repeat the first
             wrong &= stated != sales["price"]
         how = f"columns={{'total': {cells.name!r}}} counts it, and ignore=[{cells.name!r}] does not"
         refuse(wrong, cells, f"is not quantity times price. Which is right? {how}.")
+
+
+def _charge(cells: pd.Series, mark: str, money: pd.Series) -> pd.Series:
+    """Tax or shipping as money, whether it is written so or as a rate."""
+    is_rate = re.search(r"(?<!\d)%$|rate", label(cells.name)) or cells[:9].str.endswith("%").any()
+    amounts = readings(cells.str.rstrip("%") if is_rate else cells)[mark].fillna(0).abs()
+    return amounts * money / 100 if is_rate else amounts
+
+
+def _differs(stated: pd.Series, money: pd.Series, extras: list[pd.Series]) -> pd.Series:
+    gap = (stated.abs() - money).abs()
+    agrees = [(gap - extra).abs() < 0.011 for extra in [0, *extras, sum(extras)]]
+    return ~pd.concat(agrees, axis=1).any(axis=1)
 
 
 def check_one_currency(cells: pd.Series, advice: str) -> None:
