@@ -23,6 +23,11 @@ _NAMES = {
     rf"{_OF}(quantity|qty|수량)(ordered|purchased)?  units|count|개수|\w+ssold",
     "price": f"{UNIT_PRICE}  price|가격|판매가격?  {_OF}(price|가격|판매가)  rate",
 }
+# Such a heading, as in Ticket Price, is taken only where a column of totals bears it out.
+_LIKELY = {
+    "quantity": r"(qty|quantity)\w+|\w+\(?(qty|quantity|sold|수량)\)?",
+    "price": r"[\w(]+(price|단가|판매가)\)?",
+}
 ADDED = (
     "(sales|total|order)? ?(tax(es)?|vat|gst|shipping|delivery|postage|부가세|세액|배송비|택배비)"
     r"( ?(&|and|/) ?\w+)? ?(amount|fee|cost|charge|price|total|rate|%|합계)?"
@@ -57,14 +62,15 @@ def heading(cell: object) -> str:
     return re.sub(rf"(?<=.)([(\[]({note})[)\]]|krw|usd|eur|gbp|[$€£₩])$", "", text)
 
 
-def _candidates(cells: Row, given: Mapping[str, str]) -> dict[str, list[int]]:
+def _candidates(cells: Row, given: Mapping[str, str], sure: bool) -> dict[str, list[int]]:
     found = {
         f: [n for n, cell in enumerate(cells) if label(cell) == label(given[f])] for f in given
     }
     free = {n: heading(cell) for n, cell in enumerate(cells) if cell and [n] not in found.values()}
     for field, names in _NAMES.items():
         twice = rf"(\(({'|'.join(names.split())})\))?"  # as in Qty (수량)
-        patterns = (f"({name}){twice}" for name in names.split())
+        patterns = [f"({name}){twice}" for name in names.split()]
+        patterns += [] if sure or field not in _LIKELY else [_LIKELY[field]]
         matches = ([n for n, text in free.items() if re.fullmatch(p, text)] for p in patterns)
         found.setdefault(field, next(filter(None, matches), []))
     return {field: found[field] for field in _NAMES}
@@ -72,13 +78,13 @@ def _candidates(cells: Row, given: Mapping[str, str]) -> dict[str, list[int]]:
 
 def rank(cells: Row, given: Mapping[str, str]) -> tuple[int, int]:
     """Lower for a likelier header: by the fields that it lacks, and if any, by its filled cells."""
-    lacks = list(_candidates(cells, given).values()).count([])
+    lacks = list(_candidates(cells, given, sure=False).values()).count([])
     return lacks, -sum(map(bool, cells)) if lacks else 0
 
 
-def find_columns(cells: Row, given: Mapping[str, str]) -> list[int]:
+def find_columns(cells: Row, given: Mapping[str, str], sure: bool) -> list[int]:
     """The positions of the product, the quantity and the price."""
-    found = _candidates(cells, given)
+    found = _candidates(cells, given, sure)
     if unsure := [f for f, at in found.items() if len(at) != 1 or [*found.values()].count(at) > 1]:
         raise CourseError(
             f"I cannot tell which column is the {' or the '.join(unsure)}. The file's headers are "

@@ -55,7 +55,7 @@ def read_sales(
     rank = partial(sales_columns.rank, given=given)
     top, table, separator = read_table(Path(path).expanduser(), rank, sheet, encoding)
     header = top[-1]
-    places = sales_columns.find_columns(header, given)
+    places = sales_columns.find_columns(header, given, sure=False)
     cells = table.fillna("") if table.iloc[:, -1].hasnans else table  # a short row ends in None
     cells = cells.drop(_treated(cells, treat, "skip")) if treat else cells
     own = cells[places].set_axis(FIELDS, axis=1)
@@ -74,6 +74,9 @@ def read_sales(
     spare = [n for n, name in enumerate(header) if n not in places and label(name) not in ignored]
     others = [cells[n].reindex(rows.index).rename(header[n].strip()) for n in spare]
     sales, beside = rows[rows["sale"]], [column[rows["sale"]] for column in others]
+    stated = [readings(column)[mark] for column in sales_columns.line_totals(others)]
+    if not any(column[sales.index].notna().all() for column in stated):
+        sales_columns.find_columns(header, given, sure=True)
     if separator:
         _check_widths(table.reindex(sales.index), header, places if separator == "," else [])
     _check_cells(sales, own)
@@ -81,7 +84,6 @@ def read_sales(
     sales_columns.check_one_currency(sales["currency"], "Convert them to one currency.")
     sales_columns.check_columns(sales, beside, mark, by_total)
     check_unknown(sales, [header[n] for n in places], beside, mark, by_total, treat)
-    stated = [readings(column)[mark] for column in sales_columns.line_totals(others)]
     unit = bool(stated or re.fullmatch(UNIT_PRICE, heading(header[places[2]])))
     check_totals(rows, stated, unit, treat)
 
@@ -124,7 +126,8 @@ def _without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], tre
         text, name = _text(row), rows.at[n, "product"]
         apart = not name or re.match("[#※*]", name) or n > end and " " in name
         unsplit = re.search(r"[;\t|]\d+[;\t|]|\D,\d+,\d", text)  # a sale, with another separator
-        if any(TOTAL.fullmatch(label(cell)) for cell in row if cell):
+        of_a_group = not name and re.search(r"(?i)\btotal\b|[소합]계", text) and not bare[n]
+        if of_a_group or any(TOTAL.fullmatch(label(cell)) for cell in row if cell):
             totals.append(n)
         elif label(text) in ("", label(header)):
             notes[n] = ""

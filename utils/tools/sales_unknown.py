@@ -71,7 +71,15 @@ def check_unknown(
         if not vague and all(c in idle or _FIGURE.fullmatch(c) for c in counts.index):
             figures = readings(cells)[mark].abs().mask(cells.isin(idle), 0)
             is_total = (figures - sales["money"].abs()).abs() < 0.011
-            if is_total.all() or figures.equals(sales["price"]) or by_total and not foreign:
+            shares = pd.to_numeric(cells.str.rstrip("%"), errors="coerce") / 100
+            is_share = (shares - sales["money"] / sales["money"].sum()).abs().lt(0.006).all()
+            if (
+                is_total.all()
+                or is_share
+                or figures.equals(sales["price"])
+                or by_total
+                and not foreign
+            ):
                 return False
             is_cut = (figures == 0).any() and not (figures > sales["money"].abs().clip(100)).any()
             return foreign or is_cut or is_total.mean() >= 0.5 or "%" in counts.index[0]
@@ -91,9 +99,13 @@ def check_unknown(
 
 
 def _is_harmless(name: str) -> bool:
-    """Every English word must be known, or "Item MKDN" would pass for its first."""
+    """Every English word must be known, or "Item MKDN" would pass for its first.
+
+    In Korean, the last word says what a sum of money is for.
+    """
     if re.search("[가-힣]", name):
-        return bool(re.search(f"{NOTES}|{THING}|{_KOREAN}", label(name)))
+        end = "[금액비]*$" if re.search("[금액가비료]$", label(name)) else ""
+        return bool(re.search(f"({NOTES}|{THING}|{_KOREAN}){end}", label(name)))
     words = re.findall(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\dA-Z_]*", re.sub(r"\(.*\)", "", name))
     return all(
         {w, w.removesuffix("s"), w.removesuffix("es")} & _ENGLISH for w in map(str.lower, words)
