@@ -204,6 +204,13 @@ def test_it_thinks_twice_about_each_required_value_that_nobody_gave(said, code, 
     assert reply.thought == planning(code).strip()  # it stood by them
 
 
+@pytest.mark.parametrize(("value", "leans"), [("XY1", True), ("SELECT 1", False)])
+def test_a_guessed_word_is_weighed_against_and_composed_text_is_not(value, leans):
+    engine = ScriptedEngine(planning(f'get_price(symbol="{value}")'), '="', "Call: pay {}")
+    ask(engine, tools=[PRICE])
+    assert bool(engine.bodies[1]["logit_bias"]) == leans
+
+
 def test_a_code_that_was_planned_without_its_quotes_gets_them():
     engine = ScriptedEngine(planning("get_price(symbol=5930), pay(amount=5930)"), "Call: pay {}")
     reply = ask(engine, [{"role": "user", "content": "5930"}], tools=[PAY, PRICE])

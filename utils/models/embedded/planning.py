@@ -16,7 +16,7 @@ ASK_USER: Json = {
 # Weights on tokens, the same whatever the tools are. The model is too ready to skip a condition,
 # and to say Yes. Under DOUBT, a first plan has calls only if the model is sure of them.
 LEANINGS, DOUBT, STRICTNESS = [[" if", 1.25]], [[" None", 3.5]], [["No", 0.25]]
-AGAINST_GUESSES = [['="', -1.5]]  # it is far surer than this of a translation or a search's words
+AGAINST_GUESSES = [['="', -1.5]]  # it is far surer than this of a translation
 # It also calls a short reply English, whatever came before. With a user who writes only English
 # letters, this weight would let a price in won tip the answer into Korean.
 OTHER_LETTERS = [[" English", -3.0]]
@@ -49,7 +49,8 @@ def make_plan(
             # Without its notes, which may hold the same guess, the model keeps a translation and
             # gives up a guess.
             rules = grammar.for_second_thought(tools, value)
-            second = write(f"Plan: {before}", grammar=rules, logit_bias=AGAINST_GUESSES)
+            leaning = [] if " " in value else AGAINST_GUESSES  # a query is its own to compose
+            second = write(f"Plan: {before}", grammar=rules, logit_bias=leaning)
             code = before + second + after if second.endswith(")") else code
     return notes + label + code
 
