@@ -259,6 +259,13 @@ def test_a_check_with_a_figure_from_nowhere_is_written_again(check, again):
     assert [call["name"] for call in reply.tool_calls] == ["get_price" if again else "pay"]
 
 
+def test_a_second_check_never_repeats_a_call():
+    messages = [QUESTION, calling(("1", "pay", "{}")), result("1", "Paid 1535000.")]
+    texts = "Check: 1,530,000 is paid.\nAnswer in English:", "Again.\nCall: pay {}", "Paid."
+    reply = ask(ScriptedEngine(PLAN, *texts), messages, tools=[PAY])
+    assert (reply.content, reply.tool_calls) == ("Paid.", [])
+
+
 def test_a_call_that_was_cut_short_is_passed_on_as_it_is():
     engine = ScriptedEngine(PLAN, 'Call: get_price {"symbol": "AA', finish_reason="length")
     reply = ask(engine, tools=[PRICE])

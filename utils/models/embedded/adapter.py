@@ -59,7 +59,10 @@ def reply_to(request: Json, engine: Engine, listener: Listener) -> Reply:
         rules = partial(grammar.for_step, tools, required, parallel, may_ask)
         step = write(text, STEP_TOKENS, quietly, grammar=rules("Check:" if since else None))
         if since and _figures(step.partition("\n")[0]) - _figures(prompt.said(messages) + plan):
-            step = f"{_UNSAID} {write(text + _UNSAID, STEP_TOKENS, quietly, grammar=rules(''))}"
+            second = write(text + _UNSAID, STEP_TOKENS, quietly, grammar=rules(""))
+            # If the figure was only miscopied, our words must not make it pay or send twice.
+            repeats = {call["name"] for call in _calls(second)} & {*prompt.called(since).values()}
+            step = step if repeats else f"{_UNSAID} {second}"
         check = step.partition("\n")[0] + "\n" if since else ""
         reply.thought, reply.tool_calls = (check or plan).strip(), _calls(step)
         if reply.tool_calls:

@@ -41,7 +41,7 @@ def progress(plan: str, since: list[Json]) -> str:
     text = plan.rstrip() + "\n" + plans.reminder(plan, [])
     if not since:
         return text
-    reminder = plans.reminder(plan, list(_names(since).values()))
+    reminder = plans.reminder(plan, list(called(since).values()))
     return text + _log(since).removeprefix(_ASSISTANT) + _ASSISTANT + reminder
 
 
@@ -82,7 +82,7 @@ def _split(messages: list[Json]) -> tuple[list[str], list[Json]]:
     return (system, turns) if turns else ([], [{"role": "user", "content": "\n".join(system)}])
 
 
-def _names(messages: list[Json]) -> dict[str, str]:
+def called(messages: list[Json]) -> dict[str, str]:
     """The tool of each call, by the call's id."""
     return {c["id"]: c["function"]["name"] for m in messages for c in m.get("tool_calls") or []}
 
@@ -96,7 +96,7 @@ def _log(messages: list[Json]) -> str:
             run.sort(key=lambda result: list(names).index(result["tool_call_id"]))
             lines = [_line(f"Result of {names[m['tool_call_id']]}", _text(m)) for m in run]
         elif role == "assistant":
-            lines, names = [line for message in run for line in _said(message)], _names(run)
+            lines, names = [line for message in run for line in _said(message)], called(run)
         else:
             lines = [_line("Message", _text(message)) for message in run]
         turns.append(_turn("assistant" if role == "assistant" else "user", "\n".join(lines)))
