@@ -15,8 +15,8 @@ def test_each_fault_is_caught_and_the_right_versions_pass():
     assert "FAILED" not in output_of("17", "def test_no_call_ends_the_run")
 
 
-def test_the_vague_descriptions_fail_in_three_ways():
-    assert "no call" in row("vague", "mouse cost")
+def test_the_vague_descriptions_fail_in_two_ways():
+    assert output_of("17", "vague = evaluate").count("no call") == 2  # thanks, and a greeting
     assert "check_item" in row("vague", "Check the price")
     assert "lookup_item" in row("vague", "Where is order")
     assert row("vague", "keyboards left").split()[-3:] == ["'keyboards'}", "True", "False"]

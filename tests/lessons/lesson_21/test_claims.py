@@ -336,10 +336,9 @@ def test_the_lesson_shows_each_hole_open_and_then_closed():
     assert all(sign in line for sign, line in zip(signs, closed, strict=True))
 
 
-def test_the_model_queries_before_it_has_seen_the_schema():
+def test_the_model_plans_a_query_before_it_has_seen_the_schema():
     trace = output_of("21", "look_first = ")
-    assert trace.index("Tool call 3    query(") < trace.index("Tool result 1")
-    assert "no such table: refunds" in trace and "320" not in trace
+    assert "FROM refunds" in trace and "Which table" in trace and "Tool call" not in trace
     informed = output_of("21", "with_schema = ")
     assert informed.count("Tool call") == 1 and "320 orders were refunded" in informed
 
@@ -361,9 +360,9 @@ def test_a_column_is_traced_only_to_the_one_table_that_has_it(shop):
     assert found == ["customers", "products", None, None]
 
 
-def test_the_old_report_gets_an_invented_number():
+def test_the_old_report_is_mended_after_its_error():
     trace = output_of("21", "old_report = ")
-    assert "Tool call" not in trace and "1234" in trace and "true total: 9030" in trace
+    assert "no such column: qty" in trace and "are 9030" in trace and "true total: 9030" in trace
 
 
 def test_the_notes_mend_the_laptop_and_narrow_the_third_query():
