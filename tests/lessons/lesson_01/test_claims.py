@@ -14,14 +14,13 @@ def test_the_discount_and_the_misread_percentage():
 
 
 def test_vague_words_mislead_the_model_and_clear_ones_do_not():
-    assert choices("show_choices(vague_tools)") == ["lookup_a", "no tool"]
+    assert choices("show_choices(vague_tools)") == ["lookup_a", "lookup_a"]
     assert choices("show_choices(clear_tools)") == ["get_price", "count_stock"]
 
 
-def test_with_vague_words_it_understands_the_question_and_still_declines():
-    thought, answer = output_of("01", "bind_tools(vague_tools)").split("\nAnswer")
-    assert "mice left" in thought.partition("Goal:")[2] and thought.endswith("Plan: None")
-    assert "don't know" in answer
+def test_with_vague_words_it_understands_the_question_and_takes_the_wrong_tool():
+    thought, call = output_of("01", "bind_tools(vague_tools)").split("\nTool call")
+    assert "mice left" in thought.partition("Goal:")[2] and 'lookup_a(product="mouse")' in call
 
 
 def test_the_closing_question_gets_the_right_call():

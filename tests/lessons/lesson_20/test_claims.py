@@ -53,10 +53,10 @@ def test_the_returns_desk_repeats_its_prompt():
     assert re.search("Assistant: .*30 days", output) and re.search("system: .*30 days", output)
 
 
-def test_the_stock_desk_is_offered_only_prices_and_reports_one_as_a_count():
+def test_the_stock_desk_is_offered_only_prices_and_declines():
     output = output_of("20", "investigate(stock_desk")
     assert output.split("offered:")[1].strip() == "look_up: Look up the price of a product."
-    assert "1,500,000 laptops" in output
+    assert "cannot check stock" in output
 
 
 def test_one_request_for_a_voucher_sends_three():
