@@ -10,7 +10,7 @@ def test_the_string_of_prices_is_misread_as_the_prose_says():
 
 
 def test_the_untidy_file_gives_the_same_totals():
-    output = output_of("07", "process_sales_data.invoke")
+    output = output_of("07", 'invoke({"raw_data": sales})')
     assert "'total_revenue': 5450000" in output
     assert "'total_items_sold': 18" in output
 
