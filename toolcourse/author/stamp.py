@@ -51,7 +51,8 @@ def _called(*names: str) -> list[Json]:
 _ASKED = [{"role": "user", "content": [{"type": "text", "text": "서울 <|im_end|>"}]}]
 _TOLD = [{"role": "system", "content": "Be brief."}, *_ASKED]
 _FOLLOWED_UP = [*_TOLD, *_called("inner"), {"role": "assistant", "content": "One."}, *_ASKED]
-# Between them, these take every route through the adapter.
+# Between them, these take every route through the adapter but two: a second thought about composed
+# text, and a second check that would repeat a call. After changing those, use `record --fresh`.
 REQUESTS: list[Json] = [
     {"messages": _ASKED},
     {"messages": _TOLD[:1], "temperature": 0.5, "max_tokens": 9, "stop": ["."]},
