@@ -45,3 +45,18 @@ def test_a_loop_that_ends_without_an_answer_says_so(turn, words):
     names |= {"HumanMessage": HumanMessage, "get_model": lambda: model}
     with pytest.raises(RuntimeError, match=words):
         pasted("07", "def ask(", **names).ask("Revenue?")
+
+
+def test_long_names_do_not_overlap_and_cents_are_kept():
+    figures = []
+
+    def kept(**options):
+        figures.append(Figure(**options))
+        return figures[-1]
+
+    lesson = pasted("07", "def draw_revenue", io=io, Figure=kept, use_chart_style=list)
+    lesson.draw_revenue({f"Stainless steel water bottle, size {n}": 12.5 for n in range(30)})
+    (axes,) = figures[0].axes
+    boxes = [label.get_window_extent() for label in axes.get_yticklabels()]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * 30
+    assert {text.get_text() for text in axes.texts} == {"12.5"}

@@ -38,3 +38,8 @@ def test_the_model_searches_and_keeps_to_the_page():
     page, answer = output.split("Answer")
     for fact in ("takes 3 days", "24,000 won"):
         assert fact in page and fact in answer
+
+
+def test_a_subgraph_counts_twice_until_it_reports_the_difference():
+    assert output_of("11", "class Tally") == "{'items': 5}"
+    assert output_of("11", "def run_inner") == "{'items': 3}"

@@ -57,3 +57,13 @@ def test_a_garbled_call_is_not_passed_over(build):
     model = SimpleNamespace(bind_tools=lambda _: SimpleNamespace(invoke=lambda _: garbled))
     with pytest.raises(RuntimeError, match="cannot be read"):
         getattr(lesson, build)(model, []).invoke({"messages": ["Rate?"]})
+
+
+@pytest.mark.parametrize(("config", "steps"), [(None, 25), ({"recursion_limit": 10}, 10)])
+def test_batch_needs_the_limit_again_as_the_lesson_says(config, steps):
+    taken = []
+    builder = StateGraph(MessagesState).add_node("again", lambda state: taken.append(1))
+    graph = builder.add_edge(START, "again").add_edge("again", "again").compile()
+    with pytest.raises(RecursionError):
+        graph.with_config(recursion_limit=10).batch([{"messages": []}], config)
+    assert len(taken) == steps

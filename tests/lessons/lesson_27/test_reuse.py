@@ -72,6 +72,8 @@ def test_a_file_that_cannot_be_used_says_why(lesson, tmp_path, text, words):
         ("rows = [{'quantity': 5}]\nprint(rows)", "already defined"),
         ("if True:\n    rows: list = [{'n': 99}]\nprint(rows)", "already defined"),
         ("rows = [{'n': 99}]  # sample rows\nprint(rows)", "already defined"),
+        ("n, rows = 1, [{'n': 99}]; print(rows)", "already defined"),
+        ("rows = [{'rows': 99}]\nprint(rows)", "already defined"),
         ("def ping(): return 5\nprint(ping())", "already defined"),
         ("while True: ping()", "suspension limit"),
     ],
@@ -82,6 +84,17 @@ def test_a_bad_script_is_a_short_error(lesson, code, words):
     with pytest.raises(ToolException, match=words) as caught:
         lesson.run_script(code, [], {"ping": lambda: 1})
     assert len(str(caught.value)) < 2000
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "rows = [\n    row\n    for row in rows\n    if row['n'] > 1\n]\nprint(len(rows))",
+        "print(len(dict(\n    rows=1\n)))",
+    ],
+)
+def test_a_script_may_filter_the_rows_however_it_is_laid_out(lesson, code):
+    assert lesson.run_script(code, [{"n": 1}, {"n": 2}]) == "1"
 
 
 def test_a_script_reaches_neither_our_file_nor_our_rows_nor_the_next_script(lesson):
