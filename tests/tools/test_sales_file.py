@@ -93,6 +93,7 @@ def test_the_same_sales_however_they_are_saved(read, form):
 @pytest.mark.parametrize(
     ("content", "says"),
     [
+        (KOREAN + "no more rows\n합계,18,", "row 5 (no more rows)"),
         (KOREAN + "Prices include VAT", "row 5 (Prices include VAT)"),
         (
             KOREAN + ",,부가세 포함\n※ 5만원 이상 무료",
@@ -138,6 +139,9 @@ def lines(text):
         ("H,VAT rate,gross / a,2,10,20%,24 / b,1,5,0%,5", 25),
         ("등록상품명,상품명,수량,단가,옵션가격 / a,a,2,10,0", 20),
         ("item,qty billed,ticket price,amount / a,2,10,20", 20),
+        ("item,sold,price,in the tin / a,2,10,20", 20),
+        ("day,H / 1,a,2,10 / 1,a,2,10 / day,product,quantity,price / 2,a,2,10", 60),
+        ("item,qty,Price excl. VAT / a,2,10", 20),
         ("group,H / Tea,a,2,10 / Tea total,,2, / Cake,b,1,5", 25),
         ("H,몫 / a,2,10,80.0% / b,1,5,20.0%", 25),
         ("Product (상품명),Qty (수량),UnitAmount / a,2,10", 20),
@@ -225,6 +229,13 @@ def test_an_ordinary_file_needs_no_answer(read, text, total):
         ("item,qty,final price / a,2,10", "the price", {"columns": {"total": "final price"}}, 10),
         ("item,qty,case price,total / a,6,12,12", "times", {"columns": {"total": "total"}}, 12),
         ("H,옵션 추가금 / a,2,50,5 / b,1,9,0", "추가금", {"ignore": ["옵션 추가금"]}, 109),
+        ("H / Lamp,2,5 / * One Lamp came back", "names a product", {"treat": {3: "skip"}}, 10),
+        (
+            "id,H / 7,a,2,10 / id,product,quantity,price / 7,a,2,10 / 8,b,1,5",
+            "Row 4.*export above",
+            {"treat": {4: "skip"}},
+            25,
+        ),
         ("Sale: 10% off / H / a,2,5", "a discount", {"treat": {1: "skip"}}, 10),
         ("상품,수량,금액 / a,3,100 / b,-1,-7", "the price", {"columns": {"total": "금액"}}, 93),
     ],

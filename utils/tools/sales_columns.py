@@ -10,6 +10,7 @@ from utils.settings import CourseError
 from utils.tools.amounts import COUNTER, CURRENCY, currency_code, readings, refuse
 from utils.tools.tables import Row
 
+FIELDS = ["product", "quantity", "price"]
 UNIT_PRICE = "unit(price|amount)|priceper(unit|item)|priceeach|(판매|상품)?단가|개당가격"
 _CODES = "aud|brl|cad|chf|cny|czk|dkk|hkd|inr|jpy|mxn|nok|nzd|pln|sek|sgd|twd|zar"
 THING = "(line)?item|product|article|menu|상품|제품|품목|메뉴"
@@ -25,7 +26,7 @@ _NAMES = {
 }
 # Such a heading, as in Ticket Price, is taken only where a column of totals bears it out.
 _LIKELY = {
-    "quantity": r"(qty|quantity)\w+|\w+\(?(qty|quantity|sold|수량)\)?",
+    "quantity": r"(qty|quantity)\w+|\w*\(?(qty|quantity|sold|수량)\)?",
     "price": r"[\w(]+(price|단가|판매가)\)?",
 }
 ADDED = (
@@ -57,9 +58,10 @@ def label(cell: object) -> str:
 
 def heading(cell: object) -> str:
     """A label without the note of a currency, a count or tax, none of which scales a figure."""
-    note = f"{CURRENCY}|{COUNTER}|{_CODES}|(in|ex)(cl?)?(vat|tax|gst)|(vat|부가세)(포함|별도)"
+    tax = "(in|ex)(cl?)?(vat|tax|gst)|(vat|부가세)(포함|별도)"
+    note = f"{CURRENCY}|{COUNTER}|{_CODES}|{tax}"
     text = re.sub(r"(?<=tax|vat|gst)[(@]?\d+%\)?$", "", label(cell))  # as in Tax 5%
-    return re.sub(rf"(?<=.)([(\[]({note})[)\]]|krw|usd|eur|gbp|[$€£₩])$", "", text)
+    return re.sub(rf"(?<=.)([(\[]({note})[)\]]|{tax}|krw|usd|eur|gbp|[$€£₩])$", "", text)
 
 
 def _candidates(cells: Row, given: Mapping[str, str], sure: bool) -> dict[str, list[int]]:

@@ -1,7 +1,6 @@
 """Read a sales file as people save it, or stop with a question. docs/tools.md has the rules."""
 
 import re
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from math import floor
@@ -14,16 +13,16 @@ from utils.settings import CourseError
 from utils.tools import sales_columns
 from utils.tools.amounts import COUNTER, each, read_numbers, readings, refuse
 from utils.tools.sales import MAX_NAME_LENGTH, MAX_VALUE
-from utils.tools.sales_columns import UNIT_PRICE, heading, label
-from utils.tools.sales_rows import REDUCED, TOTAL, UNDONE, Treat, ask_about_returns, check_totals
+from utils.tools.sales_columns import FIELDS, UNIT_PRICE, heading, label
+from utils.tools.sales_notes import without_notes
+from utils.tools.sales_rows import (
+    TOTAL,
+    Treat,
+    ask_about_returns,
+    check_totals,
+)
 from utils.tools.sales_unknown import check_unknown
 from utils.tools.tables import Row, read_table
-
-FIELDS = ["product", "quantity", "price"]
-_SCALED = (
-    r"(?i)단위.{0,4}[천만억]|(?<![\w,.])[십백천]?[천만억千万] ?[원円元]|(?<!\d)['’$]000|\b000s"
-    r"|(?:\bin|[(\[$]|\b(?-i:[A-Z]{3}))\W*(?:thousand|million|cent)s?\b|\b[km](?:[€$£]|eur|usd)"
-)
 
 
 def read_sales(
@@ -63,7 +62,7 @@ def read_sales(
     korean = re.search("[가-힣₩]|krw|won", label(header[places[2]]))
     rows, mark = read_numbers(own[FIELDS[1:]], decimal, separator == "," or bool(korean))
     rows = rows.join(each(own["product"], _name, product=object, total=bool, fits=bool))
-    rows = _without_notes(rows, cells, top, places, treat)
+    rows = without_notes(rows, cells, top, places, treat)
     rows["sale"] = ~rows["total"] | rows.index.isin(_treated(cells, treat, "sale"))
     back = rows.index.isin(_treated(cells, treat, "return"))
     rows["quantity"] = rows["quantity"].mask(back, -rows["quantity"].abs())
@@ -75,8 +74,13 @@ def read_sales(
     others = [cells[n].reindex(rows.index).rename(header[n].strip()) for n in spare]
     sales, beside = rows[rows["sale"]], [column[rows["sale"]] for column in others]
     stated = [readings(column)[mark] for column in sales_columns.line_totals(others)]
-    if not any(column[sales.index].notna().all() for column in stated):
+    try:
         sales_columns.find_columns(header, given, sure=True)
+    except CourseError:  # a looser heading stands if the file's own arithmetic bears it out
+        totals = any(column[sales.index].notna().all() for column in stated)
+        gaps = (readings(column)[mark] - sales["money"] for column in beside)
+        if not (totals or any(gap.abs().lt(0.011).all() for gap in gaps)):
+            raise
     if separator:
         _check_widths(table.reindex(sales.index), header, places if separator == "," else [])
     _check_cells(sales, own)
@@ -109,51 +113,6 @@ def _treated(cells: pd.DataFrame, treat: Treat, kind: str) -> pd.Index:
         )
     numbered = cells.index.intersection([key for key in treat if treat[key] == kind])
     return found.difference([key for key in treat if isinstance(key, int)]).union(numbered)
-
-
-def _text(row: Row) -> str:
-    return " | ".join(filter(None, map(str.strip, row)))
-
-
-def _without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], treat: Treat) -> Any:
-    """Drops repeated headers and notes, and marks the totals that another column calls so."""
-    bare = rows[FIELDS[1:]].isna().all(axis=1)
-    odd = rows.index[rows[FIELDS[1:]].isna().any(axis=1) | ~rows["fits"]].union(rows.index[-1:])
-    end, header, notes, totals = rows.index[~bare].max(), _text(top[-1]), {}, []
-    headings = [pd.Series(at, name=name) for at, name in enumerate(top[-1]) if at not in places]
-    money = [column[0] for column in sales_columns.line_totals(headings)]
-    for n, row in zip(odd, cells.loc[odd].to_numpy(), strict=True):
-        text, name = _text(row), rows.at[n, "product"]
-        apart = not name or re.match("[#※*]", name) or n > end and " " in name
-        unsplit = re.search(r"[;\t|]\d+[;\t|]|\D,\d+,\d", text)  # a sale, with another separator
-        of_a_group = not name and re.search(r"(?i)\btotal\b|[소합]계", text) and not bare[n]
-        if of_a_group or any(TOTAL.fullmatch(label(cell)) for cell in row if cell):
-            totals.append(n)
-        elif label(text) in ("", label(header)):
-            notes[n] = ""
-        elif bare[n] and n < end and re.search(UNDONE, text, re.IGNORECASE):
-            raise CourseError(
-                f"Row {n}: the text {text[:40]!r} may head rows that are no sales. Give "
-                f"treat={{{n}: 'skip'}}, with 'return' or 'skip' for any such row."
-            )
-        elif bare[n] and any(re.search(r"[1-9]", cell) for cell in row[money]):
-            totals.append(n)  # it has money, so it is no note
-        elif bare[n] and apart and not unsplit and not all(row[places[1:]]):
-            notes[n] = text
-        elif not name and n == end and len(rows) > 2:  # it goes only if it adds up
-            totals.append(n)
-    above = {n: row for n, row in enumerate(top[:-1], start=1) if n not in treat}
-    for n, text in ({n: _text(row) for n, row in above.items()} | notes).items():
-        figures = [cell for at, cell in enumerate(above.get(n, ())) if at in places[1:]]
-        is_sale = re.fullmatch(r"[\d.,]+ \| [\d.,]+", _text(figures))
-        if is_sale or re.search(f"{_SCALED}|{REDUCED}", text):
-            raise CourseError(
-                f"Row {n}: the text {text[:40]!r} says thousands or a discount, or is a sale above "
-                f"the header. To sum the table as it stands, give treat={{{n}: 'skip'}}."
-            )
-    if said := [f"row {n} ({text[:60]})" for n, text in notes.items() if text]:
-        warnings.warn(f"Not counted as sales: {', '.join(said[:10])}.", stacklevel=3)
-    return rows.assign(total=rows["total"] | rows.index.isin(totals)).drop(list(notes))
 
 
 def _check_widths(sales: pd.DataFrame, header: Row, places: list[int]) -> None:
