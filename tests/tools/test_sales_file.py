@@ -141,7 +141,6 @@ def lines(text):
         ("item,qty billed,ticket price,amount / a,2,10,20", 20),
         ("item,sold,price,in the tin / a,2,10,20", 20),
         ("day,H / 1,a,2,10 / 1,a,2,10 / day,product,quantity,price / 2,a,2,10", 60),
-        ("item,qty,Price excl. VAT / a,2,10", 20),
         ("group,H / Tea,a,2,10 / Tea total,,2, / Cake,b,1,5", 25),
         ("H,몫 / a,2,10,80.0% / b,1,5,20.0%", 25),
         ("Product (상품명),Qty (수량),UnitAmount / a,2,10", 20),

@@ -58,10 +58,9 @@ def label(cell: object) -> str:
 
 def heading(cell: object) -> str:
     """A label without the note of a currency, a count or tax, none of which scales a figure."""
-    tax = "(in|ex)(cl?)?(vat|tax|gst)|(vat|부가세)(포함|별도)"
-    note = f"{CURRENCY}|{COUNTER}|{_CODES}|{tax}"
+    note = f"{CURRENCY}|{COUNTER}|{_CODES}|(in|ex)(cl?)?(vat|tax|gst)|(vat|부가세)(포함|별도)"
     text = re.sub(r"(?<=tax|vat|gst)[(@]?\d+%\)?$", "", label(cell))  # as in Tax 5%
-    return re.sub(rf"(?<=.)([(\[]({note})[)\]]|{tax}|krw|usd|eur|gbp|[$€£₩])$", "", text)
+    return re.sub(rf"(?<=.)([(\[]({note})[)\]]|krw|usd|eur|gbp|[$€£₩])$", "", text)
 
 
 def _candidates(cells: Row, given: Mapping[str, str], sure: bool) -> dict[str, list[int]]:
