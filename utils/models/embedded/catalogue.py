@@ -5,7 +5,7 @@ from pathlib import Path
 
 from utils.settings import get_settings
 
-CONTEXT_TOKENS = 9984  # the worked examples, and over 6,000 for a conversation with tools
+CONTEXT_TOKENS = 10240  # the worked examples, and over 6,000 for a conversation with tools
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ _MAPS_OF_SCHEMAS = ("properties", "$defs", "definitions")
 _SPACING = {"item_separator": ", ", "key_separator": ": ", "whitespace_flexible": False}
 _LINE = '/ [^\\n]{1,500}/ "\\n"'
 _LANGUAGE = "/ \\p{L}{2,16}/"
-YES_OR_NO = '%llguidance {}\nstart: "Yes" | "No"'
+YES_OR_NO = '%llguidance {}\nstart: " Yes" | " No"'
 _PYTHON = rf"""
 steps: step (", " step)* (" if " test " else None"?)?
 step: ("if " test ": ")? found (SIGN value)?

@@ -13,10 +13,10 @@ ASK_USER: Json = {
     "name": "ask_user",
     "description": "Ask for a value that no other function finds.",
 }
-# Weights on tokens, the same whatever the tools are. The model is too ready to skip a condition,
-# and to say Yes. Under DOUBT, a first plan has calls only if the model is sure of them.
-LEANINGS, DOUBT, STRICTNESS = [[" if", 1.25]], [[" None", 3.5]], [["No", 0.25]]
-AGAINST_GUESSES = [['="', -1.5]]  # it is far surer than this of a translation
+# Weights on tokens, the same whatever the tools are. The model is too ready to skip a condition.
+# Under DOUBT, a first plan has calls only if the model is sure of them.
+CONDITION, DOUBT = [[" if", 1.75]], [[" None", 3.5]]
+AGAINST_GUESSES = [['="', -1.5], ["ask", 1.5]]  # it is far surer of a translation or a sum
 # It also calls a short reply English, whatever came before. With a user who writes only English
 # letters, this weight would let a price in won tip the answer into Korean.
 OTHER_LETTERS = [[" English", -3.0]]
@@ -30,14 +30,16 @@ def make_plan(
 ) -> str:
     """`write` continues the model's turn from a given text."""
     said, by_user = prompt.said(messages), prompt.said([m for m in messages if m["role"] == "user"])
-    weights = LEANINGS + (OTHER_LETTERS if re.search(r"[^\W\d_A-Za-z]", by_user) else [])
+    weights = OTHER_LETTERS if re.search(r"[^\W\d_A-Za-z]", by_user) else []
     codes = re.findall(rf"\b{CODE}", by_user, re.ASCII)[-_CODES:]
     plan = write("", grammar=grammar.for_plan(tools, required, codes), logit_bias=weights + DOUBT)
     notes, label, code = plan.partition("\nPlan: ")
+    again = grammar.for_plan(tools, required, codes, notes=False)
     if tools and code == "None\n":
-        rules = grammar.for_plan(tools, required, codes, notes=False)
-        freely = write(f"{notes}\nPlan:", grammar=rules, logit_bias=LEANINGS)
+        freely = write(f"{notes}\nPlan:", grammar=again)
         code = freely if _fits(write, notes, freely, tools) else code
+    if code != "None\n" and " if " in notes and "if " not in code:  # its own goal has a condition
+        code = write(f"{notes}\nPlan:", grammar=again, logit_bias=CONDITION)
     schemas = [tool.get("parameters") or {} for tool in tools]
     needed = {name for schema in schemas for name in schema.get("required") or ()}
     for argument in reversed(list(_ARGUMENT.finditer(code))):
@@ -61,8 +63,7 @@ def _fits(write: Callable[..., str], notes: str, code: str, tools: list[Json]) -
     used = [tool for tool in tools if tool["name"] in named and tool is not ASK_USER]
     if not used:
         return True
-    question = prompt.whether_it_fits(notes, used)
-    return write(question, grammar=grammar.YES_OR_NO, logit_bias=STRICTNESS) == "Yes"
+    return write(prompt.whether_it_fits(notes, used), grammar=grammar.YES_OR_NO) == "Yes"
 
 
 def _takes_text(name: str, schemas: list[Json]) -> bool:
