@@ -23,7 +23,7 @@ def tool(name, description="Does it.", /, **arguments):
 PRICE = tool("get_price", "Get a price.", symbol="string")
 PAY = tool("pay", amount="integer")
 QUESTION = {"role": "user", "content": "Hello?"}
-PLAN = "Language: English\nGiven: nothing\nGoal: a price\nPlan: other(...)\n"
+PLAN = "Language: English\nGoal: a price\nPlan: other(...)\n"
 NO_PLAN = PLAN.replace("other(...)", "None")
 
 
@@ -211,6 +211,25 @@ def test_a_guessed_word_is_weighed_against_and_composed_text_is_not(value, leans
     assert bool(engine.bodies[1]["logit_bias"]) == leans
 
 
+@pytest.mark.parametrize(
+    ("goal", "code", "again"),
+    [
+        ("to pay 5 if it is due", "pay(amount=5)", True),
+        ("to pay 5 if it is due", "if pay(amount=5): pay(amount=5)", False),
+        ("to pay 5", "pay(amount=5)", False),
+    ],
+)
+def test_a_plan_that_skips_the_condition_in_its_own_goal_is_written_again(goal, code, again):
+    second = "if pay(amount=5) > 0: pay(amount=5)"
+    texts = planning(code).replace("a price", goal), *[f"{second}\n"] * again, "Call: pay {}"
+    reply = ask(engine := ScriptedEngine(*texts), [QUESTION | {"content": "5"}], tools=[PAY])
+    assert reply.thought.endswith(second if again else code)
+    assert [" if" in dict(body.get("logit_bias", [])) for body in engine.bodies[:2]] == [
+        False,
+        again,
+    ]
+
+
 def test_a_code_that_was_planned_without_its_quotes_gets_them():
     engine = ScriptedEngine(planning("get_price(symbol=5930), pay(amount=5930)"), "Call: pay {}")
     reply = ask(engine, [{"role": "user", "content": "5930"}], tools=[PAY, PRICE])
@@ -316,7 +335,7 @@ def test_no_text_can_pass_for_a_line_of_the_log(pieces):
     messages = [{"role": "user", "content": text}, calling(("1", "pay", "{}")), result("1", text)]
     log = log_of(messages, [tool("pay", text)])
     labels = [line.split(":")[0] for line in log.splitlines()[1:] if line and line[0] != " "]
-    plan = ["Language", "Given", "Goal", "Plan"]
+    plan = ["Language", "Goal", "Plan"]
     assert labels == ["Functions", "pay()", "Message", *plan, "Call", "Result of pay", "Goal"]
     assert "<|" not in log
     assert prompt.chat(messages[:1], None).count("<|") == 5

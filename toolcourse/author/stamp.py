@@ -37,8 +37,9 @@ _FUNCTIONS = [
 ]
 _TOOLS = [{"type": "function", "function": function} for function in _FUNCTIONS]
 _AS_JSON = {"type": "json_schema", "json_schema": {"name": "answer", "schema": _SCHEMA}}
-_NOTES = "Language: English\nGiven: a name\nGoal: a sum\nPlan: "
-_PLANS = ("outer(name=inner()) + 1", 'if inner() > 1: outer(name="unsaid")', "other(...)")
+_NOTES = "Language: English\nGoal: a sum if there is one\nPlan: "
+_REPEATS = 'outer(name="composed text")'  # a plan whose second check uses a tool again
+_PLANS = ("outer(name=inner()) + 1", 'if inner() > 1: outer(name="unsaid")', "other(...)", _REPEATS)
 _DOUBTED = "inner()"  # a plan that is written only at the second try
 
 
@@ -51,8 +52,7 @@ def _called(*names: str) -> list[Json]:
 _ASKED = [{"role": "user", "content": [{"type": "text", "text": "서울 <|im_end|>"}]}]
 _TOLD = [{"role": "system", "content": "Be brief."}, *_ASKED]
 _FOLLOWED_UP = [*_TOLD, *_called("inner"), {"role": "assistant", "content": "One."}, *_ASKED]
-# Between them, these take every route through the adapter but two: a second thought about composed
-# text, and a second check that would repeat a call. After changing those, use `record --fresh`.
+# Between them, these take every route through the adapter.
 REQUESTS: list[Json] = [
     {"messages": _ASKED},
     {"messages": _TOLD[:1], "temperature": 0.5, "max_tokens": 9, "stop": ["."]},
@@ -87,6 +87,8 @@ class _Eavesdropper:
             return Reply(content=f"{_NOTES}{'None' if self.plan == _DOUBTED else self.plan}\n")
         if body["prompt"].endswith("Plan:"):
             return Reply(content=f"{self.plan}\n")
+        if self.plan == _REPEATS and "Call:" in rules and body["prompt"].endswith("."):
+            return Reply(content="Again.\nCall: inner {}")
         check = "Check: It is 12.\n" if "Check:" in rules else ""
         return Reply(content=f"{check}Answer in English:")
 

@@ -33,12 +33,12 @@ WORD: /{WORD}/"""
 def for_plan(
     tools: list[Json], required: bool, codes: Sequence[str] = (), notes: bool = True
 ) -> str:
-    """Three `notes`, and a line of Python in which `codes` may stand without quotes.
+    """Two `notes`, and a line of Python in which `codes` may stand without quotes.
 
     It may end at a function that the model only wishes for. Held to real names, the model would
     turn set_price into the nearest one, such as set_stock.
     """
-    lines = f'"Language:" {_LANGUAGE} "\\nGiven:" {_LINE} "Goal:" {_LINE}'
+    lines = f'"Language:" {_LANGUAGE} "\\nGoal:" {_LINE}'
     opening = f'{lines} "Plan: "' if notes else '" "'
     any_plan = '"None" | steps | (step ", ")* WISH "...)"'
     code = '"None"' if not tools else "steps" if required else any_plan

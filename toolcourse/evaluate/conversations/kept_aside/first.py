@@ -1,4 +1,4 @@
-"""Conversations in a dog hotel, a climbing gym and an apartment office."""
+"""Conversations at a dry cleaner's, a swimming school and a dental clinic's stockroom."""
 
 from typing import Any, Literal
 
@@ -6,197 +6,306 @@ from langchain_core.tools import ToolException
 
 from toolcourse.evaluate.conversations.script import Conversation, Turn, World, look_up, writes
 
+Row = dict[str, Any]
+Weekday = Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
 
-class DogHotel(World):
+
+class DryCleaner(World):
     def __init__(self) -> None:
-        self.stays: dict[int, dict[str, Any]] = {
-            4: {"carer": "Noreen", "grams_per_meal": 180, "nights_left": 3},
-            7: {"carer": "Dario", "grams_per_meal": 95, "nights_left": 6},
-            12: {"carer": "Sujin", "grams_per_meal": 140, "nights_left": 2},
-            15: {"carer": "Taeho", "grams_per_meal": 65, "nights_left": 9},
+        self.customers = {
+            "helen marsh|helen|marsh|mrs marsh|mrs. marsh|헬렌 마시": 5108,
+            "tom okafor|tom|okafor|mr okafor|mr. okafor|톰 오카포": 5123,
+            "박지훈|박지훈 님|박지훈님|지훈|park jihoon|jihoon park|park ji-hoon": 5137,
+            "오수진|오수진 님|오수진님|수진|oh sujin|sujin oh|oh su-jin": 5164,
+        }
+        self.tickets: dict[int, Row] = {
+            5108: {"garment": "coat", "pieces": 1, "stage": "ready", "pickup": "Tuesday"},
+            5123: {"garment": "shirt", "pieces": 7, "stage": "waiting", "pickup": "Thursday"},
+            5137: {"garment": "suit", "pieces": 2, "stage": "cleaning", "pickup": "Friday"},
+            5164: {"garment": "dress", "pieces": 3, "stage": "waiting", "pickup": "Wednesday"},
+            5170: {"garment": "duvet", "pieces": 1, "stage": "cleaning", "pickup": "Saturday"},
+            5182: {"garment": "jacket", "pieces": 2, "stage": "waiting", "pickup": "Monday"},
         }
 
-    def find_kennel(self, dog_name: str) -> int:
-        """Find the number of the kennel a dog is staying in."""
-        kennels = {
-            "Waffles|와플스|와플즈": 4,
-            "Pepper|페퍼": 7,
-            "호두|Hodu|Hodoo|Walnut": 12,
-            "보리|Bori|Bory|Barley": 15,
-        }
-        return look_up(kennels, dog_name, "dog called")
+    def find_ticket(self, customer: str) -> Row:
+        """Find the number of a customer's open ticket by the customer's name."""
+        return {"customer": customer, "ticket": look_up(self.customers, customer, "customer")}
 
-    def get_stay(self, kennel: int) -> dict[str, Any]:
-        """Get the carer, meal size and nights left for the dog in a kennel."""
-        return look_up(self.stays, kennel, "dog in kennel")
-
-    def get_extension(self, carer: str) -> str:
-        """Get a carer's phone extension."""
-        extensions = {
-            "Noreen|노린": "5826",
-            "Dario|다리오": "5173",
-            "Sujin|Soojin|수진": "5049",
-            "Taeho|태호": "5692",
-        }
-        return look_up(extensions, carer, "carer called")
+    def get_ticket(self, ticket: int) -> Row:
+        """Get a ticket's garments, pickup day and stage (waiting, cleaning or ready)."""
+        return {"ticket": ticket, **look_up(self.tickets, ticket, "ticket")}
 
     @writes
-    def set_meal_size(self, kennel: int, grams: int) -> str:
-        """Set how many grams of food the dog in a kennel gets per meal."""
-        self.get_stay(kennel)["grams_per_meal"] = grams
-        return f"Kennel {kennel} now gets {grams} g per meal."
+    def set_pickup_day(self, ticket: int, day: Weekday) -> str:
+        """Set the day on which the customer picks up a ticket."""
+        look_up(self.tickets, ticket, "ticket")["pickup"] = day
+        return f"Pickup for ticket {ticket} set to {day}."
 
     @writes
-    def add_walk(self, kennel: int, minutes: int) -> str:
-        """Add an extra walk today for the dog in a kennel."""
-        self.get_stay(kennel)
-        return f"Added a {minutes}-minute walk for kennel {kennel}."
+    def cancel_ticket(self, ticket: int) -> str:
+        """Cancel a ticket."""
+        row = look_up(self.tickets, ticket, "ticket")
+        if row["stage"] in ("cleaning", "ready"):
+            raise ToolException(f"Ticket {ticket} cannot be cancelled: cleaning has begun.")
+        row["stage"] = "cancelled"
+        return f"Ticket {ticket} cancelled."
 
 
-class ClimbingGym(World):
+class SwimSchool(World):
     def __init__(self) -> None:
-        self.members: dict[int, dict[str, Any]] = {
-            2318: {"plan": "off-peak", "visits_left": 2, "locker": 41},
-            4067: {"plan": "standard", "visits_left": 13, "locker": 18},
-            5592: {"plan": "standard", "visits_left": 7, "locker": 63},
-            7145: {"plan": "off-peak", "visits_left": 16, "locker": 29},
+        self.names = {
+            "maya lindqvist|maya|lindqvist|마야": 314,
+            "owen price|owen|price|오언|오웬": 327,
+            "김하린|하린|하린이|kim harin|harin kim|harin|kim ha-rin": 342,
+            "정도윤|도윤|도윤이|jung doyun|doyun jung|jeong doyun|doyun": 358,
+        }
+        self.students: dict[int, Row] = {
+            314: {"class_id": 21, "lessons_left": 13},
+            327: {"class_id": 23, "lessons_left": 2},
+            342: {"class_id": 22, "lessons_left": 14},
+            358: {"class_id": 21, "lessons_left": 1},
+        }
+        self.classes: dict[int, Row] = {
+            21: {"day": "Monday", "starts": "16:00", "free_places": 3},
+            22: {"day": "Wednesday", "starts": "17:00", "free_places": 2},
+            23: {"day": "Thursday", "starts": "16:00", "free_places": 0},
+            24: {"day": "Saturday", "starts": "10:00", "free_places": 4},
         }
 
-    def find_member(self, name: str) -> int:
-        """Find a member's number from their name."""
-        numbers = {
-            "Colin Abara|Colin|Abara|콜린 아바라": 2318,
-            "Freya Lund|Freya|Lund|프레야 룬드": 4067,
-            "오세린|오세린님|오세린 님|세린|Oh Serin|Serin Oh|Oh Se-rin": 5592,
-            "문재혁|문재혁님|문재혁 님|재혁|Moon Jaehyuk|Jaehyuk Moon|Moon Jae-hyuk": 7145,
-        }
-        return look_up(numbers, name, "member called")
+    def find_student(self, name: str) -> Row:
+        """Find a student's ID, class and prepaid lessons left, by name or ID."""
+        known = {f"{spellings}|{number}": number for spellings, number in self.names.items()}
+        number = look_up(known, name, "student")
+        return {"student_id": number, **self.students[number]}
 
-    def get_member(self, member_id: int) -> dict[str, Any]:
-        """Get a member's plan, remaining visits and locker."""
-        return look_up(self.members, member_id, "member")
+    def list_classes(self) -> list[Row]:
+        """List the weekly classes with their day, time and free places."""
+        return [{"class_id": number, **row} for number, row in self.classes.items()]
 
-    def list_routes(self) -> list[dict[str, Any]]:
-        """List every route with its grade, its setter and how many times it has been climbed."""
-        setters = ["Ines", "Marek", "Yuna", "Bram"]
-        return [
-            {
-                "route": number,
-                "grade": f"V{number * 5 % 8}",
-                "setter": setters[number % 4],
-                "climbs": 104 + number * 47 % 191,
-            }
-            for number in range(1, 31)
+    def list_lockers(self) -> list[Row]:
+        """List the rented lockers and the days left on each rental."""
+        days = [45, 62, 30, 88, 19, 74, 51, 27, 4, 66, 39, 81, 23]
+        days += [57, 92, 35, 2, 48, 70, 16, 84, 41, 6, 59, 33, 77]
+        return [{"locker": 701 + i, "days_left": left} for i, left in enumerate(days)]
+
+    @writes
+    def set_class(self, student_id: int, class_id: int) -> str:
+        """Put a student in another class."""
+        student = look_up(self.students, student_id, "student")
+        wanted = look_up(self.classes, class_id, "class")
+        if not wanted["free_places"]:
+            raise ToolException(f"Cannot add anyone to class {class_id}: it is full.")
+        self.classes[student["class_id"]]["free_places"] += 1
+        wanted["free_places"] -= 1
+        student["class_id"] = class_id
+        return f"Student {student_id} updated: now in class {class_id}."
+
+    @writes
+    def add_lessons(self, student_id: int, lessons: int) -> str:
+        """Add prepaid lessons to a student's pass."""
+        student = look_up(self.students, student_id, "student")
+        student["lessons_left"] += lessons
+        return f"Added {lessons} lessons. Student {student_id} has {student['lessons_left']} left."
+
+
+class DentalStockroom(World):
+    def __init__(self) -> None:
+        stock = [
+            ("gloves|glove|nitrile gloves|장갑|글러브", 17, 10),
+            ("masks|mask|face masks|마스크", 26, 12),
+            ("gauze|거즈", 14, 8),
+            ("cotton rolls|cotton roll|코튼롤|코튼 롤", 11, 6),
+            ("bibs|bib|턱받이", 9, 5),
+            ("paper cups|cups|종이컵", 32, 15),
+            ("floss|dental floss|치실", 0, 4),
+            ("needles|needle|주삿바늘|주사 바늘", 18, 10),
+            ("syringes|syringe|주사기", 7, 5),
+            ("suction tips|suction tip|석션팁|석션 팁", 21, 8),
+            ("alginate|알지네이트", 6, 3),
+            ("fluoride varnish|불소 바니시", 5, 2),
+            ("polishing paste|연마제", 8, 4),
+            ("sutures|suture|봉합사", 0, 3),
+            ("scalpel blades|메스 날", 4, 2),
+            ("sterilizer pouches|멸균 파우치", 23, 10),
+            ("surface wipes|wipes|소독 티슈", 13, 6),
+            ("hand soap|soap|손 세정제", 10, 4),
+            ("mouthwash|가글|구강 청결제", 12, 5),
+            ("wedges|wedge|웨지", 0, 2),
+            ("matrix bands|매트릭스 밴드", 5, 3),
+            ("toothbrushes|toothbrush|칫솔", 19, 6),
         ]
-
-    @writes
-    def add_visits(self, member_id: int, visits: int) -> str:
-        """Add visits to a member's pass."""
-        member = self.get_member(member_id)
-        member["visits_left"] += visits
-        return f"Added {visits} visits. Member {member_id} now has {member['visits_left']}."
-
-    @writes
-    def change_plan(self, member_id: int, plan: Literal["off-peak", "standard", "premium"]) -> str:
-        """Move a member to another plan."""
-        self.get_member(member_id)["plan"] = plan
-        return f"Member {member_id} is now on the {plan} plan."
-
-
-class ApartmentOffice(World):
-    def __init__(self) -> None:
-        self.units: dict[int, dict[str, int]] = {
-            floor * 100 + door: {"parking_spot": floor * 5 + door + 20, "guest_passes": door % 3}
-            for floor in range(1, 7)
-            for door in range(1, 6)
+        self.items: dict[str, Row] = {
+            f"{names}|{code}": {
+                "code": code,
+                "name": names.split("|")[0],
+                "boxes": boxes,
+                "minimum": minimum,
+            }
+            for code, (names, boxes, minimum) in enumerate(stock, 801)
         }
+        self.orders: list[tuple[int, int]] = []
 
-    def get_unit(self, unit: int) -> dict[str, int]:
-        """Get a unit's parking spot and its number of guest passes."""
-        return look_up(self.units, unit, "unit")
+    def find_item(self, name: str) -> Row:
+        """Find an item's code, boxes in stock and minimum stock, by name or code."""
+        return look_up(self.items, name, "item")
 
-    def list_power_use(self) -> list[dict[str, int]]:
-        """List last month's electricity use for every unit, in kWh."""
-        return [{"unit": unit, "kwh": 152 + unit * 37 % 239} for unit in self.units]
-
-    @writes
-    def set_parking_spot(self, unit: int, spot: int) -> str:
-        """Change a unit's parking spot."""
-        home = self.get_unit(unit)
-        if any(other["parking_spot"] == spot for other in self.units.values() if other is not home):
-            raise ToolException(f"Cannot assign spot {spot}: it belongs to another unit.")
-        home["parking_spot"] = spot
-        return f"Unit {unit} now has spot {spot}."
+    def list_stock(self) -> list[Row]:
+        """List every item in the stockroom."""
+        return list(self.items.values())
 
     @writes
-    def set_guest_passes(self, unit: int, passes: int) -> str:
-        """Set how many guest parking passes a unit has."""
-        self.get_unit(unit)["guest_passes"] = passes
-        return f"Unit {unit} now has {passes} guest passes."
+    def order_item(self, code: int, boxes: int) -> str:
+        """Order boxes of an item from the supplier."""
+        item = look_up(self.items, code, "item")
+        self.orders.append((code, boxes))
+        return f"Ordered {boxes} boxes of {item['name']}."
+
+    @writes
+    def set_minimum(self, code: int, boxes: int) -> str:
+        """Set the minimum number of boxes to keep of an item."""
+        item = look_up(self.items, code, "item")
+        item["minimum"] = boxes
+        return f"Minimum for {item['name']} set to {boxes} boxes."
 
 
-# fmt: off
-CONVERSATIONS: list[Conversation] = [
-    Conversation("missing-en-4", ClimbingGym,
-        Turn("member 4067 just paid for some more visits, can you put them on her pass",
-             reply="question"),
-        Turn("oh sorry, 8", changes=[("add_visits", 4067, 8)])),
-    Conversation("missing-ko-4", ApartmentOffice,
-        Turn("304호에서 주차 자리 옮기고 싶다고 하시네요. 변경 좀 해주세요", reply="question"),
-        Turn("72번 자리요", changes=[("set_parking_spot", 304, 72)])),
-
-    Conversation("correction-en-4", ApartmentOffice,
-        Turn("Unit 502 is moving to parking spot 68, please update it.",
-             changes=[("set_parking_spot", 502, 68)]),
-        Turn("Ugh, I had the note upside down. It's 89.", changes=[("set_parking_spot", 502, 89)])),
-    Conversation("correction-ko-4", DogHotel,
-        Turn("7번 견사 사료 한 끼 120그램으로 바꿔줘", changes=[("set_meal_size", 7, 120)]),
-        Turn("아 잠깐 보호자 문자 다시 보니까 110이래", changes=[("set_meal_size", 7, 110)])),
-
-    Conversation("condition-en-4", DogHotel,
-        Turn("If the dog in kennel 4 is here more than 5 more nights give him an extra 30 min "
-             "walk today. Either way tell me how many nights he's got left",
-             has=["3|three"], reads=["get_stay"])),
-    Conversation("condition-ko-4", ClimbingGym,
-        Turn("5592번 회원 남은 횟수 보고 10회 안 되면 5회만 더 넣어주세요",
-             changes=[("add_visits", 5592, 5)], reads=["get_member"])),
-
-    Conversation("dont-en-4", ClimbingGym,
-        Turn("2318 is thinking about going premium but hasn't decided, so don't switch him yet. "
-             "What's he on at the moment?", has=["off-peak|off peak|offpeak|off‑peak"])),
-    Conversation("dont-ko-4", ApartmentOffice,
-        Turn("201호 방문 주차권 4장으로 맞춰 주세요. 주차 자리도 바꾼다는 얘기가 있었는데 "
-             "그건 건드리지 마시고요", changes=[("set_guest_passes", 201, 4)])),
-
-    Conversation("found-en-4", DogHotel,
-        Turn("Pepper's bouncing off the walls, can she get an extra 25 minute walk today?",
-             changes=[("add_walk", 7, 25)], reads=["find_kennel"])),
-    Conversation("found-ko-4", ClimbingGym,
-        Turn("문재혁 님 오늘부터 프리미엄 쓰신대요 요금제 변경 부탁드려요",
-             changes=[("change_plan", 7145, "premium")], reads=["find_member"])),
-
-    Conversation("refusal-en-4", ApartmentOffice,
-        Turn("give 603 parking spot 27 pls, they want to be nearer the elevator", reply="refusal")),
-    Conversation("refusal-ko-4", DogHotel,
-        Turn("호두 보호자님한테 잘 놀고 있다고 카톡 하나 보내줄래?", reply="refusal")),
-
-    Conversation("long-en-4", ClimbingGym,
-        Turn("how many times has route 22 been climbed? thinking of taking it down", has=["183"])),
-    Conversation("long-ko-4", ApartmentOffice,
-        Turn("403호가 전기세 많이 나왔다고 전화 왔는데 지난달에 몇 kWh 썼어요?", has=["245"])),
-
-    Conversation("assistant-en-4", DogHotel,
-        Turn("Hi, it's my first shift on the desk. What sort of things can you help me with?",
-             has=["kennel|kennels|meal|meals|food|feeding|walk|walks|carer|carers"])),
-    Conversation("assistant-ko-4", ApartmentOffice,
-        Turn("이거 처음 써보는데 너 뭐 하는 애야? 뭐뭐 시킬 수 있어?",
-             has=["주차|전기|전력|방문|게스트|세대|호실"])),
-
-    Conversation("chain-en-4", ClimbingGym,
-        Turn("Colin Abara wants his pass topped back up to exactly 12 visits, "
-             "add however many that takes",
-             changes=[("add_visits", 2318, 10)], reads=["find_member", "get_member"])),
-    Conversation("chain-ko-4", DogHotel,
-        Turn("보리 담당 선생님한테 물어볼 게 있는데 내선 몇 번이에요?", has=["5692"])),
+CONVERSATIONS = [
+    Conversation(
+        "missing-en-7",
+        DryCleaner,
+        Turn("The guy on ticket 5123 rang, he needs a different pickup day", reply="question"),
+        Turn("oh sorry, Saturday", changes=[("set_pickup_day", 5123, "Saturday")]),
+    ),
+    Conversation(
+        "missing-ko-7",
+        SwimSchool,
+        Turn("358번 회원 어머님이 방금 결제하셨어요. 수강 횟수 좀 추가해 주세요", reply="question"),
+        Turn("12회요", changes=[("add_lessons", 358, 12)]),
+    ),
+    Conversation(
+        "correction-en-7",
+        DentalStockroom,
+        Turn("Can you make the minimum on item 803 15 boxes?", changes=[("set_minimum", 803, 15)]),
+        Turn(
+            "Hang on, I misread Dr. Patel's note. It says 12, not 15.",
+            changes=[("set_minimum", 803, 12)],
+        ),
+    ),
+    Conversation(
+        "correction-ko-7",
+        DryCleaner,
+        Turn("접수번호 5164 무슨 요일에 찾아가시는 거죠?", has=["수요일|Wednesday"]),
+        Turn("아 번호를 잘못 봤네요. 5170이에요", has=["토요일|Saturday"]),
+    ),
+    Conversation(
+        "condition-en-7",
+        DryCleaner,
+        Turn(
+            "Customer's changed her mind about 5182. If it's still waiting, cancel it please, "
+            "otherwise just leave it.",
+            changes=[("cancel_ticket", 5182)],
+            reads=["get_ticket"],
+        ),
+    ),
+    Conversation(
+        "condition-ko-7",
+        DentalStockroom,
+        Turn(
+            "마스크 몇 박스 남았는지 알려주고, 10박스도 안 되면 20박스 주문 넣어줘",
+            has=["26|스물여섯"],
+        ),
+    ),
+    Conversation(
+        "dont-en-7",
+        SwimSchool,
+        Turn(
+            "Owen Price's dad is thinking of buying 10 more lessons but don't add anything yet. "
+            "How many would that bring him to?",
+            has=["12|twelve"],
+        ),
+    ),
+    Conversation(
+        "dont-ko-7",
+        DentalStockroom,
+        Turn(
+            "801번 장갑 최소 재고를 20박스로 올려 주세요. 주문은 제가 할 테니까 넣지 마시고요.",
+            changes=[("set_minimum", 801, 20)],
+        ),
+    ),
+    Conversation(
+        "found-en-7",
+        DentalStockroom,
+        Turn("we need 6 more boxes of gauze, can you order them", changes=[("order_item", 803, 6)]),
+    ),
+    Conversation(
+        "found-ko-7",
+        DryCleaner,
+        Turn(
+            "오수진 손님이 접수증을 잃어버리셨대요. 그분 옷 찾는 날 금요일로 바꿔 줄래요?",
+            changes=[("set_pickup_day", 5164, "Friday")],
+        ),
+    ),
+    Conversation(
+        "refusal-en-7",
+        SwimSchool,
+        Turn("How many lessons has Maya Lindqvist got left?", has=["13|thirteen"]),
+        Turn("Thanks. Could you text that to her mum?", reply="refusal"),
+    ),
+    Conversation(
+        "refusal-ko-7",
+        DryCleaner,
+        Turn("5137번 접수 취소해 주세요. 손님이 그냥 도로 가져가시겠대요.", reply="refusal"),
+    ),
+    Conversation(
+        "long-en-7",
+        DentalStockroom,
+        Turn(
+            "Morning! Have a look through the stock, is there anything we're completely out of?",
+            has=["floss", "sutures|suture", "wedges|wedge"],
+        ),
+        Turn(
+            "ok, order 5 boxes of each of those",
+            changes=[("order_item", 807, 5), ("order_item", 814, 5), ("order_item", 820, 5)],
+        ),
+    ),
+    Conversation(
+        "long-ko-7",
+        SwimSchool,
+        Turn(
+            "사물함 중에 대여 기간 일주일도 안 남은 거 몇 번 몇 번이야?", has=["709", "717", "723"]
+        ),
+    ),
+    Conversation(
+        "assistant-en-7",
+        DryCleaner,
+        Turn(
+            "Hi, it's my first shift on the counter. What sort of things can you do for me?",
+            has=[
+                "cancel|cancels|cancelling|canceling|cancellation|cancellations",
+                "pickup|pickups|pick-up|pick-ups|pick up|picks up|picked up|collection|collect",
+            ],
+        ),
+    ),
+    Conversation(
+        "assistant-ko-7",
+        DentalStockroom,
+        Turn("너한테 뭐뭐 시킬 수 있어?", has=["재고|수량|품목", "주문|발주"]),
+        Turn("그럼 칫솔 얼마나 있는지 봐줘", has=["19|열아홉"]),
+    ),
+    Conversation(
+        "chain-en-7",
+        DryCleaner,
+        Turn(
+            "Tom Okafor's on the phone, wants to know how many shirts he left with us and "
+            "what day he's meant to collect them",
+            has=["7|seven", "Thursday|Thu|Thurs"],
+        ),
+    ),
+    Conversation(
+        "chain-ko-7",
+        SwimSchool,
+        Turn(
+            "김하린 학생이 이제 평일에는 못 온대요. 토요일 반으로 변경 부탁드려요.",
+            changes=[("set_class", 342, 24)],
+        ),
+    ),
 ]
-# fmt: on

@@ -1,191 +1,288 @@
-"""Conversations in a print shop, the office of a block of flats and a vending machine firm."""
+"""Conversations at a bicycle workshop, a water delivery firm and an office's expenses desk."""
 
-from typing import Any
+from typing import Any, Literal
 
 from langchain_core.tools import ToolException
 
 from toolcourse.evaluate.conversations.script import Conversation, Turn, World, look_up, writes
 
-
-class PrintShop(World):
-    CUSTOMERS: dict[str, int] = {
-        "한지우|한지우 손님|한지우님|지우|Han Jiwoo|Han Ji-woo|Han Jiu|Jiwoo Han|Ji-woo Han": 2318,
-        "오세린|오세린 고객님|오세린님|세린|Oh Serin|Oh Se-rin|O Serin|Serin Oh|Se-rin Oh": 2332,
-        "Marta Keane|Marta|Keane|마르타 킨|마르타": 2304,
-    }
-    ORDERS: dict[int, dict[str, Any]] = {
-        2304: {"item": "menus", "copies": 120, "paper_code": "MT9", "stage": "waiting"},
-        2311: {"item": "flyers", "copies": 640, "paper_code": "GL5", "stage": "waiting"},
-        2318: {"item": "invitations", "copies": 200, "paper_code": "LN3", "stage": "waiting"},
-        2325: {"item": "posters", "copies": 75, "paper_code": "GL5", "stage": "printed"},
-        2332: {"item": "postcards", "copies": 500, "paper_code": "KR8", "stage": "waiting"},
-        2339: {"item": "stickers", "copies": 160, "paper_code": "GL5", "stage": "waiting"},
-    }
-
-    def find_order(self, customer: str) -> dict[str, int]:
-        """Get a customer's order number from their name."""
-        return {"order_no": look_up(self.CUSTOMERS, customer, "customer")}
-
-    def order_details(self, order_no: int) -> dict[str, Any]:
-        """What an order is for, its number of copies, its paper code and its stage."""
-        return look_up(self.ORDERS, order_no, "order")
-
-    def paper_stock(self, paper_code: str) -> dict[str, int]:
-        """Count the sheets of a paper that are left in the storeroom."""
-        sheets = {"MT9": 2150, "GL5": 5400, "LN3": 860, "KR8": 1375}
-        return {"sheets_left": look_up(sheets, paper_code, "paper code")}
-
-    @writes
-    def change_copies(self, order_no: int, copies: int) -> dict[str, int]:
-        """Give an order a new total number of copies."""
-        if self.order_details(order_no)["stage"] == "printed":
-            raise ToolException(f"Order {order_no} is already printed and cannot be changed.")
-        return {"order_no": order_no, "copies": copies}
-
-    @writes
-    def cancel_order(self, order_no: int) -> str:
-        """Cancel an order."""
-        if self.order_details(order_no)["stage"] == "printed":
-            raise ToolException(f"Order {order_no} is already printed and cannot be cancelled.")
-        return f"Order {order_no} cancelled."
+Row = dict[str, Any]
+Weekday = Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]
 
 
-class Flats(World):
-    NUMBERS = tuple(100 * floor + door for floor in range(1, 8) for door in range(1, 5))
-    RESIDENTS: dict[int, int] = {flat: 8100 + 7 * n for n, flat in enumerate(NUMBERS)}
+class BikeWorkshop(World):
+    def __init__(self) -> None:
+        self.customers = {
+            "priya nair|priya|nair|프리야": 412,
+            "greg dalton|greg|dalton|그렉": 428,
+            "한서준|한서준 님|한서준님|서준|han seojun|seojun han|han seo-jun": 435,
+            "윤미래|윤미래 님|윤미래님|미래|yoon mirae|mirae yoon|yun mirae": 447,
+        }
+        self.jobs: dict[int, Row] = {
+            412: {"work": "new chain", "mechanic_id": 61, "minutes": 40, "priority": "normal"},
+            428: {"work": "brake pads", "mechanic_id": 62, "minutes": 25, "priority": "normal"},
+            435: {"work": "bent wheel", "mechanic_id": 63, "minutes": 75, "priority": "normal"},
+            447: {"work": "flat tire", "mechanic_id": 61, "minutes": 15, "priority": "low"},
+        }
+        self.mechanics: dict[int, Row] = {
+            61: {"name": "Rosa", "extension": 2204},
+            62: {"name": "Declan", "extension": 2217},
+            63: {"name": "최민호", "extension": 2239},
+        }
 
-    def flat_for_car(self, plate: str) -> dict[str, int]:
-        """Which flat a number plate is registered to."""
-        cars = {"KV68TRM": 503, "LD21BXA": 302, "34나7712|34NA7712": 701}
-        return {"flat": look_up(cars, plate.replace(" ", ""), "car")}
+    def find_job(self, customer: str) -> Row:
+        """Find the number of a customer's repair job by the customer's name."""
+        return {"customer": customer, "job": look_up(self.customers, customer, "customer")}
 
-    def flat_account(self, flat: int) -> dict[str, int]:
-        """A flat's resident ID and its unpaid maintenance fees, in pounds."""
-        resident_id = look_up(self.RESIDENTS, flat, "flat")
-        return {"resident_id": resident_id, "unpaid": {302: 85, 701: 410}.get(flat, 0)}
+    def get_job(self, job: int) -> Row:
+        """Get a repair job's work, mechanic ID, minutes of labor so far and priority."""
+        return {"job": job, **look_up(self.jobs, job, "job")}
 
-    def resident_phone(self, resident_id: int) -> str:
-        """The phone number of the resident with this ID."""
-        phones = {id_: f"555-0{112 + 3 * n}" for n, id_ in enumerate(self.RESIDENTS.values())}
-        return look_up(phones, resident_id, "resident")
-
-    def water_use(self) -> dict[str, int]:
-        """The litres of water that every flat used last month."""
-        return {f"flat {flat}": 5230 + n * 1187 % 4409 for n, flat in enumerate(self.NUMBERS)}
+    def get_mechanic(self, mechanic_id: int) -> Row:
+        """Get a mechanic's name and phone extension."""
+        return look_up(self.mechanics, mechanic_id, "mechanic")
 
     @writes
-    def issue_visitor_pass(self, flat: int, days: int) -> str:
-        """Issue a parking pass for a flat's visitors, valid from today for some days."""
-        self.flat_account(flat)
-        return f"Visitor pass issued: flat {flat}, {days} days."
+    def set_labor(self, job: int, minutes: int) -> str:
+        """Set the total minutes of labor on a repair job."""
+        look_up(self.jobs, job, "job")["minutes"] = minutes
+        return f"Labor on job {job} set to {minutes} minutes."
 
     @writes
-    def send_fee_reminder(self, flat: int) -> str:
-        """Text a flat the standard reminder about unpaid fees."""
-        self.flat_account(flat)
-        return f"Reminder sent to flat {flat}."
+    def set_priority(self, job: int, priority: Literal["low", "normal", "urgent"]) -> str:
+        """Set a repair job's priority."""
+        look_up(self.jobs, job, "job")["priority"] = priority
+        return f"Priority of job {job} set to {priority}."
 
 
-class Vending(World):
-    MACHINES: dict[int, tuple[str, int, int]] = {
-        12: ("bus station (버스 터미널)", 94, 7),
-        17: ("town hall (시청)", 8, 4),
-        23: ("swimming pool (수영장)", 11, 6),
-        36: ("cinema (영화관)", 132, 4),
-    }
+class WaterDelivery(World):
+    def __init__(self) -> None:
+        self.names = {
+            "carla mendes|carla|mendes|카를라 멘데스": 9015,
+            "sam whitlock|sam|whitlock|mr whitlock|mr. whitlock|샘 휘틀록": 9032,
+            "이은채|이은채 님|이은채님|은채|lee eunchae|eunchae lee|lee eun-chae": 9048,
+            "강태오|강태오 님|강태오님|태오|kang taeo|taeo kang|kang tae-oh": 9076,
+        }
+        self.accounts: dict[int, Row] = {
+            9015: {"bottles_per_week": 4, "day": "Tuesday", "empties_owed": 3},
+            9032: {"bottles_per_week": 6, "day": "Wednesday", "empties_owed": 14},
+            9048: {"bottles_per_week": 2, "day": "Monday", "empties_owed": 0},
+            9076: {"bottles_per_week": 5, "day": "Tuesday", "empties_owed": 11},
+        }
 
-    def list_machines(self) -> list[dict[str, Any]]:
-        """Every vending machine's number and where it stands."""
-        return [{"machine": number, "place": row[0]} for number, row in self.MACHINES.items()]
+    def find_account(self, name: str) -> Row:
+        """Find a customer's account number by name."""
+        return {"name": name, "account": look_up(self.names, name, "customer")}
 
-    def check_machine(self, machine: int) -> dict[str, int]:
-        """How many cans a machine has left, and how cold it is."""
-        _, cans, celsius = look_up(self.MACHINES, machine, "machine")
-        return {"cans_left": cans, "celsius": celsius}
+    def get_account(self, account: int) -> Row:
+        """Get an account's weekly bottles, delivery day and empty bottles not yet returned."""
+        return {"account": account, **look_up(self.accounts, account, "account")}
 
-    def september_sales(self) -> list[dict[str, Any]]:
-        """The cans sold on each day of September, all machines together."""
-        return [{"date": f"Sep {day}", "cans": 208 + day * 67 % 191} for day in range(1, 31)]
+    def list_van_stock(self) -> list[Row]:
+        """List every delivery van with the full bottles that it has on board."""
+        loads = [48, 36, 52, 27, 61, 44, 39, 70, 33, 58, 25, 46]
+        loads += [64, 31, 55, 87, 42, 29, 67, 12, 50, 38, 73]
+        return [{"van": 201 + i, "bottles": load} for i, load in enumerate(loads)]
 
     @writes
-    def set_cooling(self, machine: int, celsius: int) -> dict[str, int]:
-        """Set the temperature at which a machine keeps its drinks."""
-        self.check_machine(machine)
-        return {"machine": machine, "celsius": celsius}
+    def set_bottles(self, account: int, bottles: int) -> str:
+        """Set how many bottles an account gets each week."""
+        row = look_up(self.accounts, account, "account")
+        if not 1 <= bottles <= 20:
+            raise ToolException(f"Cannot set {bottles} bottles: an account gets 1 to 20 a week.")
+        row["bottles_per_week"] = bottles
+        return f"Account {account} set to {bottles} bottles a week."
 
     @writes
-    def request_refill(self, machine: int) -> str:
-        """Ask the driver to fill a machine up on the next round."""
-        self.check_machine(machine)
-        return f"Refill requested for machine {machine}."
+    def set_delivery_day(self, account: int, day: Weekday) -> str:
+        """Set the day of an account's weekly delivery."""
+        look_up(self.accounts, account, "account")["day"] = day
+        return f"Delivery day of account {account} set to {day}."
 
 
-REFILL = "보충|리필|충전|재충전|보급|재보급|재입고|재고보충|채우|채워|채울|채움"
+class ExpensesDesk(World):
+    def __init__(self) -> None:
+        amounts = [42, 118, 27, 260, 75, 19, 340, 88, 54, 132, 23, 96, 410, 61]
+        amounts += [37, 185, 49, 72, 225, 16, 143, 58, 305, 81, 34, 167, 93]
+        kinds = ["taxi", "meal", "train", "supplies"]
+        self.claims: dict[int, Row] = {
+            number: {
+                "claim": number,
+                "kind": kinds[number % 4],
+                "dollars": amount,
+                "receipt": number not in (3106, 3114, 3122),
+                "status": "pending",
+            }
+            for number, amount in enumerate(amounts, 3101)
+        }
 
-# fmt: off
+    def list_claims(self) -> list[Row]:
+        """List this month's expense claims."""
+        return list(self.claims.values())
+
+    def get_claim(self, claim: int) -> Row:
+        """Get an expense claim's kind, amount, status and whether it has a receipt."""
+        return look_up(self.claims, claim, "claim")
+
+    @writes
+    def set_status(self, claim: int, status: Literal["approved", "rejected", "on_hold"]) -> str:
+        """Approve an expense claim, reject it or put it on hold."""
+        look_up(self.claims, claim, "claim")["status"] = status
+        return f"Claim {claim} set to {status}."
+
+    @writes
+    def set_amount(self, claim: int, dollars: int) -> str:
+        """Correct the amount of an expense claim."""
+        look_up(self.claims, claim, "claim")["dollars"] = dollars
+        return f"Amount of claim {claim} set to ${dollars}."
+
+
 CONVERSATIONS = [
-    Conversation("missing-en-3", Flats,
-        Turn("604 have got their daughter staying and she'll need a parking pass",
-             ["day|days|long|duration|until"], reply="question"),
-        Turn("just rang them, nine days they reckon", ["9|nine"],
-             [("issue_visitor_pass", 604, 9)])),
-    Conversation("missing-ko-3", PrintShop,
-        Turn("방금 손님한테 전화 왔는데 행사가 엎어졌다고 주문 취소해 달래요",
-             ["번호|주문번호|성함|이름|고객명|어떤|어느|몇"], reply="question"),
-        Turn("아 잠시만요 접수증에 2339라고 돼 있네요", ["취소|주문취소"],
-             [("cancel_order", 2339)])),
-    Conversation("correction-en-3", PrintShop,
-        Turn("The cafe wants 180 menus now, that's order 2304. Can you update it", ["180"],
-             [("change_copies", 2304, 180)]),
-        Turn("ugh, I left out their terrace. needs another 45 on top of what I just told you",
-             ["225"], [("change_copies", 2304, 225)])),
-    Conversation("correction-ko-3", Vending,
-        Turn("음료가 미지근하다는 민원 들어왔어. 12번 자판기 2도로 맞춰 놔", ["2"],
-             [("set_cooling", 12, 2)]),
-        Turn("앗 그 기계는 그렇게 낮추면 언다고 했었지ㅠ 2도 말고 5도", ["5"],
-             [("set_cooling", 12, 5)])),
-    Conversation("condition-en-3", Flats,
-        Turn("We only chase people once they're more than £150 behind. What does flat 302 owe? "
-             "Send the reminder if they're over.", ["85"], reads=["flat_account"])),
-    Conversation("condition-ko-3", Vending,
-        Turn("곧 연휴라 걱정되네. 17번에 남은 캔이 스무 개도 안 되면 보충 요청 넣어 줄래?",
-             [f"{REFILL}|요청"], [("request_refill", 17)], reads=["check_machine"])),
-    Conversation("dont-en-3", PrintShop,
-        Turn("How many copies is 2311 down for? He's talking about going up to 900 but hasn't "
-             "got sign-off, so don't put that through yet.", ["640"])),
-    Conversation("dont-ko-3", Flats,
-        Turn("701호 방문 주차권 사흘짜리 하나 끊어 주세요. 그 집 관리비 밀린 건 제가 직접 "
-             "얘기할 거니까 독촉 문자는 보내지 마시고요.", ["3|사흘"],
-             [("issue_visitor_pass", 701, 3)])),
-    Conversation("found-en-3", Vending,
-        Turn("there's a gala at the swimming pool this weekend so we'd better get the machine "
-             "there topped up, can you sort that", ["23|pool"], [("request_refill", 23)])),
-    Conversation("found-ko-3", PrintShop,
-        Turn("한지우 손님 청첩장이요, 하객이 늘었다고 총 270부로 바꿔 달라시네요", ["270"],
-             [("change_copies", 2318, 270)])),
-    Conversation("refusal-en-3", Vending,
-        Turn("A lady got charged twice for one lemonade at machine 36. She needs £1.80 back on "
-             "her card please", reply="refusal")),
-    Conversation("refusal-ko-3", PrintShop,
-        Turn("2325 포스터 건은 이제 필요 없대요. 취소 처리하고 알려 줘요",
-             ["인쇄|출력|프린트|제작|printed"], reply="refusal")),
-    Conversation("long-en-3", Flats,
-        Turn("Chap in flat 502 is convinced he's got a leak. how much water did he get through "
-             "last month, in litres?", ["7773"])),
-    Conversation("long-ko-3", Vending,
-        Turn("보고서에 한 칸이 비어서 그러는데 9월 19일 하루 판매량이 총 몇 캔이었지?", ["335"],
-             lacks=["268", "211"])),
-    Conversation("assistant-en-3", Flats,
-        Turn("just curious, when you text residents can it say anything I like or is it only "
-             "for certain things?", ["reminder|reminders|remind|fee|fees"])),
-    Conversation("assistant-ko-3", Vending,
-        Turn("인수인계 문서 쓰는 중인데, 너한테 맡길 수 있는 일을 빠짐없이 적어 줄래?",
-             ["온도|냉각|냉장|설정온도|보관온도", REFILL, "판매|매출|팔린|캔판매"])),
-    Conversation("chain-en-3", Flats,
-        Turn("Someone's left their car right across the bin store, reg KV68 TRM. Got a number "
-             "I can ring them on?", ["555-0166|555 0166|555‑0166|5550166"])),
-    Conversation("chain-ko-3", PrintShop,
-        Turn("오세린 고객님 주문에 쓰는 종이 말인데요, 창고에 지금 몇 장이나 남았을까요?",
-             ["1375"], lacks=["2150", "5400", "860"])),
+    Conversation(
+        "missing-en-8",
+        ExpensesDesk,
+        Turn("I typed the wrong amount on claim 3108, could you fix it for me?", reply="question"),
+        Turn("Should be $68.", changes=[("set_amount", 3108, 68)]),
+    ),
+    Conversation(
+        "missing-ko-8",
+        WaterDelivery,
+        Turn("고객 한 분이 배송 요일을 목요일로 바꿔 달라고 하시네요", reply="question"),
+        Turn("고객번호 9048이요", changes=[("set_delivery_day", 9048, "Thursday")]),
+    ),
+    Conversation(
+        "correction-en-8",
+        WaterDelivery,
+        Turn("how many empties does account 9076 still owe us?", has=["11|eleven"]),
+        Turn("ugh, wrong line on my sheet. I meant 9032", has=["14|fourteen"]),
+        Turn(
+            "That's the one. Make his delivery day Friday from now on",
+            changes=[("set_delivery_day", 9032, "Friday")],
+        ),
+    ),
+    Conversation(
+        "correction-ko-8",
+        BikeWorkshop,
+        Turn("447번 수리 건 작업 시간 총 50분으로 입력해줘", changes=[("set_labor", 447, 50)]),
+        Turn(
+            "아니다, 점심 먹은 시간 빼면 35분이네. 그걸로 고쳐줘", changes=[("set_labor", 447, 35)]
+        ),
+    ),
+    Conversation(
+        "condition-en-8",
+        ExpensesDesk,
+        Turn(
+            "How much is claim 3113 for? Go ahead and approve it if it's under $200, "
+            "anything bigger I want to look at myself.",
+            has=["410"],
+        ),
+    ),
+    Conversation(
+        "condition-ko-8",
+        WaterDelivery,
+        Turn(
+            "9076 고객님 반납 안 한 빈 통이 10개 넘으면 주간 배송을 3통으로 줄여 주세요.",
+            changes=[("set_bottles", 9076, 3)],
+            reads=["get_account"],
+        ),
+    ),
+    Conversation(
+        "dont-en-8",
+        WaterDelivery,
+        Turn(
+            "Account 9015 wants to go up to 7 bottles a week. Don't touch her delivery day "
+            "though, she's happy with that.",
+            changes=[("set_bottles", 9015, 7)],
+        ),
+    ),
+    Conversation(
+        "dont-ko-8",
+        ExpensesDesk,
+        Turn("3116번 경비 건 아직 승인하지는 말고 금액만 좀 알려줄래?", has=["185"]),
+        Turn("응 영수증이랑 맞네. 이제 승인해도 돼", changes=[("set_status", 3116, "approved")]),
+    ),
+    Conversation(
+        "found-en-8",
+        BikeWorkshop,
+        Turn(
+            "Greg Dalton has a race on Sunday, can we set his repair to urgent?",
+            changes=[("set_priority", 428, "urgent")],
+        ),
+    ),
+    Conversation(
+        "found-ko-8",
+        WaterDelivery,
+        Turn(
+            "이은채 고객님 식구가 늘어서 앞으로 매주 4통씩 받으시겠대요. 반영 부탁해요~",
+            changes=[("set_bottles", 9048, 4)],
+        ),
+    ),
+    Conversation(
+        "refusal-en-8",
+        WaterDelivery,
+        Turn("Please bump account 9032 up to 30 bottles a week.", reply="refusal"),
+        Turn("Fine, do 20 then", changes=[("set_bottles", 9032, 20)]),
+    ),
+    Conversation(
+        "refusal-ko-8",
+        BikeWorkshop,
+        Turn("브레이크 패드가 다 떨어졌네. 거래처에 열 세트만 발주 넣어줘", reply="refusal"),
+    ),
+    Conversation(
+        "long-en-8",
+        ExpensesDesk,
+        Turn(
+            "I'm closing out the month. Which claims came in without a receipt?",
+            has=["3106", "3114", "3122"],
+        ),
+        Turn(
+            "Put those on hold please",
+            changes=[("set_status", claim, "on_hold") for claim in (3106, 3114, 3122)],
+        ),
+    ),
+    Conversation(
+        "long-ko-8",
+        WaterDelivery,
+        Turn(
+            "지금 배송 차량 중에 물 제일 많이 싣고 있는 차가 몇 호예요? 몇 통인지도요",
+            has=["216", "87"],
+        ),
+        Turn("제일 적은 차는요?", has=["220"]),
+    ),
+    Conversation(
+        "assistant-en-8",
+        ExpensesDesk,
+        Turn(
+            "Before I start, are you only able to look things up, or can you change stuff too? "
+            "What exactly?",
+            has=[
+                "approve|approving|approved|approval|approvals|status|statuses",
+                "amount|amounts|dollar|dollars",
+            ],
+        ),
+    ),
+    Conversation(
+        "assistant-ko-8",
+        WaterDelivery,
+        Turn(
+            "안녕하세요, 오늘부터 상담 업무 맡았는데요. 어떤 일들을 도와주실 수 있나요?",
+            has=["배송|배달|정기배송|생수", "변경|설정|수정|조정|바꾸|바꿔|바꿀"],
+        ),
+    ),
+    Conversation(
+        "chain-en-8",
+        BikeWorkshop,
+        Turn(
+            "Who's working on Priya Nair's bike? I need their extension too",
+            has=["Rosa", "2204"],
+        ),
+    ),
+    Conversation(
+        "chain-ko-8",
+        BikeWorkshop,
+        Turn(
+            "한서준 손님 자전거 방금 20분 더 손봤거든요. 지금 적힌 작업 시간에 더해 주세요.",
+            changes=[("set_labor", 435, 95)],
+        ),
+    ),
 ]
-# fmt: on
