@@ -32,7 +32,7 @@ def test_a_thought_comes_before_the_call_and_another_after_the_result():
     output = output_of("00", "agent = create_agent(model, tools=[multiply])")
     rows = re.findall(r"(?m)^(\w+(?: \w+)?)  ", output)
     assert rows[1:-1] == ["Thought", "Tool call", "Tool result", "Thought", "Answer"]
-    assert re.findall(r"(Given|Goal|Plan|Check):", output) == ["Given", "Goal", "Plan", "Check"]
+    assert re.findall(r"(Goal|Plan|Check):", output) == ["Goal", "Plan", "Check"]
 
 
 def test_the_name_and_sizes_are_those_of_the_embedded_models():

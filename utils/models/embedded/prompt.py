@@ -53,9 +53,8 @@ def whether_it_fits(notes: str, tools: list[Json]) -> str:
         _line("Function", " ".join(first[:200] for first in firsts)),
         "Is that what this function is for? Answer Yes or No.",
     ]
-    return (
-        f"{notes}<|im_end|>\n" + _turn("user", "\n".join(lines)) + f"{_ASSISTANT}Answer in English:"
-    )
+    question = _turn("user", "\n".join(lines))
+    return f"{notes}<|im_end|>\n{question}{_ASSISTANT}Answer in English:"
 
 
 def said(messages: list[Json]) -> str:
