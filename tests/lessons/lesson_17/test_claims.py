@@ -18,7 +18,8 @@ def test_each_fault_is_caught_and_the_right_versions_pass():
 def test_the_vague_descriptions_fail_in_two_ways():
     assert output_of("17", "vague = evaluate").count("no call") == 2  # thanks, and a greeting
     assert "check_item" in row("vague", "Check the price")
-    assert "lookup_item" in row("vague", "Where is order")
+    assert "lookup_item" in row("vague", "been delivered")
+    assert row("vague", "노트북").split()[-2:] == ["True", "False"]
     assert row("vague", "keyboards left").split()[-3:] == ["'keyboards'}", "True", "False"]
     assert row("vague", "sold out").split()[-2:] == ["True", "True"]
 
@@ -30,9 +31,9 @@ def test_the_good_descriptions_leave_no_failure():
 
 def test_the_scores_and_the_sign_test():
     vague, good = output_of("17", "plt.subplots").splitlines()[:2]
-    assert "right tool 4, right call 3," in vague and "right call 10," in good
+    assert "right tool 8, right call 6," in vague and "right call 10," in good
     sign_test = output_of("17", "tosses = ")
-    assert "gained 7 and lost 0" in sign_test and " 2%" in sign_test
+    assert "gained 4 and lost 0" in sign_test and " 12%" in sign_test
 
 
 def test_in_is_wrong_three_times_and_the_scorer_fails_four_staged_runs():

@@ -338,7 +338,7 @@ def test_the_lesson_shows_each_hole_open_and_then_closed():
 
 def test_the_model_plans_a_query_before_it_has_seen_the_schema():
     trace = output_of("21", "look_first = ")
-    assert "FROM refunds" in trace and "Which table" in trace and "Tool call" not in trace
+    assert "FROM refunds" in trace and "[320]" in trace and "run limit (5/5)" in trace
     informed = output_of("21", "with_schema = ")
     assert informed.count("Tool call") == 1 and "320 orders were refunded" in informed
 
@@ -346,7 +346,7 @@ def test_the_model_plans_a_query_before_it_has_seen_the_schema():
 def test_only_the_helpful_error_is_repaired():
     mistake = """Tool call query(sql="SELECT COUNT(*) FROM orders WHERE country='Japan'")"""
     plain = " ".join(output_of("21", "japan_question = ").split())
-    assert plain.count(mistake) == 3 and "I cannot answer" in plain
+    assert plain.count(mistake) == 5 and "run limit" in plain
     assert "is not in the schema" in plain
     helped = " ".join(output_of("21", "def helpful_query").split())
     assert helped.count(mistake) == 1 and helped.count("Tool call") == 2
@@ -375,11 +375,11 @@ def test_the_notes_mend_the_laptop_and_narrow_the_third_query():
     assert "o.status = 'paid' GROUP BY" in after and "('keyboard', 922)" in after
 
 
-def test_repaired_sql_gives_one_days_revenue_and_the_fixed_query_the_months():
+def test_repaired_sql_gives_no_revenue_and_the_fixed_query_the_months():
     assert "2025?': 309930000" in output_of("21", "known = ")
     free = output_of("21", "ask(revenue_question, [query]")
-    assert free.count("Tool error") == 1 and "day='2025-03-01'" in free
-    assert "March 2025 was 19,670,000" in free
+    assert free.count("Tool error") == 1 and "day='2025-03'" in free
+    assert "[null]" in free and "March 2025 was 0." in free
     assert "March 2025 was 309,930,000 won" in output_of("21", "def revenue")
 
 
