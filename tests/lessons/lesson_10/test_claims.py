@@ -14,11 +14,10 @@ from utils.tools import calculator, search_products
 def test_the_run_reasons_before_each_action_and_before_the_finish():
     rounds = output_of("10", '"Observation:"').strip().split("\n\n")
     assert [[line.split(":")[0] for line in each.splitlines()] for each in rounds] == [
-        ["Reasoning", "Action", "Action", "Observation", "Observation"],
-        ["Reasoning", "Action", "Observation"],
+        *[["Reasoning", "Action", "Observation"]] * 3,
         ["Reasoning", "Finish"],
     ]
-    plan, sum_, finish = (each.replace(",", "").splitlines() for each in rounds)
+    plan, _, sum_, finish = (each.replace(",", "").splitlines() for each in rounds)
     assert "Plan: search_products(" in plan[0] and " + " in plan[0] and "35000" not in plan[0]
     assert "120000 + 35000" in sum_[0] and "120000 + 35000" in sum_[1]
     assert sum_[2] == "Observation: 155000"
@@ -53,10 +52,10 @@ def test_a_thought_is_read_wherever_the_provider_puts_it(reply, thought, capsys)
     assert capsys.readouterr().out.strip() == thought
 
 
-def test_a_larger_total_is_miscopied_by_a_thought_that_calls_itself_a_check():
-    before, after = output_of("10", "dearer =").rsplit("Thought", 1)
-    assert before.split()[-1] == "1535000" and "Tool error" not in before
-    assert "Check:" in after and "That meets the goal" in after and after.count("1,530,000") == 2
+def test_a_check_names_a_price_that_has_not_been_looked_up():
+    before, after = output_of("10", "dearer =").split("Check: I have the mouse's price.")
+    assert "laptop: 1,500,000 won" in before and "35,000" not in before
+    assert 'search_products(query="mouse")' in after and "cost 1,535,000 won" in after
 
 
 def test_the_system_prompt_supplies_a_fact():

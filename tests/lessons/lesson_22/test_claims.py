@@ -34,9 +34,9 @@ def sent_as(code, key):
     return [json.loads(line.partition(": ")[2]) for line in lines_of(code, f"  {key}: ")]
 
 
-def test_all_the_tools_miss_no_question():
+def test_all_the_tools_miss_one_question():
     assert output_of("22", "def make_tool").startswith("32 tools.")
-    assert len(lines_of(ALL, "True")) == 8
+    assert len(lines_of(ALL, "True")) == 7 and "paid back" in lines_of(ALL, "False")[0]
 
 
 def test_the_search_misses_one_tool_and_both_hard_cases():
@@ -50,7 +50,7 @@ def test_the_search_misses_one_tool_and_both_hard_cases():
 def test_picking_saves_tokens_and_gains_no_choice():
     unoffered, neighbour = lines_of(FEW, "False")
     assert "Where is my order" in unoffered
-    assert "paid back" in neighbour and "get_payment_status" in neighbour
+    assert "paid back" in neighbour and "check_refund" in neighbour
     everything, picked = (
         [int(line.split()[-1]) for line in output_of("22", cell).splitlines()[2:]]
         for cell in (ALL, FEW)
@@ -58,21 +58,21 @@ def test_picking_saves_tokens_and_gains_no_choice():
     assert (round(sum(everything) / 8), round(sum(picked) / 8)) == (524, 115)
 
 
-def test_the_picking_agent_invents_until_the_tools_are_merged():
+def test_the_picking_agent_misses_the_point_until_the_tools_are_merged():
     tools, again = offered("run([picking(rank)]")
     assert tools == again and "track_parcel" not in tools and "issue_refund" in tools
-    assert "warehouse" in lines_of("run([picking(rank)]", "Answer")[0]
+    assert lines_of("run([picking(rank)]", "Answer")[0].endswith("has one keyboard.")
     first, second = offered("MERGED = ")
     assert first == second and len(first) == 4 and "issue_refund" not in first
     for cell in ("MERGED = ", "run_with_selector(MERGED)"):
         assert "Busan depot" in lines_of(cell, "Answer")[0]
 
 
-def test_the_selector_picks_a_wrong_tool_and_the_answer_makes_no_sense():
+def test_the_selector_picks_a_wrong_tool_and_the_answer_is_beside_the_point():
     cell = "LLMToolSelectorMiddleware"
-    assert offered(cell) == [["get_order"], ["get_order"]] and tokens(cell) == 1500
+    assert offered(cell) == [["get_order"], ["get_order"]] and round(tokens(cell), -2) == 1500
     assert lines_of(cell, "Tool result")[0].endswith("Order 1003: one keyboard.")
-    assert "at one keyboard" in lines_of(cell, "Answer")[0]
+    assert "has one keyboard" in lines_of(cell, "Answer")[0]
 
 
 def test_tool_search_works_for_a_script_and_the_model_settles_for_a_near_match():

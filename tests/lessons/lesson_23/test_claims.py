@@ -34,7 +34,7 @@ def test_each_method_loses_what_the_prose_says():
         "clear": ["right", "sent, but missed", "not sent"],
         "summarise": ["right", "sent, but missed", "not sent"],
     }
-    assert "don't know" in lines_of("def quiz", "Which city")[0]
+    assert "do not know" in lines_of("def quiz", "Which city")[0]
     assert "don't know" in lines_of("trimmed = ", "Which city")[0]
     assert "don't have" in lines_of("trimmed = ", "order 1002?")[0]
 
@@ -69,14 +69,13 @@ def test_the_model_invents_the_code_that_the_summary_dropped():
     assert re.findall(r"KR\d+", output_of("23", "show(summarised")) == ["KR4676"]
 
 
-def test_the_price_is_found_in_the_file_at_the_second_try():
+def test_the_price_is_found_in_the_file_once_its_name_is_known():
     assert ROOM < 7500 < int(output_of("23", "def fetch_price_list").split()[0]) < 8000
     cell = "buyer = "
-    (guessed,) = lines_of(cell, "Tool call 2")
-    assert "price_list.txt" in guessed and lines_of(cell, "No such file")
+    assert len(lines_of(cell, "Tool call")) == 2 and not lines_of(cell, "No such file")
     assert len(lines_of(cell, "Saved as the file")) == 1
     assert lines_of(cell, "Part P-617: 92300 won") and "92300" in lines_of(cell, "Answer")[0]
-    assert lines_of(cell, "207 tokens in the thread")
+    assert lines_of(cell, "149 tokens in the thread")
 
 
 def test_a_key_is_replaced_and_a_short_namespace_finds_everybody():
