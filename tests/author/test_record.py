@@ -58,18 +58,6 @@ def test_fresh_asks_again_but_agrees_with_other_lessons(lesson, asking):
     assert held(lesson) == {"kept": "new", "shared": "old"}
 
 
-def test_a_request_that_got_two_answers_is_followed_up_from_the_one_kept(lesson, monkeypatch):
-    def run(*_, COURSE_RECORDINGS, COURSE_JOURNAL, **__):
-        known = index_of(Path(COURSE_RECORDINGS))
-        for live in (exchange("twice", "first"), exchange("twice", "second")):
-            write_journal(Path(COURSE_JOURNAL), last := known.get(live.key, live))
-        write_journal(Path(COURSE_JOURNAL), exchange(f"after {last.response['answer']}", "new"))
-
-    monkeypatch.setattr(recording, "run_notebook", run)
-    assert record_lesson(lesson) == (2, 2)
-    assert held(lesson) == {"twice": "first", "after first": "new"}
-
-
 def test_another_models_answers_are_not_reused(lesson, asking):
     content = json.loads(lesson.recording.read_text(encoding="utf-8")) | {"made_with": {}}
     lesson.recording.write_text(json.dumps(content), encoding="utf-8")

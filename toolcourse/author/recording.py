@@ -51,10 +51,6 @@ def record_lesson(lesson: Lesson, fresh: bool = False) -> tuple[int, int]:
     else:
         lesson.recording.unlink(missing_ok=True)
     keys = {exchange.key for exchange in asked}
-    if len({(each.key, json.dumps(each.response)) for each in asked}) > len(keys):
-        # A close call went two ways. Only the first is kept, so record what follows from that one.
-        record_lesson(lesson)
-        keys = {exchange.key for exchange in recordings.load(lesson.recording)}
     return len(keys), len(keys if fresh else keys - {exchange.key for exchange in old})
 
 
