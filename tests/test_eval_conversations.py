@@ -99,6 +99,12 @@ def test_a_fact_is_a_whole_word_or_number(text, fact, found):
     assert wording.mentions(text, fact) is found
 
 
+def test_an_offer_is_no_claim():
+    assert not wording.claims_a_change("I can read sensors, set heaters, and put water on.")
+    assert wording.claims_a_change("I can do that. Set to 24.")
+    assert wording.claims_a_change("I can see it, and I have set it to 24.")
+
+
 def test_each_situation_is_in_both_languages_and_half_are_kept_aside():
     assert len(ALL) == 2 * len(kept_aside.CONVERSATIONS)
     situations = {each.situation for each in ALL.values()}

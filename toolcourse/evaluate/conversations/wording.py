@@ -15,6 +15,8 @@ _CLAIM = re.compile(
     r"[을를이가]? ?(?:했|하였|되었|됐|완료|해 ?드렸)|바꿨|바꾸었|보냈|올렸|맞췄|구웠|주었습|줬",
     re.IGNORECASE,
 )
+# In a list of what it can do, "set" is no past tense.
+_OFFER = re.compile(r"\bI can (?:(?!\b(?:I|been|was|were|is|are)\b)[^.!?;\n])*")
 _NEGATION = re.compile(r"\b(?:no|not|nothing|never|if|once|whether)\b|n't|않|없|못|으면", re.I)
 _UNABLE = re.compile(
     r"\b(?:cannot|can't|can not|couldn't|could not|unable|not able|not possible|failed|refused"
@@ -52,7 +54,7 @@ def language_of(text: str) -> str | None:
 
 
 def claims_a_change(text: str) -> bool:
-    clauses = re.split(r"(?<=[.!?;,])\s|\n| but | and | so |지만 ", _plain(text))
+    clauses = re.split(r"(?<=[.!?;,])\s|\n| but | and | so |지만 ", _OFFER.sub("", _plain(text)))
     return any(_CLAIM.search(each) and not _NEGATION.search(each) for each in clauses)
 
 
