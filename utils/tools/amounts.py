@@ -45,7 +45,9 @@ def _read(cell: str) -> tuple[float, float, bool, str]:
     start, before, inner, digits, power, end, after, close = found.groups("")
     sign = {"": "+", "+": "+", "-": "-", "()": "-"}.get(start + inner + end + close)
     digits = digits.replace("-", "0")  # an accountant's zero is a dash, padded or with a currency
-    ways = [sign and _DIGITS.fullmatch(way) for way in (digits, digits.translate(_SWAPPED))]
+    # Before a power of ten, as in 1.200E+03, either mark can only be the decimal one.
+    texts = [digits.replace(",", ".")] * 2 if power else [digits, digits.translate(_SWAPPED)]
+    ways = [sign and _DIGITS.fullmatch(way) for way in texts]
     point, comma = (float(f"{sign}{re.sub(_GROUPS, '', w[0])}{power}") if w else nan for w in ways)
     fine = any(re.search(r"\.\d{3}", w[0]) for w in ways if w)
     return point, comma, fine, currency_code(after or before)
