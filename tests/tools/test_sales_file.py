@@ -377,6 +377,7 @@ def test_values(read, rows, sales):
         ("day," + HEADER + "1,a,1,5\n2,b,1,6\nTotal,all,2,99", "'all' is a total that does not"),
         ("(단위: 천원)\n" + KOREAN, "Row 1: the text '(단위: 천원)' says thousands"),
         (KOREAN + "※ 단위: 천원", "Row 5: the text '※ 단위: 천원' says thousands"),
+        ("item,qty,cost price,total cost\na,2,3,6", "which column is the price"),
         ("product,quantity,price,Price\na,1,2,3", "which column is the price"),
         ("상품,수량,금액\na,2,10", "headers are ['상품', '수량', '금액']"),
         ("상품,수량,가격(천원)\na,2,10", "which column is the price"),

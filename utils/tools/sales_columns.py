@@ -34,7 +34,7 @@ ADDED = (
     r"( ?(&|and|/) ?\w+)? ?(amount|fee|cost|charge|price|total|rate|%|합계)?"
 )
 _MONEY = "total|amount|revenue|^net|^gross|price|금액|합계|(sales|value|paid|sum|매출|액|가격?)$"
-_NOT_MONEY = (
+NOT_MONEY = (
     "cost|list|compare|retail|profit|margin|stock|inventory|running|cumul|qty|quantity|units|weight"
     "|원가|정가|매입|재고|누적"
 )
@@ -98,7 +98,7 @@ def find_columns(cells: Row, given: Mapping[str, str], sure: bool) -> list[int]:
 
 def line_totals(others: list[pd.Series]) -> list[pd.Series]:
     """The columns whose heading says that they hold a row's money, or a second price."""
-    unlike = f"^({ADDED})$|{_NOT_MONEY}|{TAKEN_OFF}|{_GIVEN_BACK}"
+    unlike = f"^({ADDED})$|{NOT_MONEY}|{TAKEN_OFF}|{_GIVEN_BACK}"
     names = ((heading(cells.name), cells) for cells in others)
     found = (c for name, c in names if re.search(_MONEY, name) and not re.search(unlike, name))
     return [cells for cells in found if not cells.isin(["", "0"]).all()]

@@ -78,7 +78,8 @@ def read_sales(
         sales_columns.find_columns(header, given, sure=True)
     except CourseError:  # a looser heading stands if the file's own arithmetic bears it out
         totals = any(column[sales.index].notna().all() for column in stated)
-        gaps = (readings(column)[mark] - sales["money"] for column in beside)
+        unnamed = (c for c in beside if not re.search(sales_columns.NOT_MONEY, label(c.name)))
+        gaps = (readings(column)[mark] - sales["money"] for column in unnamed)
         if not (totals or any(gap.abs().lt(0.011).all() for gap in gaps)):
             raise
     if separator:
