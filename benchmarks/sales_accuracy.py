@@ -1,4 +1,4 @@
-"""What `read_sales` makes of files that were written without sight of it, and never tuned on.
+"""What `read_sales` makes of files that were written without sight of it. Do not tune on them.
 
     python benchmarks/sales_accuracy.py
 
