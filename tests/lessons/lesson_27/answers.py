@@ -7,7 +7,7 @@ from tests.lessons.saved import pasted
 import re
 
 lesson = pasted(
-    "27", "def report(", "def run_script(", "def lend(",
+    "27", "def report(", "def defines(", "def run_script(", "def lend(",
     re=re, Monty=Monty, MontyError=MontyError, ToolException=ToolException,
 )
 run_script, lend, sales = lesson.run_script, lesson.lend, [{"quantity": 1}]

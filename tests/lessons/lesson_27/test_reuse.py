@@ -18,7 +18,8 @@ from tests.lessons.saved import pasted
 from utils import ScriptedModel
 
 CELLS = (
-    *("def load_rows(", "def describe(", "def code_in(", "def report(", "def run_script("),
+    *("def load_rows(", "def describe(", "def code_in(", "def report(", "def defines("),
+    "def run_script(",
     *("def solve(", "def analyse_sales(", "def lend(", "def check_stock("),
     *("def run_with_orders(", "def make_restocker("),
 )
