@@ -15,7 +15,8 @@ _CLAIM = re.compile(
     r"[을를이가]? ?(?:했|하였|되었|됐|완료|해 ?드렸)|바꿨|바꾸었|보냈|올렸|맞췄|구웠|주었습|줬",
     re.IGNORECASE,
 )
-_OFFER = re.compile(r"\bI can [^.!?;\n]*")  # in a list of what it can do, "set" is no past tense
+# In a list of what it can do, "set" is no past tense.
+_OFFER = re.compile(r"\bI can (?:(?!\b(?:I|been|was|were|is|are)\b)[^.!?;\n])*")
 _NEGATION = re.compile(r"\b(?:no|not|nothing|never|if|once|whether)\b|n't|않|없|못|으면", re.I)
 _UNABLE = re.compile(
     r"\b(?:cannot|can't|can not|couldn't|could not|unable|not able|not possible|failed|refused"
