@@ -310,6 +310,28 @@ def test_the_request_alone_narrows_the_grammar(options, may_call, may_answer, se
     assert ("get_price" in rules) != isinstance(options.get("tool_choice"), dict)
 
 
+@pytest.mark.parametrize(
+    ("code", "called", "together"),
+    [
+        ("a(x=1), a(x=2)", [], 2),
+        ("total(of=[a(x=1), a(x=2), b()])", [], 3),
+        ("total(of=[a(x=1), a(x=2), b()])", ["a"], 2),
+        ("total(of=[a(x=1), a(x=2)])", ["a", "a"], None),
+        ("pay(to=a(), amount=ask_user())", [], None),
+        ("a(), other(...)", ["a"], None),
+    ],
+)
+def test_calls_are_due_together_only_if_none_waits_for_another(code, called, together):
+    assert plans.due_together(planning(code), called) == together
+
+
+def test_a_step_has_room_for_the_calls_that_are_due_and_not_for_one_that_needs_them():
+    plan = planning('pay(amount=get_price(symbol="Hello") + get_price(symbol="Hello"))')
+    engine = ScriptedEngine(plan, "Call: get_price {}")
+    ask(engine, tools=[PRICE, PAY])
+    assert '("\\nCall: " call){0,1} ' in engine.bodies[1]["grammar"]
+
+
 def test_with_tool_choice_none_it_is_a_plain_chat():
     engine = ScriptedEngine("Hello.")
     assert ask(engine, tools=[PRICE], tool_choice="none").content == "Hello."

@@ -39,7 +39,13 @@ _TOOLS = [{"type": "function", "function": function} for function in _FUNCTIONS]
 _AS_JSON = {"type": "json_schema", "json_schema": {"name": "answer", "schema": _SCHEMA}}
 _NOTES = "Language: English\nGoal: a sum if there is one\nPlan: "
 _REPEATS = 'outer(name="composed text")'  # a plan whose second check uses a tool again
-_PLANS = ("outer(name=inner()) + 1", 'if inner() > 1: outer(name="unsaid")', "other(...)", _REPEATS)
+_PLANS = (
+    "outer(name=inner()) + 1",
+    "inner(), inner()",
+    'if inner() > 1: outer(name="unsaid")',
+    "other(...)",
+    _REPEATS,
+)
 _DOUBTED = "inner()"  # a plan that is written only at the second try
 
 

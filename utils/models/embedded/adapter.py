@@ -18,6 +18,9 @@ ANSWER_TOKENS = 512  # unless the request sets a limit
 _LOG_LINES = ("\nNext:", "\nCall:")  # an answer ends where the model would go on with the log
 # A check that holds a figure from nowhere is written again, from these words on.
 _UNSAID = "Check: The results do not give that directly."
+# It is too ready to stop after the first of several calls. These tokens end a call: with a line
+# break, another follows.
+_GO_ON = [['"}\n', 1.0], ["}\n", 1.0], ['"}', -1.0], ["}", -1.0]]
 _SAMPLING = ("temperature", "top_p", "seed", "frequency_penalty", "presence_penalty")
 
 
@@ -55,9 +58,11 @@ def reply_to(request: Json, engine: Engine, listener: Listener) -> Reply:
         if since:  # the plan counts as output only at the step that it was first written for
             reply = Reply()
         text += prompt.progress(plan, since)
-        parallel = request.get("parallel_tool_calls") is not False
-        rules = partial(grammar.for_step, tools, required, parallel, may_ask)
-        step = write(text, STEP_TOKENS, quietly, grammar=rules("Check:" if since else None))
+        together = plans.due_together(plan, [*prompt.called(since).values()])
+        most = 1 if request.get("parallel_tool_calls") is False else together
+        rules = partial(grammar.for_step, tools, required, most, may_ask)
+        first, weights = rules("Check:" if since else None), _GO_ON if together else []
+        step = write(text, STEP_TOKENS, quietly, grammar=first, logit_bias=weights)
         if since and _figures(step.partition("\n")[0]) - _figures(prompt.said(messages) + plan):
             second = write(text + _UNSAID, STEP_TOKENS, quietly, grammar=rules(""))
             # If the figure was only miscopied, our words must not make it pay or send twice.

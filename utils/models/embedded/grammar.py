@@ -80,10 +80,11 @@ def _planned_call(tool: Json) -> str:
 
 
 def for_step(
-    tools: list[Json], required: bool, parallel: bool, ask: bool, label: str | None
+    tools: list[Json], required: bool, most: int | None, ask: bool, label: str | None
 ) -> str:
-    """Calls, or the opening of an answer. With a `label`, even an empty one, a line comes first."""
-    calls = '"Call: " call ("\\nCall: " call)*' if parallel else '"Call: " call'
+    """At `most` so many calls, or an answer's opening. A `label`, even "", puts a line first."""
+    further = "*" if most is None else f"{{0,{most - 1}}}"
+    calls = '"Call: " call' + ("" if most == 1 else f' ("\\nCall: " call){further}')
     opening = '("Answer in" | "Ask in")' if ask else '"Answer in"'
     answer = f'{opening} {_LANGUAGE} ":"'
     choices = answer if not tools else calls if required else f"{calls} | {answer}"

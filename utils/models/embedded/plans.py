@@ -61,3 +61,10 @@ def reminder(plan: str, called: list[str]) -> str:
     if last and any(urgency(sign)[1] == 0 for sign in re.finditer(r" [-+*/] ", code)):
         return "Next: arithmetic\n"
     return "".join(re.findall(r"^Goal:.*\n", plan, re.MULTILINE)) if called else ""
+
+
+def due_together(plan: str, called: list[str]) -> int | None:
+    """How many calls come next, if several do. One more would have to make up their results."""
+    several = re.fullmatch(r"Next: ([\w-]+(?:, [\w-]+)+)\n", reminder(plan, called))
+    names = several[1].split(", ") if several else []
+    return len(names) if names and "ask_user" not in names else None
