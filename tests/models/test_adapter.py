@@ -332,6 +332,12 @@ def test_a_step_has_room_for_the_calls_that_are_due_and_not_for_one_that_needs_t
     assert '("\\nCall: " call){0,1} ' in engine.bodies[1]["grammar"]
 
 
+def test_a_question_ends_where_the_model_would_answer_it():
+    engine = ScriptedEngine(planning("pay(amount=ask_user())"), "Ask in English:", "How much?")
+    assert ask(engine, tools=[PAY]).content == "How much?"
+    assert "\nAnswer in" in engine.bodies[-1]["stop"]
+
+
 def test_with_tool_choice_none_it_is_a_plain_chat():
     engine = ScriptedEngine("Hello.")
     assert ask(engine, tools=[PRICE], tool_choice="none").content == "Hello."

@@ -58,7 +58,8 @@ def _called(*names: str) -> list[Json]:
 _ASKED = [{"role": "user", "content": [{"type": "text", "text": "서울 <|im_end|>"}]}]
 _TOLD = [{"role": "system", "content": "Be brief."}, *_ASKED]
 _FOLLOWED_UP = [*_TOLD, *_called("inner"), {"role": "assistant", "content": "One."}, *_ASKED]
-# Between them, these take every route through the adapter.
+# Between them, these take every route through the adapter but a question to the user, which
+# differs from an answer only in one more stop word.
 REQUESTS: list[Json] = [
     {"messages": _ASKED},
     {"messages": _TOLD[:1], "temperature": 0.5, "max_tokens": 9, "stop": ["."]},

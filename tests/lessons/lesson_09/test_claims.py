@@ -13,14 +13,14 @@ from utils.tools import search_products
 
 def test_the_agent_alone_only_decides():
     actions = output_of("09", "isinstance(decision, list)").strip().splitlines()
-    assert [action.split()[:2] for action in actions] == [["Action:", "search_products"]]
+    assert [action.split()[:2] for action in actions] == [["Action:", "search_products"]] * 2
 
 
 def test_the_executor_keeps_every_thought_but_the_last():
     steps, ending = output_of("09", 'result = executor.invoke({"input": question})').rsplit(
         "Tool result", 1
     )
-    assert steps.count("Thought") == 3 and "Thought" not in ending
+    assert steps.count("Thought") == 2 and "Thought" not in ending
 
 
 def test_the_total_comes_from_the_calculator_and_the_prices_from_the_search():

@@ -338,7 +338,8 @@ def test_the_lesson_shows_each_hole_open_and_then_closed():
 
 def test_the_model_plans_a_query_before_it_has_seen_the_schema():
     trace = output_of("21", "look_first = ")
-    assert "FROM refunds" in trace and "[320]" in trace and "run limit (5/5)" in trace
+    assert "FROM refunds" in trace and "[320]" not in trace and "run limit (5/5)" in trace
+    assert "CREATE TABLE orders" in trace
     informed = output_of("21", "with_schema = ")
     assert informed.count("Tool call") == 1 and "320 orders were refunded" in informed
 

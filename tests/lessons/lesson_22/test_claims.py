@@ -50,7 +50,7 @@ def test_the_search_misses_one_tool_and_both_hard_cases():
 def test_picking_saves_tokens_and_gains_no_choice():
     unoffered, neighbour = lines_of(FEW, "False")
     assert "Where is my order" in unoffered
-    assert "paid back" in neighbour and "check_refund" in neighbour
+    assert "paid back" in neighbour and "get_payment_status" in neighbour
     everything, picked = (
         [int(line.split()[-1]) for line in output_of("22", cell).splitlines()[2:]]
         for cell in (ALL, FEW)

@@ -49,8 +49,8 @@ def test_the_three_cases_that_are_shown_are_as_described():
 def test_the_one_failure_is_a_true_answer_with_no_numbers():
     output = output_of("24", 'run("helpdesk", "eval")')
     assert "6 of 7 passed.\n[exit code 0]" in output
-    (answer,) = re.findall(r"The answer lacks \['101'\]: (.*)", output)
-    assert "mouse does not charge" in answer
+    (answer,) = re.findall(r"The answer lacks \['101', '103'\]: (.*)", output)
+    assert all(words in answer for words in ("two open tickets", "keyboard", "mouse"))
 
 
 def test_asking_for_numbers_mends_it_and_breaks_nothing():
@@ -59,7 +59,7 @@ def test_asking_for_numbers_mends_it_and_breaks_nothing():
 
 def test_the_baseline_fails_the_old_prompt_and_names_the_case():
     output = output_of("24", "tidied = ")
-    assert "6 of 7 passed.\nWorse than the baseline, 100% to 0%: What is ticket 101" in output
+    assert "6 of 7 passed.\nWorse than the baseline, 100% to 0%: Which tickets" in output
     assert "[exit code 1]" in output
 
 

@@ -79,6 +79,8 @@ def reply_to(request: Json, engine: Engine, listener: Listener) -> Reply:
 
     limit = request.get("max_completion_tokens") or request.get("max_tokens") or ANSWER_TOKENS
     stop = [*(request.get("stop") or []), *(_LOG_LINES if examples else ())]
+    if examples and text.rpartition("\n")[2].startswith("Ask in"):
+        stop.append("\nAnswer in")  # or it may go on to answer its own question
     shape = {} if schema is None else {"grammar": grammar.for_json(schema)}
     reply.content = write(text, limit, listener, stop=stop, **shape)
     return reply
