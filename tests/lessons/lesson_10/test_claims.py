@@ -14,12 +14,13 @@ from utils.tools import calculator, search_products
 def test_the_run_reasons_before_each_action_and_before_the_finish():
     rounds = output_of("10", '"Observation:"').strip().split("\n\n")
     assert [[line.split(":")[0] for line in each.splitlines()] for each in rounds] == [
-        *[["Reasoning", "Action", "Observation"]] * 3,
+        ["Reasoning", "Action", "Action", "Observation", "Observation"],
+        ["Reasoning", "Action", "Observation"],
         ["Reasoning", "Finish"],
     ]
-    plan, _, sum_, finish = (each.replace(",", "").splitlines() for each in rounds)
+    plan, sum_, finish = (each.replace(",", "").splitlines() for each in rounds)
     assert "Plan: search_products(" in plan[0] and " + " in plan[0] and "35000" not in plan[0]
-    assert "120000 + 35000" in sum_[0] and "120000 + 35000" in sum_[1]
+    assert "120000 + 35000" in sum_[1]
     assert sum_[2] == "Observation: 155000"
     assert "meets the goal" in finish[0] and "155000" in finish[1]
 
@@ -52,10 +53,10 @@ def test_a_thought_is_read_wherever_the_provider_puts_it(reply, thought, capsys)
     assert capsys.readouterr().out.strip() == thought
 
 
-def test_a_check_names_a_price_that_has_not_been_looked_up():
-    before, after = output_of("10", "dearer =").split("Check: I have the mouse's price.")
-    assert "laptop: 1,500,000 won" in before and "35,000" not in before
-    assert 'search_products(query="mouse")' in after and "cost 1,535,000 won" in after
+def test_a_thought_speaks_of_trying_again_though_nothing_failed():
+    before, after = output_of("10", "dearer =").split("I will try again with the sum.")
+    assert "calculator" not in before and "Tool error" not in before + after
+    assert "calculator(" in after and "cost 1,535,000 won" in after
 
 
 def test_the_system_prompt_supplies_a_fact():

@@ -376,11 +376,10 @@ def test_the_notes_mend_the_laptop_and_narrow_the_third_query():
     assert "o.status = 'paid' GROUP BY" in after and "('keyboard', 922)" in after
 
 
-def test_repaired_sql_gives_no_revenue_and_the_fixed_query_the_months():
+def test_free_sql_gives_no_revenue_and_the_fixed_query_the_months():
     assert "2025?': 309930000" in output_of("21", "known = ")
     free = output_of("21", "ask(revenue_question, [query]")
-    assert free.count("Tool error") == 1 and "day='2025-03'" in free
-    assert "[null]" in free and "March 2025 was 0." in free
+    assert "JOIN" not in free and "day='2025-03'" in free and "run limit (5/5)" in free
     assert "March 2025 was 309,930,000 won" in output_of("21", "def revenue")
 
 

@@ -157,13 +157,13 @@ def test_over_http_only_minas_token_gets_her_order():
     assert "late" in answers_in(output_of("25", "her_tools = "))[0]
 
 
-def test_the_generated_tools_cost_more_and_give_wrong_answers():
+def test_the_generated_tools_cost_more_and_make_the_model_ask_for_a_cursor():
     output = output_of("25", 'await measure("by hand"')
     rows = re.findall(r"(\d+) +(True|False)", output)
-    assert [right for _, right in rows] == ["True", "True", "False", "False"]
+    assert [right for _, right in rows] == ["True", "True", "True", "False"]
     tokens = [int(count) for count, _ in rows]
-    assert all(2 < theirs / ours < 3 for ours, theirs in zip(tokens, tokens[2:], strict=False))
-    assert "generated: None of your orders are late." in output
+    assert tokens[2] > 2 * tokens[0] and tokens[3] < tokens[1]
+    assert re.search(r"generated: .*cursor.*\?", output) and "Answer in" not in output
 
 
 def replies(lesson, monkeypatch, *turns):
