@@ -231,10 +231,13 @@ def test_an_ordinary_file_needs_no_answer(read, text, total):
         ("H / Lamp,2,5 / * One Lamp came back", "names a product", {"treat": {3: "skip"}}, 10),
         (
             "id,H / 7,a,2,10 / id,product,quantity,price / 7,a,2,10 / 8,b,1,5",
-            "Row 4.*export above",
+            "Row 4.*may repeat",
             {"treat": {4: "skip"}},
             25,
         ),
+        ("id,H / 7,a,2,10 / 8,b,1,5 / 7,a,2,10 / 9,c,1,4", "Row 4", {"treat": {4: "skip"}}, 29),
+        ("H / a,2,30 / b,1,20 / Service 12.5%,1,10", "a share", {"treat": {4: "skip"}}, 80),
+        ("H / a,2,30 / 봉사료(10%),1,6 / b,1,9", "a share", {"treat": {3: "skip"}}, 69),
         ("Sale: 10% off / H / a,2,5", "a discount", {"treat": {1: "skip"}}, 10),
         ("상품,수량,금액 / a,3,100 / b,-1,-7", "the price", {"columns": {"total": "금액"}}, 93),
     ],
@@ -243,6 +246,20 @@ def test_a_doubt_is_a_question_that_one_argument_answers(read, text, words, answ
     with pytest.raises(CourseError, match=words):
         read(lines(text))
     assert revenue(read(lines(text), **answer)) == total
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("H / Tea,2,5 / * Checked by Team 4", 10),
+        ("H / Rye,2,30 / Cocoa 70%,1,4", 64),
+        ("order,H / 7,a,1,5 / 7,b,1,3 / 7,a,1,5 / 8,c,1,2 / 9,a,2,5", 25),
+        ("customer,H / 7,a,1,5 / 8,b,1,3 / 7,a,2,5 / 9,c,1,2", 20),
+        ("city,H / Oslo,a,1,5 / Lima,b,1,3 / Oslo,a,1,5 / Rome,c,1,2", 15),
+    ],
+)
+def test_what_only_resembles_a_doubt_is_read(read, text, total):
+    assert revenue(read(lines(text), says=None)) == total
 
 
 def test_in_another_language_the_other_columns_are_asked_about(read):

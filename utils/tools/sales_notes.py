@@ -24,6 +24,26 @@ def _text(row: Row) -> str:
     return " | ".join(filter(None, map(str.strip, row)))
 
 
+def _names(text: str, product: str) -> bool:
+    """As a word, so that Tea is not in Team. It may take a plural, or a Korean particle."""
+    return len(product) > 1 and bool(
+        re.search(rf"(?<!\w){re.escape(product)}(e?s)?(?![a-z])", text)
+    )
+
+
+def _repeats(sales: pd.DataFrame, places: list[int], joins: list[int]) -> pd.Series:
+    """Rows that are in two joined exports, or are copies of a row that has its own number."""
+    if joins:
+        parts = sales.assign(part=sales.index.map(partial(bisect, joins)))
+        return sales.duplicated() & ~parts.duplicated()
+    first = sales[:1000].drop_duplicates()  # enough to rule most columns out
+    for n in first.columns.difference(places):
+        numbered = len(first) > 2 and first[n].is_unique and first[n].str.contains(r"\d").all()
+        if numbered and not sales[n].is_unique:
+            return sales.duplicated()
+    return pd.Series(False, sales.index)
+
+
 def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], treat: Treat) -> Any:
     """Drops repeated headers and notes, and marks the totals that another column calls so."""
     bare = rows[FIELDS[1:]].isna().all(axis=1)
@@ -59,17 +79,14 @@ def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], trea
     for n, text in ({n: _text(row) for n, row in above.items()} | notes).items():
         figures = [cell for at, cell in enumerate(above.get(n, ())) if at in places[1:]]
         is_sale = re.fullmatch(r"[\d.,]+ \| [\d.,]+", _text(figures))
-        amends = n in notes and any(name in text for name in names if len(name) > 1)
+        amends = n in notes and any(_names(text, name) for name in names if name in text)
         if is_sale or amends or re.search(f"{_SCALED}|{REDUCED}", text):
             raise CourseError(
                 f"Row {n}: the text {text[:40]!r} says thousands or a discount, names a product, "
                 f"or is a sale above the header. To leave it out, give treat={{{n}: 'skip'}}."
             )
-    if joins and len(top[-1]) > len(FIELDS):  # exports that were joined may overlap
-        whole = cells.loc[sold.index]
-        parts = whole.assign(part=whole.index.map(partial(bisect, joins)))
-        again = whole.duplicated() & ~parts.duplicated()
-        ask(again, sold, "is also in the export above this one.", treat)
+    if len(top[-1]) > len(FIELDS):
+        ask(_repeats(cells.loc[sold.index], places, joins), sold, "may repeat a row.", treat)
     if said := [f"row {n} ({text[:60]})" for n, text in notes.items() if text]:
         warnings.warn(f"Not counted as sales: {', '.join(said[:10])}.", stacklevel=3)
     return rows.assign(total=rows["total"] | rows.index.isin(totals)).drop(list(notes))

@@ -70,8 +70,10 @@ def ask_about_returns(sales: pd.DataFrame, others: list[pd.Series], treat: Treat
 
 def _holds_statuses(cells: pd.Series, values: set[str]) -> bool:
     """Whatever its heading: it has few values, and half of its cells say sold or the like."""
-    words = [value for value in values if len(values) < 10 and label(value) not in ("", "ok")]
-    done = [word for word in words if re.fullmatch(_DONE, label(word))]  # OK is also Oklahoma
+    if len(values) >= 10:
+        return False
+    words = [value for value in values if label(value) not in ("", "ok")]  # OK is also Oklahoma
+    done = [word for word in words if re.fullmatch(_DONE, label(word))]
     return bool(done) and cells.isin(done).mean() >= 0.5
 
 
@@ -95,6 +97,7 @@ def check_totals(rows: pd.DataFrame, stated: list[pd.Series], unit: bool, treat:
         runs.append(above[:, at] - above[:, first[np.searchsorted(first, at, "right") - 1]])
     few, q, p, last = rows.iloc[at], quantity[at], price[at], at == len(rows) - 1
     hinted = few["product"].str.contains(_HINT).to_numpy()
+    share = few["product"].str.extract(r"(\d+(?:\.\d+)?) ?%")[0].astype(float).to_numpy() / 100
     adds_up, suspect = np.zeros((2, len(at)), bool)
     for n, (size, items, money, prices, *totals) in enumerate(runs):
         own = [_agrees(s.to_numpy()[at], total) for s, total in zip(stated, totals, strict=True)]
@@ -106,12 +109,13 @@ def check_totals(rows: pd.DataFrame, stated: list[pd.Series], unit: bool, treat:
         repeats = (q == items) & (q > 1) & _agrees(p, money)
         closes = (last | (q == 1)) & (size > 1) & _agrees(p, money)
         named = hinted & (size > 0) & (2 * p >= money)
+        named |= (size > 0) & np.isclose(np.abs(p * q), share * money, rtol=0.001, atol=0.011)
         suspect |= (counted | repeats | closes | named) & (
             n != 1 or at == 0
         )  # a total may be on top
     sums = f"The sales come to {figures[1].sum():,.15g} items and {figures[2].sum():,.15g}."
     ask(~few["sale"] & ~adds_up, few["product"], f"is a total that does not add up. {sums}", treat)
-    ask(few["sale"] & suspect, few["product"], "may be a sum of other rows.", treat)
+    ask(few["sale"] & suspect, few["product"], "may be a sum or a share of other rows.", treat)
 
 
 def _agrees(stated: np.ndarray, total: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import chain, compress, islice
+from itertools import chain, compress, islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -45,11 +45,11 @@ def read_table(
                 _sheets(content, sheet) if book else _splits(decode(content, path.name, encoding))
             )
             tops = {way: list(islice(ways[way](), MAX_HEADER_ROW)) or [()] for way in ways}
-            ranks = {way: min(map(rank, tops[way])) for way in ways}
+            tops = {way: _down_to_header(tops[way], rank) for way in ways}
+            ranks = {way: rank(tops[way][-1]) for way in ways}
             if book and len(tables := [way for way in ways if ranks[way][0] < 2]) > 1:
                 raise CourseError(f"{tables} may each hold sales. Choose: sheet={tables[0]!r}.")
-            way = min(ranks, key=ranks.__getitem__)
-            top = tops[way][: [*map(rank, tops[way])].index(ranks[way]) + 1]
+            top = tops[way := min(ranks, key=ranks.__getitem__)]
             rows.extend(islice(ways[way](len(top)), 0 if any(ranks[way]) else 2**20))
     except CourseError:
         raise
@@ -68,6 +68,11 @@ def read_table(
     cells = np.fromiter(chain.from_iterable(body), object).reshape(len(body), width)[1:]
     numbers = np.flatnonzero(filled) + len(top) + 1
     return top, pd.DataFrame(cells, numbers, dtype=object), "" if book else way
+
+
+def _down_to_header(rows: list[Row], rank: Callable[[Row], tuple[int, int]]) -> list[Row]:
+    ranks = list(takewhile(any, map(rank, rows)))  # nothing beats a row that lacks nothing
+    return rows[: (len(ranks) if len(ranks) < len(rows) else ranks.index(min(ranks))) + 1]
 
 
 def _splits(text: str) -> dict[str, Callable[..., Iterable[Row]]]:
