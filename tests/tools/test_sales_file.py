@@ -238,6 +238,13 @@ def test_an_ordinary_file_needs_no_answer(read, text, total):
         ("id,H / 7,a,2,10 / 8,b,1,5 / 7,a,2,10 / 9,c,1,4", "Row 4", {"treat": {4: "skip"}}, 29),
         ("H / a,2,30 / b,1,20 / Service 12.5%,1,10", "a share", {"treat": {4: "skip"}}, 80),
         ("H / a,2,30 / 봉사료(10%),1,6 / b,1,9", "a share", {"treat": {3: "skip"}}, 69),
+        (
+            "H,doc / a,1,5,Draft / b,1,7,Invoice / c,1,4,Draft",
+            "Row 2",
+            {"treat": {"Draft": "skip"}},
+            7,
+        ),
+        ("H,포장 추가금(원) / a,2,50,5 / b,1,9,0", "추가금", {"ignore": ["포장 추가금(원)"]}, 109),
         ("Sale: 10% off / H / a,2,5", "a discount", {"treat": {1: "skip"}}, 10),
         ("상품,수량,금액 / a,3,100 / b,-1,-7", "the price", {"columns": {"total": "금액"}}, 93),
     ],
@@ -255,6 +262,8 @@ def test_a_doubt_is_a_question_that_one_argument_answers(read, text, words, answ
         ("H / Rye,2,30 / Cocoa 70%,1,4", 64),
         ("order,H / 7,a,1,5 / 7,b,1,3 / 7,a,1,5 / 8,c,1,2 / 9,a,2,5", 25),
         ("customer,H / 7,a,1,5 / 8,b,1,3 / 7,a,2,5 / 9,c,1,2", 20),
+        ("aisle,H / A,a,2,5 / A,b,1,3 / A subtotal,,3, / B,c,4,7", 41),
+        ("Item name (English),qty,price / a,2,5", 10),
         ("city,H / Oslo,a,1,5 / Lima,b,1,3 / Oslo,a,1,5 / Rome,c,1,2", 15),
     ],
 )

@@ -69,8 +69,10 @@ def _candidates(cells: Row, given: Mapping[str, str], sure: bool) -> dict[str, l
     }
     free = {n: heading(cell) for n, cell in enumerate(cells) if cell and [n] not in found.values()}
     for field, names in _NAMES.items():
-        twice = rf"(\(({'|'.join(names.split())})\))?"  # as in Qty (수량)
-        patterns = [f"({name}){twice}" for name in names.split()]
+        # A note in brackets may scale a figure, unless it only repeats the name, as in Qty (수량).
+        note = "|".join(names.split())
+        patterns = [rf"({name})(\(({note})\))?" for name in names.split()]
+        patterns += [rf"({_CALLED})\(.*\)"] if field == "product" else []
         patterns += [] if sure or field not in _LIKELY else [_LIKELY[field]]
         matches = ([n for n, text in free.items() if re.fullmatch(p, text)] for p in patterns)
         found.setdefault(field, next(filter(None, matches), []))

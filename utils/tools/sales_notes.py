@@ -57,7 +57,7 @@ def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], trea
         text, name = _text(row), rows.at[n, "product"]
         apart = not name or re.match("[#※*]", name) or n > last_sale and " " in name
         unsplit = re.search(r"[;\t|]\d+[;\t|]|\D,\d+,\d", text)  # a sale, with another separator
-        of_a_group = not name and re.search(r"(?i)\btotal\b|[소합]계", text) and not bare[n]
+        of_a_group = not name and re.search(r"(?i)total\b|[소합]계", text) and not bare[n]
         if of_a_group or any(TOTAL.fullmatch(label(cell)) for cell in row if cell):
             totals.append(n)
         elif label(text) in ("", label(header)):

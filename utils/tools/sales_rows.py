@@ -28,7 +28,8 @@ _APART = rf"(?:^|[-:(\[] ?)(?:{UNDONE}|discount|coupon|tax|vat|할인|쿠폰|부
 _STATUS = "(order|payment|financial|transaction|sale|주문|결제|거래|판매|처리)?(status|상태)"
 _DONE = (
     r"|ok|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped|delivered"
-    r"|fulfilled|settled|invoiced|정상|판매|매출|승인|(?:결제|배송|판매|거래|구매|주문|발송)?(?:완료|확정)|배송중"
+    r"|fulfilled|settled|(?:sales?)?(?:invoiced?|receipt)"
+    r"|정상|판매|매출|승인|(?:결제|배송|판매|거래|구매|주문|발송)?(?:완료|확정)|배송중"
 )
 
 
@@ -50,7 +51,7 @@ def ask_about_returns(sales: pd.DataFrame, others: list[pd.Series], treat: Treat
     for cells in [sales["product"], *others]:
         values, named = set(cells.tolist()), cells.name == "product"
         text = "\n".join(values).lower()
-        if cells.name in headed or not (headed or named) and _holds_statuses(cells, values):
+        if cells.name in headed or not (headed or named) and _holds_statuses(values):
             odd = [value for value in values if not re.fullmatch(_DONE, label(value))]
         elif re.fullmatch(r"(is)?paid\??|(결제|입금)여부", heading(cells.name)):
             odd = [v for v in values if re.search(f"^(no?|false|unpaid)$|^미|{UNDONE}", label(v))]
@@ -68,13 +69,10 @@ def ask_about_returns(sales: pd.DataFrame, others: list[pd.Series], treat: Treat
             ask(cells.isin(odd) & (sales["quantity"] > 0), cells, "may be no sale.", treat, True)
 
 
-def _holds_statuses(cells: pd.Series, values: set[str]) -> bool:
-    """Whatever its heading: it has few values, and half of its cells say sold or the like."""
-    if len(values) >= 10:
-        return False
-    words = [value for value in values if label(value) not in ("", "ok")]  # OK is also Oklahoma
-    done = [word for word in words if re.fullmatch(_DONE, label(word))]
-    return bool(done) and cells.isin(done).mean() >= 0.5
+def _holds_statuses(values: set[str]) -> bool:
+    """Whatever its heading: it has few values, and one of them says sold or the like."""
+    words = {*map(label, values)} - {"", "ok"} if len(values) < 10 else ()  # OK is also Oklahoma
+    return any(re.fullmatch(_DONE, word) for word in words)
 
 
 def check_totals(rows: pd.DataFrame, stated: list[pd.Series], unit: bool, treat: Treat) -> None:

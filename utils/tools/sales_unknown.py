@@ -103,10 +103,11 @@ def _is_harmless(name: str) -> bool:
 
     In Korean, the last word says what a sum of money is for.
     """
+    name = re.sub(r"\(.*\)", "", name)
     if re.search("[가-힣]", name):
         end = "[금액비]*$" if re.search("[금액가비료]$", label(name)) else ""
         return bool(re.search(f"({NOTES}|{THING}|{_KOREAN}){end}", label(name)))
-    words = re.findall(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\dA-Z_]*", re.sub(r"\(.*\)", "", name))
+    words = re.findall(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\dA-Z_]*", name)
     return all(
         {w, w.removesuffix("s"), w.removesuffix("es")} & _ENGLISH for w in map(str.lower, words)
     )
