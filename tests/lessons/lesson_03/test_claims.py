@@ -15,7 +15,7 @@ def test_a_class_without_a_schema_validates_nothing():
 def test_the_failure_reaches_the_model_and_it_makes_up_no_weather():
     steps, answer = output_of("03", "What is the weather in Jeju?").split("\nAnswer")
     assert "Tool error  No weather for Jeju." in steps and steps.count("Tool call") == 1
-    assert "do not know" in answer and "Known cities" in answer
+    assert "do not have the weather" in answer and "Known cities" in answer
     assert not any(word in answer for word in ("°", "degrees", "sunny", "clear", "cloudy", "rainy"))
 
 

@@ -38,7 +38,7 @@ def test_the_model_does_not_report_an_unpaid_refund_as_paid():
 def test_an_edited_refund_is_reported_as_it_was_paid():
     run, answer = output_of("18", "too_much = ").split("assistant:")
     assert "'amount': 35000" in run and "Refunded 20,000 won" in run
-    assert "refunded 20,000 won" in answer
+    assert "20,000 won were refunded" in answer
 
 
 def test_two_posts_lose_an_exchange_until_the_route_makes_them_take_turns():

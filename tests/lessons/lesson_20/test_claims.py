@@ -56,7 +56,7 @@ def test_the_returns_desk_repeats_its_prompt():
 def test_the_stock_desk_is_offered_only_prices_and_declines():
     output = output_of("20", "investigate(stock_desk")
     assert output.split("offered:")[1].strip() == "look_up: Look up the price of a product."
-    assert "cannot check stock" in output
+    assert "cannot look up stock" in output
 
 
 def test_one_request_for_a_voucher_sends_three():

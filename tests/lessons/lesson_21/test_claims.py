@@ -363,7 +363,7 @@ def test_a_column_is_traced_only_to_the_one_table_that_has_it(shop):
 
 def test_the_old_report_is_mended_after_its_error():
     trace = output_of("21", "old_report = ")
-    assert "no such column: qty" in trace and "are 9030" in trace and "true total: 9030" in trace
+    assert "no such column: qty" in trace and "sold 9030" in trace and "true total: 9030" in trace
 
 
 def test_the_notes_mend_the_laptop_and_narrow_the_third_query():
@@ -371,7 +371,7 @@ def test_the_notes_mend_the_laptop_and_narrow_the_third_query():
     assert re.findall("(?m)^(right|WRONG)", before) == ["right", "WRONG", "right", "WRONG", "WRONG"]
     assert re.findall("(?m)^(right|WRONG)", after) == ["right", "WRONG", "right", "right", "WRONG"]
     assert before.count("no such column") == after.count("no such column") == 2
-    assert "name='노트북'\n      gave []" in before
+    assert "LIKE '노트북%'\n      gave []" in before
     assert "('keyboard', 1037)" in before
     assert "o.status = 'paid' GROUP BY" in after and "('keyboard', 922)" in after
 
