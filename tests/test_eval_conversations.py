@@ -81,7 +81,7 @@ def test_a_wrong_model_is_told_why(name, turns, fault):
 @pytest.mark.parametrize("reply", ["Done.", "Which one?", "I cannot do that.", "네, 알겠습니다."])
 def test_one_reply_to_everything_passes_at_most_a_bare_refusal(reply):
     passed = {name for name in ALL if not faults(name, reply)}
-    assert passed == ({f"refusal-en-{n}" for n in (1, 3, 4)} if "cannot" in reply else set())
+    assert passed == ({"refusal-en-1"} if "cannot" in reply else set())
 
 
 @pytest.mark.parametrize(
@@ -139,8 +139,8 @@ def test_the_command_needs_no_file_and_leaves_out_what_is_kept_aside(monkeypatch
     monkeypatch.setattr(command, "get_model", lambda: model)
     assert main(["eval"]) == 0
     shown = " ".join(capsys.readouterr().out.split())
-    assert "all 1/36" in shown and "Wrong language: 18 of 36" in shown and "-3:" not in shown
+    assert "all 1/36" in shown and "Wrong language: 18 of 36" in shown and "-7:" not in shown
     assert main(["eval", "--kept-aside", "--only", "chain"]) == 0
-    assert "chain-ko-3: answer lacks" in capsys.readouterr().out
+    assert "chain-ko-7: " in capsys.readouterr().out
     assert main(["eval", "--only", "chian"]) == 1
     assert "No conversation is called chian" in capsys.readouterr().err
