@@ -144,6 +144,14 @@ def lines(text):
         ("group,H / Tea,a,2,10 / Tea total,,2, / Cake,b,1,5", 25),
         ("H,몫 / a,2,10,80.0% / b,1,5,20.0%", 25),
         ("Product (상품명),Qty (수량),UnitAmount / a,2,10", 20),
+        ("Title,Copies,Cover Price / a,2,10", 20),
+        ("ITEM_DESC,SALES_QTY,UNIT_PRC / a,2,10", 20),
+        ("item,cost price,retail price,units sold,left in stock / a,3,10,2,7", 20),
+        ("메뉴명,구매수(수량),메뉴단가,소비자가 / a,2,10,12", 20),
+        ("item,qty,Unit Price incl. GST / a,2,10", 20),
+        ("item,qty ordered,qty sold,price / a,5,2,10", 20),
+        ("H,Gift Wrap / a,2,10,No / b,1,5,Yes / c,1,1,No", 26),
+        ("H / [1+1] 샴푸,2,10", 20),
     ],
 )
 def test_an_ordinary_file_needs_no_answer(read, text, total):
@@ -226,7 +234,7 @@ def test_an_ordinary_file_needs_no_answer(read, text, total):
         ("H / a,2,5 / Postage & Packing,1,3", "Row 3", {"treat": {3: "skip"}}, 10),
         ("H,total / a,2,10,22 / b,1,5,", "times price", {"ignore": ["total"]}, 25),
         ("item,qty,final price / a,2,10", "the price", {"columns": {"total": "final price"}}, 10),
-        ("item,qty,case price,total / a,6,12,12", "times", {"columns": {"total": "total"}}, 12),
+        ("item,qty,case price,total / a,6,12,12", "the price", {"columns": {"total": "total"}}, 12),
         ("H,옵션 추가금 / a,2,50,5 / b,1,9,0", "추가금", {"ignore": ["옵션 추가금"]}, 109),
         ("H / Lamp,2,5 / * One Lamp came back", "names a product", {"treat": {3: "skip"}}, 10),
         (
@@ -236,8 +244,8 @@ def test_an_ordinary_file_needs_no_answer(read, text, total):
             25,
         ),
         ("id,H / 7,a,2,10 / 8,b,1,5 / 7,a,2,10 / 9,c,1,4", "Row 4", {"treat": {4: "skip"}}, 29),
-        ("H / a,2,30 / b,1,20 / Service 12.5%,1,10", "a share", {"treat": {4: "skip"}}, 80),
-        ("H / a,2,30 / 봉사료(10%),1,6 / b,1,9", "a share", {"treat": {3: "skip"}}, 69),
+        ("H / a,2,30 / b,1,20 / Service 12.5%,1,10", "no sale", {"treat": {4: "skip"}}, 80),
+        ("H / a,2,30 / 봉사료(10%),1,6 / b,1,9", "no sale", {"treat": {3: "skip"}}, 69),
         (
             "H,doc / a,1,5,Draft / b,1,7,Invoice / c,1,4,Draft",
             "Row 2",
@@ -245,6 +253,21 @@ def test_an_ordinary_file_needs_no_answer(read, text, total):
             7,
         ),
         ("H,포장 추가금(원) / a,2,50,5 / b,1,9,0", "추가금", {"ignore": ["포장 추가금(원)"]}, 109),
+        ("H,qty shipped / a,5,10,2", "another", {"columns": {"quantity": "qty shipped"}}, 20),
+        ("H,qty shipped / a,5,10,2", "another", {"columns": {"quantity": "quantity"}}, 50),
+        (
+            "item,qty,extended price / a,2,10",
+            "the price",
+            {"columns": {"total": "extended price"}},
+            10,
+        ),
+        ("item,재고(수량),price,n / a,9,10,2", "the quantity", {"columns": {"quantity": "n"}}, 20),
+        ("H / a,2,5 / Gift card top-up,1,50", "no sale", {"treat": {3: "skip"}}, 10),
+        ("H / 전월 이월,1,50 / a,2,5", "no sale", {"treat": {2: "skip"}}, 10),
+        ("no,H / INV-1,a,2,5 / QUOTE-2,b,1,7", "no sale", {"treat": {3: "skip"}}, 10),
+        ("H,note / a,2,5, / b,1,7,she brought it back", "Row 3", {"treat": {3: "skip"}}, 10),
+        ("H,amount / a,2,5,10 / ,,Tax,1 / ,,Discount,-2", "a discount", {"treat": {4: "skip"}}, 10),
+        ("H,by / a,2,5,Post / b,,7,Delivery", "Row 3", {"treat": {3: "skip"}}, 10),
         ("Sale: 10% off / H / a,2,5", "a discount", {"treat": {1: "skip"}}, 10),
         ("상품,수량,금액 / a,3,100 / b,-1,-7", "the price", {"columns": {"total": "금액"}}, 93),
     ],
@@ -252,7 +275,7 @@ def test_an_ordinary_file_needs_no_answer(read, text, total):
 def test_a_doubt_is_a_question_that_one_argument_answers(read, text, words, answer, total):
     with pytest.raises(CourseError, match=words):
         read(lines(text))
-    assert revenue(read(lines(text), **answer)) == total
+    assert revenue(read(lines(text), says=None, **answer)) == total
 
 
 @pytest.mark.parametrize(
@@ -264,6 +287,8 @@ def test_a_doubt_is_a_question_that_one_argument_answers(read, text, words, answ
         ("customer,H / 7,a,1,5 / 8,b,1,3 / 7,a,2,5 / 9,c,1,2", 20),
         ("aisle,H / A,a,2,5 / A,b,1,3 / A subtotal,,3, / B,c,4,7", 41),
         ("Item name (English),qty,price / a,2,5", 10),
+        ("H,amount / a,2,5,10 / ,,Subtotal,10 / ,,Sales tax 8%,0.8 / ,,Total due,10.8", 10),
+        ("H / a,2,5 / Page 1 of 2 / product,quantity,price / b,1,7", 17),
         ("city,H / Oslo,a,1,5 / Lima,b,1,3 / Oslo,a,1,5 / Rome,c,1,2", 15),
     ],
 )

@@ -1,138 +1,114 @@
-"""Find a sales table's three columns, and ask about any other that could change the sum."""
+"""Ask about any column, beside a sale's own three, that could change the sum."""
 
 import re
-import unicodedata
-from collections.abc import Mapping
 
 import pandas as pd
 
 from utils.settings import CourseError
-from utils.tools.amounts import COUNTER, CURRENCY, currency_code, readings, refuse
+from utils.tools import sales_words as words
+from utils.tools.amounts import COUNTER, currency_code, readings, refuse
+from utils.tools.sales_header import rank
+from utils.tools.sales_rows import Treat, ask, is_line_total
+from utils.tools.sales_words import heading, label
 from utils.tools.tables import Row
 
-FIELDS = ["product", "quantity", "price"]
-UNIT_PRICE = "unit(price|amount)|priceper(unit|item)|priceeach|(판매|상품)?단가|개당가격"
-_CODES = "aud|brl|cad|chf|cny|czk|dkk|hkd|inr|jpy|mxn|nok|nzd|pln|sek|sgd|twd|zar"
-THING = "(line)?item|product|article|menu|상품|제품|품목|메뉴"
-_OF = f"({THING}|order|sales?|selling|unit|판매|주문|구매|등록)*"
-_CALLED = f"({THING}|품)(name|title|명|이름)"
-# For each field, the surest names first. A heading must match whole, so "price per kg" does not.
-_NAMES = {
-    "product": f"{_CALLED}  {_OF}{_CALLED}  ({THING})s?(/services?)?  "
-    f"{_OF}(description|title)  name|sku|({THING})(id|no|number|code|번호|코드)",
-    "quantity": "(quantity|qty|units)sold|sold(quantity|qty)|판매수?량  "
-    rf"{_OF}(quantity|qty|수량)(ordered|purchased)?  units|count|개수|\w+ssold",
-    "price": f"{UNIT_PRICE}  price|가격|판매가격?  {_OF}(price|가격|판매가)  rate",
-}
-# Such a heading, as in Ticket Price, is taken only where a column of totals bears it out.
-_LIKELY = {
-    "quantity": r"(qty|quantity)\w+|\w*\(?(qty|quantity|sold|수량)\)?",
-    "price": r"[\w(]+(price|단가|판매가)\)?",
-}
-ADDED = (
-    "(sales|total|order)? ?(tax(es)?|vat|gst|shipping|delivery|postage|부가세|세액|배송비|택배비)"
-    r"( ?(&|and|/) ?\w+)? ?(amount|fee|cost|charge|price|total|rate|%|합계)?"
-)
-_MONEY = "total|amount|revenue|^net|^gross|price|금액|합계|(sales|value|paid|sum|매출|액|가격?)$"
-NOT_MONEY = (
-    "cost|list|compare|retail|profit|margin|stock|inventory|running|cumul|qty|quantity|units|weight"
-    "|원가|정가|매입|재고|누적"
-)
-TAKEN_OFF = (
-    "disc(ount|%|$)|coupon|rebate|voucher|promo|markdown|deduct|adjust|(%|percent|amount)off"
-    "|할인|쿠폰|차감|에누리"
-)
-_BASIS = (
-    r"(price)?per|pric(e|ing)(unit|basis)|(가격|단가)(단위|기준)"
-    r"|days|nights|hours|weeks|months|(pack|case)(size|qty)|(units|qty|pcs)per\w+|[일박입]수"
-)
-_GIVEN_BACK = "refund|return(?!ing|able)|cancel|void|반품|환불|취소"
-NOTHING = r"\W*(0*([.,]0+)?|no?|none|false|n/a|없음|아니[오요])[\W원]*"
+_IDLE = re.compile(rf"(?i){words.NOTHING}|\d{{1,4}}[-/.]\d\d?[-/.]\d\d.*|\d{{4}}[-/.]\d\d?[-/.]\d")
+_FIGURE = re.compile(r"\W*\d[\d\W]*[^\W\d]{0,3}")
+_CODE = re.compile(r"[A-Z]{0,4}|\d\d?|[a-z]")
 
 
-def label(cell: object) -> str:
-    """A cell's words, without case, spacing or decoration."""
-    text = unicodedata.normalize("NFKC", str(cell)[:200]).casefold()
-    return re.sub(r"[\s_.:*#\ufeff\u200b-]+", "", text)
-
-
-def heading(cell: object) -> str:
-    """A label without the note of a currency, a count or tax, none of which scales a figure."""
-    note = f"{CURRENCY}|{COUNTER}|{_CODES}|(in|ex)(cl?)?(vat|tax|gst)|(vat|부가세)(포함|별도)"
-    text = re.sub(r"(?<=tax|vat|gst)[(@]?\d+%\)?$", "", label(cell))  # as in Tax 5%
-    return re.sub(rf"(?<=.)([(\[]({note})[)\]]|krw|usd|eur|gbp|[$€£₩])$", "", text)
-
-
-def _candidates(cells: Row, given: Mapping[str, str], sure: bool) -> dict[str, list[int]]:
-    found = {
-        f: [n for n, cell in enumerate(cells) if label(cell) == label(given[f])] for f in given
-    }
-    free = {n: heading(cell) for n, cell in enumerate(cells) if cell and [n] not in found.values()}
-    for field, names in _NAMES.items():
-        # A note in brackets may scale a figure, unless it only repeats the name, as in Qty (수량).
-        note = "|".join(names.split())
-        patterns = [rf"({name})(\(({note})\))?" for name in names.split()]
-        patterns += [rf"({_CALLED})\(.*\)"] if field == "product" else []
-        patterns += [] if sure or field not in _LIKELY else [_LIKELY[field]]
-        matches = ([n for n, text in free.items() if re.fullmatch(p, text)] for p in patterns)
-        found.setdefault(field, next(filter(None, matches), []))
-    return {field: found[field] for field in _NAMES}
-
-
-def rank(cells: Row, given: Mapping[str, str]) -> tuple[int, int]:
-    """Lower for a likelier header: by the fields that it lacks, and if any, by its filled cells."""
-    lacks = list(_candidates(cells, given, sure=False).values()).count([])
-    return lacks, -sum(map(bool, cells)) if lacks else 0
-
-
-def find_columns(cells: Row, given: Mapping[str, str], sure: bool) -> list[int]:
-    """The positions of the product, the quantity and the price."""
-    found = _candidates(cells, given, sure)
-    if unsure := [f for f, at in found.items() if len(at) != 1 or [*found.values()].count(at) > 1]:
-        raise CourseError(
-            f"I cannot tell which column is the {' or the '.join(unsure)}. The file's headers are "
-            f"{[str(cell)[:40] for cell in cells if cell]}. Say which, with "
-            f"columns={dict.fromkeys(unsure, '...')}. The price must be for one item, in whole "
-            "units of money. If a column has each row's total, name it as 'total' instead."
-        )
-    return [at[0] for at in found.values()]
-
-
-def line_totals(others: list[pd.Series]) -> list[pd.Series]:
-    """The columns whose heading says that they hold a row's money, or a second price."""
-    unlike = f"^({ADDED})$|{NOT_MONEY}|{TAKEN_OFF}|{_GIVEN_BACK}"
-    names = ((heading(cells.name), cells) for cells in others)
-    found = (c for name, c in names if re.search(_MONEY, name) and not re.search(unlike, name))
-    return [cells for cells in found if not cells.isin(["", "0"]).all()]
-
-
-def check_columns(sales: pd.DataFrame, others: list[pd.Series], mark: str, by_total: bool) -> None:
-    """`others` are the sales' other cells. `by_total` says that their money has been named."""
+def check_columns(
+    sales: pd.DataFrame, others: list[pd.Series], own: Row, mark: str, given: set[str], treat: Treat
+) -> None:
+    """`own` are the three headings, and `given` is the keys of the caller's `columns=`."""
+    adding, by_total = sales["quantity"] > 0, "total" in given
+    for cells in [sales["product"], *others]:
+        _check_words(cells, adding, treat)
+    _check_one_currency(sales["currency"], "Convert them to one currency.")
     for cells in others:
-        name = heading(cells.name)
-        advice = f"If it changes nothing, give ignore=[{cells.name!r}]."
-        if re.search(_GIVEN_BACK if by_total else f"{_GIVEN_BACK}|{TAKEN_OFF}", name):
-            some = [cell for cell in cells.unique() if not re.fullmatch(NOTHING, cell, re.I)]
-            how = "Name a column of final amounts, with columns={'total': '...'}, or use treat=."
-            doubtful = cells.isin(some) & (sales["quantity"] > 0)
-            refuse(doubtful, cells, f"may change the sum. {how} {advice}")
-        if re.fullmatch(_BASIS, name) and not by_total:
-            single = cells.str.fullmatch(rf"(?i)\W*(1|each|item|piece|{COUNTER})?\W*")
-            refuse(~single, cells, f"says that the price may not be for one item, once. {advice}")
-        codes = {currency_code(cell).lower() for cell in cells[:9]} - {""}
-        money = codes & {"usd", "eur", "krw"} or codes and codes <= {"gbp", *_CODES.split("|")}
-        if re.search("currency|ccy|통화|화폐", name) or money:
-            check_one_currency(cells, f"Leave one out, with treat={{'...': 'skip'}}. {advice}")
-    totals = [] if by_total else line_totals(others)
-    added = [c for c in others if totals and re.fullmatch(ADDED, heading(c.name))]
-    money = sales["money"].abs()
+        _check_heading(cells, adding, by_total)
+    if not by_total:
+        _check_line_totals(sales, others, mark)
+    if not (by_total or "quantity" in given or re.fullmatch(words.SOLD, heading(own[1]))):
+        _check_counts(sales["quantity"], others, mark)
+    # If two of the three are in unknown words, no other heading is trusted either.
+    foreign = rank(own, {})[0] > 1 and not re.search(f"{words.THING}|[가-힣]", label(" ".join(own)))
+    _check_unknown(sales, others, mark, treat, by_total, foreign)
+
+
+def _check_words(cells: pd.Series, adding: pd.Series, treat: Treat) -> None:
+    """Asks about a row that adds to the sum, though this cell says that it may be no sale."""
+    name, texts = heading(cells.name), cells.tolist()
+    values = [] if all(map(str.isdigit, texts)) else [*set(texts)]  # ids need no closer look
+    few = {*map(label, values)} - {"", "ok"} if len(values) < 10 else ()  # OK is also Oklahoma
+    if cells.name == "product":
+        odd = _saying(words.NO_PRODUCT, values)
+    elif re.fullmatch(words.STATUS, name) or any(re.fullmatch(words.DONE, word) for word in few):
+        odd = [value for value in cells.unique() if not re.fullmatch(words.DONE, label(value))]
+    elif re.fullmatch(r"(is)?paid\??|(결제|입금)여부", name):
+        odd = _saying(f"^(no?|false|unpaid)$|^미|{words.UNDONE}", values)
+    else:
+        is_note = re.search(words.NOTES, name)
+        odd = _saying(f"{words.UNDONE}|{words.REDUCED}" if is_note else words.UNDONE, values)
+    if odd:
+        ask(cells.isin(odd) & adding, cells, "may be no sale.", treat, by_text=True)
+
+
+def _saying(pattern: str, values: list[str]) -> list[str]:
+    """Figures are blanked first, so that 200,000 order numbers are read as one."""
+    search, blank = re.compile(pattern, re.IGNORECASE).search, str.maketrans("123456789", "0" * 9)
+    found = {text for text in {v.translate(blank) for v in values} if search(text.strip())}
+    return [value for value in values if value.translate(blank) in found] if found else []
+
+
+def _check_heading(cells: pd.Series, adding: pd.Series, by_total: bool) -> None:
+    """Discounts, refunds, pack sizes and currencies must change nothing."""
+    name, advice = heading(cells.name), f"If it changes nothing, give ignore=[{cells.name!r}]."
+    if re.search(words.GIVEN_BACK, name) or re.search(words.TAKEN_OFF, name) and not by_total:
+        some = [cell for cell in cells.unique() if not re.fullmatch(words.NOTHING, cell, re.I)]
+        how = "Name a column of final amounts, with columns={'total': '...'}, or use treat=."
+        refuse(cells.isin(some) & adding, cells, f"may change the sum. {how} {advice}")
+    if re.fullmatch(words.BASIS, name) and not by_total:
+        single = cells.str.fullmatch(rf"(?i)\W*(1|each|item|piece|{COUNTER})?\W*")
+        refuse(~single, cells, f"says that the price may not be for one item, once. {advice}")
+    codes = {currency_code(cell).lower() for cell in cells[:9]} - {""}
+    money = codes & {"usd", "eur", "krw"} or codes and codes <= set(words.CODES.split("|"))
+    if money or re.search("currency|ccy|통화|화폐", name):
+        _check_one_currency(cells, f"Leave one out, with treat={{'...': 'skip'}}. {advice}")
+
+
+def _check_one_currency(cells: pd.Series, advice: str) -> None:
+    codes = cells.drop_duplicates().map(currency_code)
+    for row, first in codes[codes != ""].head(1).items():
+        refuse(~codes.isin([first, ""]), codes, f"is not row {row}'s {first}. {advice}")
+
+
+def _check_counts(quantity: pd.Series, others: list[pd.Series], mark: str) -> None:
+    """Of two quantities, such as ordered and shipped, only the owner knows which was sold."""
+    for cells in others:
+        if re.fullmatch(words.COUNT, heading(cells.name)):
+            counts, name = readings(cells)[mark], repr(cells.name)
+            how = f"columns={{'quantity': {name}}} counts it, and ignore=[{name}] does not"
+            differs = counts.any() & ((counts - quantity).abs() > 0)
+            refuse(differs, cells, f"is another quantity. Which is right? {how}.")
+
+
+def _check_line_totals(sales: pd.DataFrame, others: list[pd.Series], mark: str) -> None:
+    """Each is quantity times price, for its row or its order, give or take tax and shipping."""
+    totals, money = [cells for cells in others if is_line_total(cells)], sales["money"].abs()
+    added = [c for c in others if totals and re.fullmatch(words.ADDED, heading(c.name))]
     extras = [_charge(cells, mark, money) for cells in added]
+
+    def differs(stated: pd.Series, money: pd.Series) -> pd.Series:
+        gap = (stated.abs() - money).abs()
+        agrees = [(gap - extra).abs() < 0.011 for extra in [0, *extras, sum(extras)]]
+        return stated.notna() & ~pd.concat(agrees, axis=1).any(axis=1)
+
     for cells in totals:
         stated = readings(cells)[mark]
-        wrong = stated.notna() & _differs(stated, money, extras)
-        if wrong.any():  # an order's total stands on its first line, or on each
+        if (wrong := differs(stated, money)).any():  # an order's is on its first line, or on each
             order = (stated.notna() & (stated != stated.shift())).cumsum()
-            wrong &= _differs(stated, money.groupby(order).transform("sum"), extras)
+            wrong &= differs(stated, money.groupby(order).transform("sum"))
         wrong |= (stated < 0) & (sales["money"] > 0)
         if re.search("price|가격?$", heading(cells.name)):  # a second price may repeat the first
             wrong &= stated != sales["price"]
@@ -147,13 +123,59 @@ def _charge(cells: pd.Series, mark: str, money: pd.Series) -> pd.Series:
     return amounts * money / 100 if is_rate else amounts
 
 
-def _differs(stated: pd.Series, money: pd.Series, extras: list[pd.Series]) -> pd.Series:
-    gap = (stated.abs() - money).abs()
-    agrees = [(gap - extra).abs() < 0.011 for extra in [0, *extras, sum(extras)]]
-    return ~pd.concat(agrees, axis=1).any(axis=1)
+def _check_unknown(
+    sales: pd.DataFrame,
+    others: list[pd.Series],
+    mark: str,
+    treat: Treat,
+    by_total: bool,
+    foreign: bool,
+) -> None:
+    """A column of unknown meaning is judged by its cells. In a `foreign` header, none is known."""
+    in_doubt = (sales["quantity"] > 0) & ~sales.index.isin(list(treat))
+    answered = {label(key) for key in treat if isinstance(key, str)}
+
+    def may_count(cells: pd.Series) -> bool:
+        name = str(cells.name)
+        is_kind = bool(re.fullmatch(words.KIND, label(name)))
+        if not (foreign or is_kind) and (words.is_harmless(name) or is_line_total(cells)):
+            return False
+        counts = cells[in_doubt].value_counts()
+        idle = {cell for cell in counts.index if _IDLE.fullmatch(cell)}  # zeros, blanks and dates
+        if len(idle) == len(counts):
+            return False
+        if not is_kind and all(c in idle or _FIGURE.fullmatch(c) for c in counts.index):
+            figures = readings(cells)[mark].abs().mask(cells.isin(idle), 0)
+            return (foreign or not by_total) and _odd_figures(cells, figures, sales, foreign)
+        if foreign or not 1 < len(counts) <= 20 or answered & {*map(label, counts.index)}:
+            return foreign
+        return _odd_words(name, counts, is_kind, bool(idle))
+
+    if unknown := [cells.name for cells in others if may_count(cells)]:
+        raise CourseError(
+            f"I do not know what {unknown} may mean. If that is no discount, return or other "
+            f"total, give ignore={unknown}. Otherwise use treat= or columns={{'total': ...}}."
+        )
 
 
-def check_one_currency(cells: pd.Series, advice: str) -> None:
-    codes = cells.drop_duplicates().map(currency_code)
-    for row, first in codes[codes != ""].head(1).items():
-        refuse(~codes.isin([first, ""]), codes, f"is not row {row}'s {first}. {advice}")
+def _odd_figures(cells: pd.Series, figures: pd.Series, sales: pd.DataFrame, foreign: bool) -> bool:
+    """Percentages, amounts in only some rows, or line totals in only some rows."""
+    money = sales["money"]
+    is_total = (figures - money.abs()).abs() < 0.011
+    shares = pd.to_numeric(cells.str.rstrip("%"), errors="coerce") / 100
+    is_share = (shares - money / money.sum()).abs() < 0.006
+    if is_total.all() or is_share.all() or figures.equals(sales["price"]):
+        return False
+    is_cut = (figures == 0).any() and not (figures > money.abs().clip(100)).any()
+    return bool(foreign or is_cut or is_total.mean() >= 0.5 or cells.str.endswith("%").any())
+
+
+def _odd_words(name: str, counts: pd.Series, is_kind: bool, has_blanks: bool) -> bool:
+    """Codes, or one word in most rows and another in the rest, in what may be any language."""
+    if all(map(_CODE.fullmatch, counts.index)) and (is_kind or len(counts) == 2):
+        return True
+    is_flag = {*map(label, counts.index)} <= {"yes", "no", "true", "false", ""}
+    is_phrase = is_flag and re.search(r"\w \w", name)  # such as Gift Wrap, so no abbreviation
+    is_korean = not has_blanks and re.search("[가-힣]", "".join(counts.index))
+    is_legible = is_kind or is_phrase or is_korean
+    return not is_legible and counts.iloc[0] >= max(2, counts.sum() / 2)

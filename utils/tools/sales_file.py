@@ -10,19 +10,16 @@ from typing import Any, Literal
 import pandas as pd
 
 from utils.settings import CourseError
-from utils.tools import sales_columns
 from utils.tools.amounts import COUNTER, each, read_numbers, readings, refuse
 from utils.tools.sales import MAX_NAME_LENGTH, MAX_VALUE
-from utils.tools.sales_columns import FIELDS, UNIT_PRICE, heading, label
-from utils.tools.sales_notes import without_notes
-from utils.tools.sales_rows import (
-    TOTAL,
-    Treat,
-    ask_about_returns,
-    check_totals,
-)
-from utils.tools.sales_unknown import check_unknown
+from utils.tools.sales_columns import check_columns
+from utils.tools.sales_header import find_columns, rank
+from utils.tools.sales_rows import Treat, is_line_total, without_notes
+from utils.tools.sales_totals import check_totals
+from utils.tools.sales_words import NAMES, TOTAL, UNIT_PRICE, heading, label
 from utils.tools.tables import Row, read_table
+
+FIELDS = list(NAMES)
 
 
 def read_sales(
@@ -51,10 +48,10 @@ def read_sales(
     by_total, given = "total" in given, dict(given)
     if by_total:
         given["price"] = given.pop("total")
-    rank = partial(sales_columns.rank, given=given)
-    top, table, separator = read_table(Path(path).expanduser(), rank, sheet, encoding)
+    ranking = partial(rank, given=given)
+    top, table, separator = read_table(Path(path).expanduser(), ranking, sheet, encoding)
     header = top[-1]
-    places = sales_columns.find_columns(header, given, sure=False)
+    places = find_columns(header, given)
     cells = table.fillna("") if table.iloc[:, -1].hasnans else table  # a short row ends in None
     cells = cells.drop(_treated(cells, treat, "skip")) if treat else cells
     own = cells[places].set_axis(FIELDS, axis=1)
@@ -73,22 +70,11 @@ def read_sales(
     spare = [n for n, name in enumerate(header) if n not in places and label(name) not in ignored]
     others = [cells[n].reindex(rows.index).rename(header[n].strip()) for n in spare]
     sales, beside = rows[rows["sale"]], [column[rows["sale"]] for column in others]
-    stated = [readings(column)[mark] for column in sales_columns.line_totals(others)]
-    try:
-        sales_columns.find_columns(header, given, sure=True)
-    except CourseError:  # a looser heading stands if the file's own arithmetic bears it out
-        totals = any(column[sales.index].notna().all() for column in stated)
-        unnamed = (c for c in beside if not re.search(sales_columns.NOT_MONEY, label(c.name)))
-        gaps = (readings(column)[mark] - sales["money"] for column in unnamed)
-        if not (totals or any(gap.abs().lt(0.011).all() for gap in gaps)):
-            raise
     if separator:
         _check_widths(table.reindex(sales.index), header, places if separator == "," else [])
     _check_cells(sales, own)
-    ask_about_returns(sales, beside, treat)
-    sales_columns.check_one_currency(sales["currency"], "Convert them to one currency.")
-    sales_columns.check_columns(sales, beside, mark, by_total)
-    check_unknown(sales, [header[n] for n in places], beside, mark, by_total, treat)
+    check_columns(sales, beside, [header[n] for n in places], mark, {*(columns or ())}, treat)
+    stated = [readings(column)[mark] for column in others if is_line_total(column)]
     unit = bool(stated or re.fullmatch(UNIT_PRICE, heading(header[places[2]])))
     check_totals(rows, stated, unit, treat)
 
@@ -101,7 +87,7 @@ def read_sales(
 
 def _name(cell: str) -> tuple[str, bool, bool]:
     name = " ".join(cell.replace("\u200b", "").replace("\ufeff", "").split())
-    return name, bool(TOTAL.fullmatch(label(name))), 0 < len(name) <= MAX_NAME_LENGTH
+    return name, bool(re.fullmatch(TOTAL, label(name))), 0 < len(name) <= MAX_NAME_LENGTH
 
 
 def _treated(cells: pd.DataFrame, treat: Treat, kind: str) -> pd.Index:

@@ -1,36 +1,27 @@
 """Leave out a row that is certainly no sale, and ask about one that may not be."""
 
 import re
+import warnings
+from bisect import bisect
 from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from utils.settings import CourseError
+from utils.tools import sales_words as words
 from utils.tools.amounts import refuse
-from utils.tools.sales_columns import ADDED, heading, label
+from utils.tools.sales_words import heading, label
+from utils.tools.tables import Row
 
 Treat = Mapping[int | str, str]
-_TOTALS = "(?:grand|sub)?totals?|sum|총?합계|총계|소계|총합|총액|누계"
-TOTAL = re.compile(rf"(?:{_TOTALS}|계|전체|전체합계|totalsales)(?:\(.*\))?|average|avg|평균")
-_HINT = rf"(?i)(?<![a-z])(?:{_TOTALS}|overall|balance|due)(?![a-z])|\b계\b|^총"
-_STEMS = "return refund cancel void failed declined chargeback credit total 반품 환불 취소 계"
-UNDONE = (
-    r"\b(?:returns?|returned|refund\w*|cancel\w*|void(?:ed)?|failed|declined|chargeback"
-    r"|credit[ _](?:note|memo)|^credit$)\b|반품|환불|취소|^(?:(?:grand |sub)?total|[소합총]계)$"
+_NO_TOTAL = (
+    f"^({words.ADDED})$|{words.NOT_TAKINGS}|{words.TAKEN_OFF}|{words.GIVEN_BACK}|qty|quantity|units"
 )
-REDUCED = (
-    r"\bdiscount|\d ?%? off\b|\b(?:half price|no charge|free of charge|for free|complimentary)\b"
-    r"|^(?:free|free sample|sample|gift)$|할인(?![점마])|증정|사은품|무상|^(?:무료|서비스|샘플)$"
-)
-NOTES = "note|comment|remark|memo|비고|메모|적요|특이"
-# Such a word may be part of a product's name, as in Return of the King. There it must stand apart.
-_APART = rf"(?:^|[-:(\[] ?)(?:{UNDONE}|discount|coupon|tax|vat|할인|쿠폰|부가세) ?(?:$|[-:)\]\d])"
-_STATUS = "(order|payment|financial|transaction|sale|주문|결제|거래|판매|처리)?(status|상태)"
-_DONE = (
-    r"|ok|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped|delivered"
-    r"|fulfilled|settled|(?:sales?)?(?:invoiced?|receipt)"
-    r"|정상|판매|매출|승인|(?:결제|배송|판매|거래|구매|주문|발송)?(?:완료|확정)|배송중"
-)
+_FOOT = f"|{words.ADDED}|{words.TOTAL}"
+_ASIDE = r"(?i)[#※*]|\W*page \d"
+_UNSPLIT = r"[;\t|]\d+[;\t|]|\D,\d+,\d"  # a sale, with another separator
 
 
 def ask(
@@ -45,76 +36,85 @@ def ask(
             refuse(doubtful[[row]], cells, f"{problem} {how}")
 
 
-def ask_about_returns(sales: pd.DataFrame, others: list[pd.Series], treat: Treat) -> None:
-    """A row that adds to the sum, though one of its cells says that it may not be a sale."""
-    headed = [cells.name for cells in others if re.fullmatch(_STATUS, heading(cells.name))]
-    for cells in [sales["product"], *others]:
-        values, named = set(cells.tolist()), cells.name == "product"
-        text = "\n".join(values).lower()
-        if cells.name in headed or not (headed or named) and _holds_statuses(values):
-            odd = [value for value in values if not re.fullmatch(_DONE, label(value))]
-        elif re.fullmatch(r"(is)?paid\??|(결제|입금)여부", heading(cells.name)):
-            odd = [v for v in values if re.search(f"^(no?|false|unpaid)$|^미|{UNDONE}", label(v))]
-        elif named:
-            pattern = re.compile(f"{_APART}|^{ADDED}$", re.IGNORECASE)
-            odd = [value for value in values if pattern.search(value)]
-        elif re.search(NOTES, heading(cells.name)):
-            odd = [v for v in values if re.search(f"{UNDONE}|{REDUCED}", v.strip(), re.IGNORECASE)]
-        elif any(stem in text for stem in _STEMS.split()):  # most need no closer look
-            pattern = re.compile(UNDONE, re.IGNORECASE)
-            odd = [value for value in values if pattern.search(value)]
-        else:
-            continue
-        if odd:
-            ask(cells.isin(odd) & (sales["quantity"] > 0), cells, "may be no sale.", treat, True)
+def is_line_total(cells: pd.Series) -> bool:
+    """Its heading says that it holds a row's money, or a second price, and it is in use."""
+    name = heading(cells.name)
+    is_money = re.search(words.MONEY, name) and not re.search(_NO_TOTAL, name)
+    return bool(is_money) and not cells.isin(["", "0"]).all()
 
 
-def _holds_statuses(values: set[str]) -> bool:
-    """Whatever its heading: it has few values, and one of them says sold or the like."""
-    words = {*map(label, values)} - {"", "ok"} if len(values) < 10 else ()  # OK is also Oklahoma
-    return any(re.fullmatch(_DONE, word) for word in words)
+def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], treat: Treat) -> Any:
+    """Drops repeated headers and notes, and marks the totals that another column calls so."""
+    lacks = rows[["quantity", "price"]].isna()
+    bare, incomplete = lacks.all(axis=1), lacks.any(axis=1)
+    odd = rows.index[incomplete | ~rows["fits"]].union(rows.index[-1:])
+    sold = rows["product"][~incomplete & ~rows["total"]]
+    end, last_sale, header = rows.index[~bare].max(), sold.index.max(), top[-1]
+    spare = [n for n in range(len(header)) if n not in places]
+    money = [n for n in spare if is_line_total(cells.loc[odd, n].rename(header[n]))]
+    notes, totals, joins, taxed = {}, [], [], False
+    for n, row in zip(odd, cells.loc[odd].to_numpy(), strict=True):
+        text, name, below = _text(row), rows.at[n, "product"], n > last_sale
+        aside = not name or re.match(_ASIDE, name) or below and " " in name
+        of_a_group = not name and re.search(r"(?i)total\b|[소합]계", text) and not bare[n]
+        is_foot = below and lacks.at[n, "quantity"] and re.fullmatch(_FOOT, heading(name))
+        taxed |= bool(is_foot) and any(re.fullmatch(words.ADDED, heading(cell)) for cell in row)
+        if label(text) in ("", label(_text(header))):
+            notes[n] = ""
+            joins += [n] if text else []
+        elif taxed and is_foot:  # the foot of an invoice, whose total is no longer the sales'
+            notes[n] = text
+        elif of_a_group or any(re.fullmatch(words.TOTAL, label(cell)) for cell in row):
+            totals.append(n)
+        elif bare[n] and n < end and re.search(words.UNDONE, text, re.IGNORECASE):
+            raise CourseError(
+                f"Row {n}: the text {text[:40]!r} may head rows that are no sales. Give "
+                f"treat={{{n}: 'skip'}}, with 'return' or 'skip' for any such row."
+            )
+        elif bare[n] and re.search("[1-9]", "".join(row[money])):
+            totals.append(n)  # it has money, so it is no note
+        elif bare[n] and aside and not re.search(_UNSPLIT, text) and not all(row[places[1:]]):
+            notes[n] = text
+        elif not name and n == end and len(rows) > 2:  # it goes only if it adds up
+            totals.append(n)
+    _check_texts(
+        {n: row for n, row in enumerate(top[:-1], 1) if n not in treat}, places, notes, sold
+    )
+    if spare:
+        ask(_repeats(cells.loc[sold.index], spare, joins), sold, "may repeat a row.", treat)
+    if said := [f"row {n} ({text[:60]})" for n, text in notes.items() if text]:
+        warnings.warn(f"Not counted as sales: {', '.join(said[:10])}.", stacklevel=3)
+    return rows.assign(total=rows["total"] | rows.index.isin(totals)).drop(list(notes))
 
 
-def check_totals(rows: pd.DataFrame, stated: list[pd.Series], unit: bool, treat: Treat) -> None:
-    """A row called a total must add up, and a sale must not look like a sum of other rows.
-
-    `stated` are the file's line totals, and `unit` says that its prices are surely for one item.
-    """
-    sale, quantity, price = (rows[name].to_numpy() for name in ("sale", "quantity", "price"))
-    parts = [sale, quantity, rows["money"], price, *stated]
-    figures = np.nan_to_num(np.array(parts, dtype=float)) * sale
-    above = figures.cumsum(axis=1) - figures
-    # A name that has been sold before is a product's, unless its row sums all that is above it.
-    new = ~rows["product"].where(sale).duplicated().to_numpy()
-    at = np.flatnonzero(~sale | new | (quantity == above[1]) & (price == above[2]))
-    # A group starts after a total, or after a row that was empty or skipped.
-    starts = np.flatnonzero((np.diff(rows.index, prepend=0) > 1) | ~np.roll(sale, 1))
-    after_total = np.append(0, np.flatnonzero(~sale) + 1)
-    runs = [above[:, at], figures.sum(axis=1, keepdims=True) - figures[:, at]]
-    for first in (np.append(0, starts), after_total):
-        runs.append(above[:, at] - above[:, first[np.searchsorted(first, at, "right") - 1]])
-    few, q, p, last = rows.iloc[at], quantity[at], price[at], at == len(rows) - 1
-    hinted = few["product"].str.contains(_HINT).to_numpy()
-    share = few["product"].str.extract(r"(\d+(?:\.\d+)?) ?%")[0].astype(float).to_numpy() / 100
-    adds_up, suspect = np.zeros((2, len(at)), bool)
-    for n, (size, items, money, prices, *totals) in enumerate(runs):
-        own = [_agrees(s.to_numpy()[at], total) for s, total in zip(stated, totals, strict=True)]
-        priced = _agrees(p, money) | unit & _agrees(p, prices)
-        adds_up |= np.all([_agrees(q, items), priced, *own], axis=0)
-        means = [money / np.maximum(items, 1), prices / np.maximum(size, 1)]
-        summary = np.any([np.isclose(p, x, rtol=0.01) for x in [money, prices, *means]], axis=0)
-        counted = (q == items) & ((size > 1) & summary | (size > 2) & last)
-        repeats = (q == items) & (q > 1) & _agrees(p, money)
-        closes = (last | (q == 1)) & (size > 1) & _agrees(p, money)
-        named = hinted & (size > 0) & (2 * p >= money)
-        named |= (size > 0) & np.isclose(np.abs(p * q), share * money, rtol=0.001, atol=0.011)
-        suspect |= (counted | repeats | closes | named) & (
-            n != 1 or at == 0
-        )  # a total may be on top
-    sums = f"The sales come to {figures[1].sum():,.15g} items and {figures[2].sum():,.15g}."
-    ask(~few["sale"] & ~adds_up, few["product"], f"is a total that does not add up. {sums}", treat)
-    ask(few["sale"] & suspect, few["product"], "may be a sum or a share of other rows.", treat)
+def _text(row: Row) -> str:
+    return " | ".join(filter(None, map(str.strip, row)))
 
 
-def _agrees(stated: np.ndarray, total: np.ndarray) -> np.ndarray:
-    return np.isnan(stated) | (np.abs(stated - total) < 0.011)
+def _check_texts(
+    titles: dict[int, Row], places: list[int], notes: dict[int, str], sold: pd.Series
+) -> None:
+    products = [name for name in sold.unique() if len(name) > 1] if any(notes.values()) else []
+    for n, text in ({n: _text(row) for n, row in titles.items()} | notes).items():
+        figures = _text([cell for at, cell in enumerate(titles.get(n, ())) if at in places[1:]])
+        named = [re.escape(name) for name in products if n in notes and name in text]
+        # A product is matched as a word, which may take a plural or a Korean particle.
+        doubts = [words.SCALED, words.REDUCED, *(rf"(?<!\w){w}(e?s)?(?![a-z])" for w in named)]
+        if re.fullmatch(r"[\d.,]+ \| [\d.,]+", figures) or re.search("|".join(doubts), text, re.I):
+            raise CourseError(
+                f"Row {n}: the text {text[:40]!r} says thousands or a discount, names a product, "
+                f"or is a sale above the header. To leave it out, give treat={{{n}: 'skip'}}."
+            )
+
+
+def _repeats(sales: pd.DataFrame, spare: list[int], joins: list[int]) -> pd.Series:
+    """Rows that are in two joined exports, or are copies of a row that has its own number."""
+    if joins:
+        parts = sales.assign(part=sales.index.map(partial(bisect, joins)))
+        return sales.duplicated() & ~parts.duplicated()
+    first = sales[:1000].drop_duplicates()  # enough to rule most columns out
+    for n in spare:
+        numbered = len(first) > 2 and first[n].is_unique and first[n].str.contains(r"\d").all()
+        if numbered and not sales[n].is_unique:
+            return sales.duplicated()
+    return pd.Series(False, sales.index)

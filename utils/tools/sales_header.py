@@ -1,0 +1,37 @@
+"""Find a sales table's header, and its three columns."""
+
+import re
+from collections.abc import Mapping
+
+from utils.settings import CourseError
+from utils.tools.sales_words import NAMES, heading, label
+from utils.tools.tables import Row
+
+
+def _candidates(cells: Row, given: Mapping[str, str]) -> list[list[int]]:
+    found = {f: [n for n, c in enumerate(cells) if label(c) == label(given[f])] for f in given}
+    free = {n: heading(cell) for n, cell in enumerate(cells) if cell and [n] not in found.values()}
+    for field, names in NAMES.items():
+        matches = ([n for n, text in free.items() if re.fullmatch(name, text)] for name in names)
+        found.setdefault(field, next(filter(None, matches), []))
+    return [found[field] for field in NAMES]
+
+
+def rank(cells: Row, given: Mapping[str, str]) -> tuple[int, int]:
+    """Lower for a likelier header: by the fields that it lacks, and if any, by its filled cells."""
+    lacks = _candidates(cells, given).count([])
+    return lacks, -sum(map(bool, cells)) if lacks else 0
+
+
+def find_columns(cells: Row, given: Mapping[str, str]) -> list[int]:
+    """The positions of the product, the quantity and the price."""
+    found = _candidates(cells, given)
+    unsure = [f for f, at in zip(NAMES, found, strict=True) if len(at) != 1 or found.count(at) > 1]
+    if unsure:
+        raise CourseError(
+            f"I cannot tell which column is the {' or the '.join(unsure)}. The file's headers are "
+            f"{[str(cell)[:40] for cell in cells if cell]}. Say which, with "
+            f"columns={dict.fromkeys(unsure, '...')}. The price must be for one item, in whole "
+            "units of money. If a column has each row's total, name it as 'total' instead."
+        )
+    return [at for (at,) in found]

@@ -1,0 +1,163 @@
+"""The words that the sales reader knows, in English and Korean. The rules are in its other files.
+
+Patterns for headings are matched against `heading(cell)`, which has no spaces.
+"""
+
+import re
+import unicodedata
+
+from utils.tools.amounts import COUNTER, CURRENCY
+
+CODES = "aud|brl|cad|chf|cny|czk|dkk|eur|gbp|hkd|inr|jpy|krw|mxn|nok|nzd|pln|sek|sgd|twd|usd|zar"
+
+# Headings of other columns.
+ADDED = (
+    "(sales|total|order)? ?(tax(es)?|vat|gst|shipping|delivery|postage|freight|carriage|부가세|세액"
+    r"|배송비|택배비)( ?(&|and|/) ?\w+)? ?(amount|fee|cost|charge|price|total|rate|%|합계)?"
+)
+MONEY = "total|amount|revenue|^net|^gross|price|금액|합계|(sales|value|paid|sum|매출|액|가격?)$"
+NOT_TAKINGS = (
+    "cost|list|compare|retail|profit|margin|stock|inventory|running|cumul|weight"
+    "|원가|정가|소비자가|매입|재고|누적"
+)
+TAKEN_OFF = (
+    "disc(ount|%|$)|coupon|rebate|voucher|promo|markdown|deduct|adjust|(%|percent|amount)off"
+    "|할인|쿠폰|차감|에누리"
+)
+GIVEN_BACK = "refund|return(?!ing|able)|cancel|void|반품|환불|취소"
+BASIS = (
+    r"(price)?per|pric(e|ing)(unit|basis)|(가격|단가)(단위|기준)"
+    r"|days|nights|hours|weeks|months|(pack|case)(size|qty)|(units|qty|pcs)per\w+|[일박입]수"
+)
+NOTES = "note|comment|remark|memo|비고|메모|적요|사항"
+STATUS = "(order|payment|financial|transaction|sale|주문|결제|거래|판매|처리)?(status|상태)"
+KIND = (
+    "(doc(ument)?|trans(action)?|txn|order|invoice|sales?|line|record|entry|거래|전표|매출)?"
+    "(type|kind|구분|유형)"
+)
+
+# Headings of the three columns, the surest first. They match whole, so "price per kg" does not.
+THING = "(line)?item|product|produce|article|menu|goods|service|상품|제품|품목|메뉴"
+UNIT_PRICE = "unit(price|amount)|priceper(unit|item)|priceeach|(판매|상품)?단가|개당가격"
+_CALLED = f"({THING}|품)(name|title|명|이름)"
+_IN_BULK = "bulk|case|pack|box|crate|carton|pallet|dozen|kg|kilo|박스"
+_NOT_SOLD = f"{NOT_TAKINGS}|{GIVEN_BACK}|{TAKEN_OFF}|purchase(?!d)|buy|option|옵션가|추가|입고|발주"
+_NOT_A_COUNT = f"{_NOT_SOLD}|per|hand|left|remain|avail|reorder|back|date|amount|value|price"
+_NOT_FOR_ONE = (
+    f"{_NOT_SOLD}|{_IN_BULK}|total|^sum|final|ext|^line(?!item)|^net|gross|ship|총|합계|배송"
+)
+SOLD = "(quantity|qty|units)sold|sold(quantity|qty)|판매수?량"
+COUNT = rf"(?!.*({_NOT_A_COUNT}))\w*(quantity|qty|수량|sold$)\w*"
+NAMES = {
+    "product": [
+        _CALLED,
+        rf"\w*{_CALLED}(\(.*\))?",
+        rf"({THING})s?(/({THING})s?|\(({THING}|{_CALLED})\))?|({THING})(item|sold)",
+        rf"({THING}|sales?|order|book)?(desc(ription)?|title)|particulars|what|내역|도서명",
+        f"name|sku|({THING})(id|no|number|code|번호|코드)",
+    ],
+    "quantity": [
+        SOLD,
+        f"({THING}|order|주문|구매)?(quantity|qty|수량)(ordered|purchased)?",
+        COUNT,
+        "units|count|copies|pieces|pcs|howmany|개수",
+    ],
+    "price": [
+        UNIT_PRICE,
+        "price|가격|판매가격?",
+        f"({THING}|selling|sales?|판매)(price|가격|판매가)",
+        rf"(?!.*({_NOT_FOR_ONE}))\w*(price|prc|단가|가격|판매가)",
+        "rate|each|retailprice",
+    ],
+}
+
+# Words in cells.
+NOTHING = r"\W*(0*([.,]0+)?|no?|none|false|n/a|없음|아니[오요])[\W원]*"
+_TOTALS = "(?:grand|sub)?totals?|sum|총?합계|총계|소계|총합|총액|누계"
+TOTAL = rf"(?:{_TOTALS}|계|전체|전체합계|totalsales)(?:\(.*\))?|average|avg|평균"
+LIKE_A_TOTAL = rf"(?i)(?<![a-z])(?:{_TOTALS}|overall|balance|due)(?![a-z])|\b계\b|^총"
+DONE = (
+    r"|ok|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|processing|shipped"
+    r"|delivered|(un)?fulfilled|settled|(sales?)?(invoiced?|receipt)"
+    r"|정상|판매|매출|승인|(결제|배송|판매|거래|구매|주문|발송)?(완료|확정)|(배송|상품)(준비중?|중)"
+)
+UNDONE = (
+    r"\b(returns?|returned|refund\w*|cancel\w*|void(ed)?|failed|declined|chargeback|quot(e|ation)"
+    r"|forecast|credit[ _](note|memo))\b|반품|환불|취소|견적"
+    "|^(credit|(grand |sub)?total|[소합총]계)$"
+)
+REDUCED = (
+    r"\bdiscount|\d ?%? off\b|\b(half price|no charge|free of charge|for free|on the house|bogo"
+    r"|complimentary|(sent|brought|gave|given|money)( \w+)? back)\b|^((free )?sample|free|gift)$"
+    r"|할인(?![점마])|증정|사은품|무상|돌려|\b\d\+\d\b|^(무료|샘플)$|\b서비스(로|$)"
+)
+# Such a word may be part of a product's name, as in Return of the King. There it must stand apart.
+NO_PRODUCT = (
+    rf"(^|[-:(\[] ?)({UNDONE}|discount|coupon|할인|쿠폰|부가세) ?($|[-:)\]\d])|^{ADDED}$"
+    r"|\b(tax|vat|service)\b[ (@]*[\d.]+ ?%|^(tax|vat) ?[-:(]|^tips?\b|gratuity|service charge"
+    r"|gift ?card|\bdeposit\b|(brought|carried) forward|봉사료|상품권|보증금|이월$|입금"
+)
+SCALED = (
+    r"단위.{0,4}[천만억]|(?<![\w,.])[십백천]?[천만억千万] ?[원円元]|(?<!\d)['’$]000|\b000s"
+    r"|(\bin|[(\[$]|\b(?-i:[A-Z]{3}))\W*(thousand|million|cent)s?\b|\b[km]([€$£]|eur|usd)"
+)
+
+# No list holds every word for a discount or a return, in every language and abbreviation. So these
+# list what is harmless, and any other column is judged by its cells.
+_ENGLISH = set(
+    """date time datetime timestamp day weekday week month quarter year hour period season shift
+    created updated at id no num nr number ref reference sku upc ean isbn asin barcode serial batch
+    lot line row index order invoice receipt ticket check transaction txn bill po tracking term
+    client guest account company name email phone contact sex age segment staff clerk rep by team
+    salesperson salesman agent brand store shop branch outlet location site region area territory
+    zone district country state province county city town zip postcode postal address warehouse
+    aisle shelf bin table till terminal pos device machine channel source platform market campaign
+    marketplace product item description title category subcategory department dept group class
+    collection genre format model variant variation option style size colour flavour material origin
+    weight kg unit uom payment pay paid method mode card dining service ship shipping shipped
+    delivery postage freight fulfillment fulfilment priority tax taxable vat gst hst cgst sgst igst
+    hsn tip gratuity fee commission cost cogs profit margin income msrp rrp list compare retail
+    stock inventory hand remaining balance running cumulative rating review score point currency ccy
+    status type kind code sale sold purchase total amount price value rate quantity qty level of in
+    on per to from for is first last full main sub billing financial loyalty note comment remark
+    memo detail tag url lineitem customer buyer member attendee employee cashier server waiter
+    stylist seller dealer manager operator user served vendor supplier manufacturer maker author
+    artist publisher register tender carrier courier gender color flavor modifier reorder menu
+    duration
+    """.split()  # noqa: SIM905
+)
+_KOREAN = (
+    "일자|날짜|일시|시간|시각|요일|[문매래송제록]일|^[연년월일]도?$|분기|번호|순번|연번|코드|고객|회원|"
+    "[매문당성송령]자|수취인|거래처|업체|이름|성명|성별|연령|나이|연락처|전화|메일|직원|사원|부서|매장|"
+    "지점|점포|지역|국가|도시|주소|창고|테이블|채널|경로|[몰처]$|분류|카테고리|브랜드|제조|원산지|저자|"
+    "출판|모델|옵션|규격|색상|사이즈|크기|단위|중량|무게|결제|카드|배송|택배|부가세|세액|과세|수수료|"
+    "원가|정가|매입|이익|마진|재고|누적|평점|별점|등급|적립|통화|(주문|거래|판매|처리)상태|^상태|구분|유형|종류"
+)
+
+
+def label(cell: object) -> str:
+    """A cell's words, without case, spacing or decoration."""
+    text = unicodedata.normalize("NFKC", str(cell)[:200]).casefold()
+    return re.sub(r"[\s_.:*#\ufeff\u200b-]+", "", text)
+
+
+def heading(cell: object) -> str:
+    """A label without the note of a currency, a count or tax, none of which scales a figure."""
+    tax = "(in|ex)(cl?)?(vat|tax|gst)|(vat|부가세)(포함|별도)"
+    note = f"{CURRENCY}|{COUNTER}|{CODES}|{tax}|each|개당"
+    text = re.sub(r"(?<=tax|vat|gst)[(@]?\d+%\)?$", "", label(cell))  # as in Tax 5%
+    text = re.sub(rf"\((qty|quantity|수량|price|{UNIT_PRICE})\)$", r"\1", text)  # a translation
+    return re.sub(rf"(?<=.)([(\[]({note})[)\]]|{tax}|krw|usd|eur|gbp|[$€£₩])$", "", text)
+
+
+def is_harmless(name: str) -> bool:
+    """Every English word must be known, or "Item MKDN" would pass for its first.
+
+    In Korean, the last word says what a sum of money is for.
+    """
+    name = re.sub(r"\(.*\)", "", name)
+    if re.search("[가-힣]", name):
+        end = "[금액비]*$" if re.search("[금액가비료]$", label(name)) else ""
+        return bool(re.search(f"({NOTES}|{THING}|{_KOREAN}){end}", label(name)))
+    words = map(str.lower, re.findall(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\dA-Z_]*", name))
+    return all({w, w.removesuffix("s"), w.removesuffix("es")} & _ENGLISH for w in words)
