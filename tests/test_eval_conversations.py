@@ -141,6 +141,6 @@ def test_the_command_needs_no_file_and_leaves_out_what_is_kept_aside(monkeypatch
     shown = " ".join(capsys.readouterr().out.split())
     assert "all 1/36" in shown and "Wrong language: 18 of 36" in shown and "-7:" not in shown
     assert main(["eval", "--kept-aside", "--only", "chain"]) == 0
-    assert "chain-ko-7: " in capsys.readouterr().out
+    assert "chain-ko-7: change not made" in " ".join(capsys.readouterr().out.split())
     assert main(["eval", "--only", "chian"]) == 1
     assert "No conversation is called chian" in capsys.readouterr().err

@@ -5,7 +5,7 @@ import time
 
 import pytest
 import requests
-from langchain_core.tools import ToolException
+from langchain_core.tools import ToolException, tool
 
 from tests.lessons.saved import output_of, pasted, prose_of
 from utils import service_fault, service_url
@@ -106,3 +106,11 @@ def test_a_date_in_retry_after_is_too_long_a_wait(lesson):
 )
 def test_other_short_names_find_their_city(lesson, city, name):
     assert lesson.find_place(city)["name"] == name
+
+
+def test_a_small_sum_is_not_rounded_to_nothing():
+    names = {"tool": tool, "source": lambda *names: "sample"}
+    names |= {"rate_url": max, "get_json": lambda *_, **__: {"rate": 0.00074137, "date": "today"}}
+    convert = pasted("05", "def convert_currency(", ToolException=ToolException, **names)
+    result = convert.convert_currency.invoke({"amount": 1, "from_code": "KRW", "to_code": "USD"})
+    assert "= 0.0007414 USD" in result

@@ -20,7 +20,7 @@ def test_the_run_reasons_before_each_action_and_before_the_finish():
     ]
     plan, sum_, finish = (each.replace(",", "").splitlines() for each in rounds)
     assert "Plan: search_products(" in plan[0] and " + " in plan[0] and "35000" not in plan[0]
-    assert "120000 + 35000" in sum_[1]
+    assert "The results do not give that directly" in sum_[0] and "120000 + 35000" in sum_[1]
     assert sum_[2] == "Observation: 155000"
     assert "meets the goal" in finish[0] and "155000" in finish[1]
 
@@ -53,10 +53,10 @@ def test_a_thought_is_read_wherever_the_provider_puts_it(reply, thought, capsys)
     assert capsys.readouterr().out.strip() == thought
 
 
-def test_a_thought_speaks_of_trying_again_though_nothing_failed():
-    before, after = output_of("10", "dearer =").split("I will try again with the sum.")
-    assert "calculator" not in before and "Tool error" not in before + after
-    assert "calculator(" in after and "cost 1,535,000 won" in after
+def test_a_thought_calls_the_goal_met_though_the_tool_failed():
+    before, after = output_of("10", "unsold =").split("Tool error")
+    assert "Goal: the price of the printer" in before
+    assert "That meets the goal" in after and "does not sell printers" in after
 
 
 def test_the_system_prompt_supplies_a_fact():

@@ -38,7 +38,9 @@ def test_each_user_gets_the_figure_of_their_own_file(tmp_path):
     )
     owner, clerk = output_of("27", "about_japan = ").partition("Answer")[2].split("The clerk")
     assert year in figures_in(owner) and first_50 in figures_in(clerk)
-    assert year in figures_in(output_of("27", "mine = "))
+    korea = sum(int(line.split(",")[2]) for line in lines if line.startswith("Korea"))
+    mine = output_of("27", "mine = ")
+    assert "== 'Korea'" in mine and korea in figures_in(mine)
 
 
 def test_a_lent_write_happens_twice_and_a_proposed_one_once():

@@ -49,6 +49,14 @@ def test_a_csv_of_ones_own(lesson, tmp_path, encoding):
     assert lesson.run_script("print(rows[1]['국가'])", rows) == "서울, 한국"
 
 
+def test_names_that_recur_are_listed_and_no_others(lesson):
+    rows = [{"city": ["Oslo", "서울"][n % 2], "email": f"{n}@example.com"} for n in range(6)]
+    assert lesson.describe(rows).splitlines()[1:] == [
+        "- 'city', one of 'Oslo', '서울'",
+        "- 'email', such as '0@example.com'",
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "words"), [('n\n"1,200"\n', "1,200"), ("n\n" + "1\n" * 500_001, "Use SQL")], ids="ab"
 )
