@@ -22,33 +22,38 @@ def check_columns(
 ) -> None:
     """`own` are the three headings, and `given` is the keys of the caller's `columns=`."""
     adding, by_total = sales["quantity"] > 0, "total" in given
+    has_status = any(re.fullmatch(words.STATUS, heading(cells.name)) for cells in others)
     for cells in [sales["product"], *others]:
-        _check_words(cells, adding, treat)
+        _check_words(cells, adding, treat, has_status)
     _check_one_currency(sales["currency"], "Convert them to one currency.")
     for cells in others:
         _check_heading(cells, adding, by_total)
     if not by_total:
         _check_line_totals(sales, others, mark)
-    if not (by_total or "quantity" in given or re.fullmatch(words.SOLD, heading(own[1]))):
-        _check_counts(sales["quantity"], others, mark)
+    if not given & {"total", "quantity"}:
+        _check_counts(sales["quantity"].abs(), others, mark)
     # If two of the three are in unknown words, no other heading is trusted either.
     foreign = rank(own, {})[0] > 1 and not re.search(f"{words.THING}|[가-힣]", label(" ".join(own)))
     _check_unknown(sales, others, mark, treat, by_total, foreign)
 
 
-def _check_words(cells: pd.Series, adding: pd.Series, treat: Treat) -> None:
+def _check_words(cells: pd.Series, adding: pd.Series, treat: Treat, has_status: bool) -> None:
     """Asks about a row that adds to the sum, though this cell says that it may be no sale."""
     name, texts = heading(cells.name), cells.tolist()
     values = [] if all(map(str.isdigit, texts)) else [*set(texts)]  # ids need no closer look
-    few = {*map(label, values)} - {"", "ok"} if len(values) < 10 else ()  # OK is also Oklahoma
+    # With no column headed Status, any with a few values is one, if it says Paid or the like. But
+    # Invoice is also a way to pay, Delivered a remark, and OK is Oklahoma.
+    is_note = re.search(words.NOTES, name)
+    is_how = re.search(words.HOW, name) and not name.endswith(("status", "상태"))
+    may_be_status = len(values) < 10 and not (has_status or is_note or is_how)
+    few = {*map(label, values)} - {"", "ok"} if may_be_status else ()
     if cells.name == "product":
         odd = _saying(words.NO_PRODUCT, values)
     elif re.fullmatch(words.STATUS, name) or any(re.fullmatch(words.DONE, word) for word in few):
         odd = [value for value in cells.unique() if not re.fullmatch(words.DONE, label(value))]
     elif re.fullmatch(r"(is)?paid\??|(결제|입금)여부", name):
-        odd = _saying(f"^(no?|false|unpaid)$|^미|{words.UNDONE}", values)
+        odd = _saying(f"^(no?|false|unpaid)\\W*$|^미|{words.UNDONE}", values)
     else:
-        is_note = re.search(words.NOTES, name)
         odd = _saying(f"{words.UNDONE}|{words.REDUCED}" if is_note else words.UNDONE, values)
     if odd:
         ask(cells.isin(odd) & adding, cells, "may be no sale.", treat, by_text=True)
@@ -86,8 +91,8 @@ def _check_one_currency(cells: pd.Series, advice: str) -> None:
 def _check_counts(quantity: pd.Series, others: list[pd.Series], mark: str) -> None:
     """Of two quantities, such as ordered and shipped, only the owner knows which was sold."""
     for cells in others:
-        if re.fullmatch(words.COUNT, heading(cells.name)):
-            counts, name = readings(cells)[mark], repr(cells.name)
+        if re.fullmatch(words.RECOUNT, heading(cells.name)):
+            counts, name = readings(cells)[mark].abs(), repr(cells.name)
             how = f"columns={{'quantity': {name}}} counts it, and ignore=[{name}] does not"
             differs = counts.any() & ((counts - quantity).abs() > 0)
             refuse(differs, cells, f"is another quantity. Which is right? {how}.")
@@ -149,7 +154,7 @@ def _check_unknown(
             return (foreign or not by_total) and _odd_figures(cells, figures, sales, foreign)
         if foreign or not 1 < len(counts) <= 20 or answered & {*map(label, counts.index)}:
             return foreign
-        return _odd_words(name, counts, is_kind, bool(idle))
+        return _odd_words(counts, is_kind, bool(idle))
 
     if unknown := [cells.name for cells in others if may_count(cells)]:
         raise CourseError(
@@ -167,15 +172,12 @@ def _odd_figures(cells: pd.Series, figures: pd.Series, sales: pd.DataFrame, fore
     if is_total.all() or is_share.all() or figures.equals(sales["price"]):
         return False
     is_cut = (figures == 0).any() and not (figures > money.abs().clip(100)).any()
-    return bool(foreign or is_cut or is_total.mean() >= 0.5 or cells.str.endswith("%").any())
+    return bool(foreign or is_cut or is_total.mean() >= 0.5 or cells.str.contains("%").any())
 
 
-def _odd_words(name: str, counts: pd.Series, is_kind: bool, has_blanks: bool) -> bool:
+def _odd_words(counts: pd.Series, is_kind: bool, has_blanks: bool) -> bool:
     """Codes, or one word in most rows and another in the rest, in what may be any language."""
     if all(map(_CODE.fullmatch, counts.index)) and (is_kind or len(counts) == 2):
         return True
-    is_flag = {*map(label, counts.index)} <= {"yes", "no", "true", "false", ""}
-    is_phrase = is_flag and re.search(r"\w \w", name)  # such as Gift Wrap, so no abbreviation
-    is_korean = not has_blanks and re.search("[가-힣]", "".join(counts.index))
-    is_legible = is_kind or is_phrase or is_korean
+    is_legible = is_kind or not has_blanks and re.search("[가-힣]", "".join(counts.index))
     return not is_legible and counts.iloc[0] >= max(2, counts.sum() / 2)

@@ -16,7 +16,7 @@ from utils.tools.sales_columns import check_columns
 from utils.tools.sales_header import find_columns, rank
 from utils.tools.sales_rows import Treat, is_line_total, without_notes
 from utils.tools.sales_totals import check_totals
-from utils.tools.sales_words import NAMES, TOTAL, UNIT_PRICE, heading, label
+from utils.tools.sales_words import NAMES, NOT_TAKINGS, TOTAL, UNIT_PRICE, heading, label
 from utils.tools.tables import Row, read_table
 
 FIELDS = list(NAMES)
@@ -51,7 +51,7 @@ def read_sales(
     ranking = partial(rank, given=given)
     top, table, separator = read_table(Path(path).expanduser(), ranking, sheet, encoding)
     header = top[-1]
-    places = find_columns(header, given)
+    places = find_columns(header, given, sure=False)
     cells = table.fillna("") if table.iloc[:, -1].hasnans else table  # a short row ends in None
     cells = cells.drop(_treated(cells, treat, "skip")) if treat else cells
     own = cells[places].set_axis(FIELDS, axis=1)
@@ -70,11 +70,19 @@ def read_sales(
     spare = [n for n, name in enumerate(header) if n not in places and label(name) not in ignored]
     others = [cells[n].reindex(rows.index).rename(header[n].strip()) for n in spare]
     sales, beside = rows[rows["sale"]], [column[rows["sale"]] for column in others]
+    stated = [readings(column)[mark] for column in others if is_line_total(column)]
+    try:
+        find_columns(header, given, sure=True)
+    except CourseError:  # a looser heading stands if the file's own arithmetic bears it out
+        totals = any(column[sales.index].notna().all() for column in stated)
+        unnamed = (c for c in beside if not re.search(NOT_TAKINGS, label(c.name)))
+        gaps = (readings(column)[mark] - sales["money"] for column in unnamed)
+        if not (totals or any(gap.abs().lt(0.011).all() for gap in gaps)):
+            raise
     if separator:
         _check_widths(table.reindex(sales.index), header, places if separator == "," else [])
     _check_cells(sales, own)
     check_columns(sales, beside, [header[n] for n in places], mark, {*(columns or ())}, treat)
-    stated = [readings(column)[mark] for column in others if is_line_total(column)]
     unit = bool(stated or re.fullmatch(UNIT_PRICE, heading(header[places[2]])))
     check_totals(rows, stated, unit, treat)
 

@@ -4,28 +4,31 @@ import re
 from collections.abc import Mapping
 
 from utils.settings import CourseError
-from utils.tools.sales_words import NAMES, heading, label
+from utils.tools.sales_words import LIKELY, NAMES, heading, label
 from utils.tools.tables import Row
 
 
-def _candidates(cells: Row, given: Mapping[str, str]) -> list[list[int]]:
+def _candidates(cells: Row, given: Mapping[str, str], sure: bool) -> list[list[int]]:
     found = {f: [n for n, c in enumerate(cells) if label(c) == label(given[f])] for f in given}
     free = {n: heading(cell) for n, cell in enumerate(cells) if cell and [n] not in found.values()}
     for field, names in NAMES.items():
-        matches = ([n for n, text in free.items() if re.fullmatch(name, text)] for name in names)
+        # A note in brackets may scale a figure, unless it only repeats the name, as in Qty (수량).
+        patterns = [rf"({name})(\(({'|'.join(names)})\))?" for name in names]
+        patterns += [] if sure or field not in LIKELY else [LIKELY[field]]
+        matches = ([n for n, text in free.items() if re.fullmatch(p, text)] for p in patterns)
         found.setdefault(field, next(filter(None, matches), []))
     return [found[field] for field in NAMES]
 
 
 def rank(cells: Row, given: Mapping[str, str]) -> tuple[int, int]:
     """Lower for a likelier header: by the fields that it lacks, and if any, by its filled cells."""
-    lacks = _candidates(cells, given).count([])
+    lacks = _candidates(cells, given, sure=False).count([])
     return lacks, -sum(map(bool, cells)) if lacks else 0
 
 
-def find_columns(cells: Row, given: Mapping[str, str]) -> list[int]:
+def find_columns(cells: Row, given: Mapping[str, str], sure: bool) -> list[int]:
     """The positions of the product, the quantity and the price."""
-    found = _candidates(cells, given)
+    found = _candidates(cells, given, sure)
     unsure = [f for f, at in zip(NAMES, found, strict=True) if len(at) != 1 or found.count(at) > 1]
     if unsure:
         raise CourseError(

@@ -19,7 +19,6 @@ Treat = Mapping[int | str, str]
 _NO_TOTAL = (
     f"^({words.ADDED})$|{words.NOT_TAKINGS}|{words.TAKEN_OFF}|{words.GIVEN_BACK}|qty|quantity|units"
 )
-_FOOT = f"|{words.ADDED}|{words.TOTAL}"
 _ASIDE = r"(?i)[#※*]|\W*page \d"
 _UNSPLIT = r"[;\t|]\d+[;\t|]|\D,\d+,\d"  # a sale, with another separator
 
@@ -52,19 +51,22 @@ def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], trea
     end, last_sale, header = rows.index[~bare].max(), sold.index.max(), top[-1]
     spare = [n for n in range(len(header)) if n not in places]
     money = [n for n in spare if is_line_total(cells.loc[odd, n].rename(header[n]))]
-    notes, totals, joins, taxed = {}, [], [], False
+    notes, totals, joins, charged = {}, list[int](), [], False
     for n, row in zip(odd, cells.loc[odd].to_numpy(), strict=True):
         text, name, below = _text(row), rows.at[n, "product"], n > last_sale
         aside = not name or re.match(_ASIDE, name) or below and " " in name
         of_a_group = not name and re.search(r"(?i)total\b|[소합]계", text) and not bare[n]
-        is_foot = below and lacks.at[n, "quantity"] and re.fullmatch(_FOOT, heading(name))
-        taxed |= bool(is_foot) and any(re.fullmatch(words.ADDED, heading(cell)) for cell in row)
+        # At the foot of an invoice, tax and shipping follow a subtotal, and then a total of all.
+        in_foot = below and lacks.at[n, "quantity"] and n not in treat
+        is_charge = any(re.fullmatch(words.ADDED, heading(c)) for c in ([name] if name else row))
+        is_total = of_a_group or any(re.fullmatch(words.TOTAL, label(cell)) for cell in row)
+        is_charge |= charged and bool(is_total or re.search(words.LIKE_A_TOTAL, text))
         if label(text) in ("", label(_text(header))):
             notes[n] = ""
             joins += [n] if text else []
-        elif taxed and is_foot:  # the foot of an invoice, whose total is no longer the sales'
-            notes[n] = text
-        elif of_a_group or any(re.fullmatch(words.TOTAL, label(cell)) for cell in row):
+        elif in_foot and totals[-1:] > [last_sale] and is_charge:
+            notes[n], charged = text, True
+        elif is_total:
             totals.append(n)
         elif bare[n] and n < end and re.search(words.UNDONE, text, re.IGNORECASE):
             raise CourseError(
@@ -77,9 +79,8 @@ def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], trea
             notes[n] = text
         elif not name and n == end and len(rows) > 2:  # it goes only if it adds up
             totals.append(n)
-    _check_texts(
-        {n: row for n, row in enumerate(top[:-1], 1) if n not in treat}, places, notes, sold
-    )
+    titles = {n: row for n, row in enumerate(top[:-1], start=1) if n not in treat}
+    _check_texts(titles, places, notes, sold)
     if spare:
         ask(_repeats(cells.loc[sold.index], spare, joins), sold, "may repeat a row.", treat)
     if said := [f"row {n} ({text[:60]})" for n, text in notes.items() if text]:

@@ -27,6 +27,7 @@ def check_totals(rows: pd.DataFrame, stated: list[pd.Series], unit: bool, treat:
         runs.append(above[:, at] - above[:, first[np.searchsorted(first, at, "right") - 1]])
     few, q, p, last = rows.iloc[at], quantity[at], price[at], at == len(rows) - 1
     hinted = few["product"].str.contains(LIKE_A_TOTAL).to_numpy()
+    share = few["product"].str.extract(r"(\d+(?:\.\d+)?) ?%")[0].astype(float).to_numpy() / 100
     adds_up, suspect = np.zeros((2, len(at)), bool)
     for n, (size, items, money, prices, *totals) in enumerate(runs):
         own = [_agrees(s.to_numpy()[at], total) for s, total in zip(stated, totals, strict=True)]
@@ -38,11 +39,12 @@ def check_totals(rows: pd.DataFrame, stated: list[pd.Series], unit: bool, treat:
         repeats = (q == items) & (q > 1) & _agrees(p, money)
         closes = (last | (q == 1)) & (size > 1) & _agrees(p, money)
         named = hinted & (size > 0) & (2 * p >= money)
+        named |= (size > 0) & np.isclose(np.abs(p * q), share * money, rtol=0.001, atol=0.011)
         in_place = (n != 1) | (at == 0)  # a sum of all the other rows is suspect only on top
         suspect |= (counted | repeats | closes | named) & in_place
     sums = f"The sales come to {figures[1].sum():,.15g} items and {figures[2].sum():,.15g}."
     ask(~few["sale"] & ~adds_up, few["product"], f"is a total that does not add up. {sums}", treat)
-    ask(few["sale"] & suspect, few["product"], "may be a sum of other rows.", treat)
+    ask(few["sale"] & suspect, few["product"], "may be a sum or a share of other rows.", treat)
 
 
 def _agrees(stated: np.ndarray, total: np.ndarray) -> np.ndarray:

@@ -29,7 +29,12 @@ BASIS = (
     r"(price)?per|pric(e|ing)(unit|basis)|(가격|단가)(단위|기준)"
     r"|days|nights|hours|weeks|months|(pack|case)(size|qty)|(units|qty|pcs)per\w+|[일박입]수"
 )
-NOTES = "note|comment|remark|memo|비고|메모|적요|사항"
+RECOUNT = (
+    "(qty|quantity|units)(shipp|deliver|fulfill|invoic|bill)ed"
+    "|(shipp|deliver|fulfill|invoic|bill)ed(qty|quantity)|(출고|납품|배송)수량"
+)
+NOTES = "note|comment|remark|memo|비고|메모|적요|특이|사항"
+HOW = "method|mode$|tender|paidby|^payment(type)?$|ship|deliver|price|수단|방법|배송"
 STATUS = "(order|payment|financial|transaction|sale|주문|결제|거래|판매|처리)?(status|상태)"
 KIND = (
     "(doc(ument)?|trans(action)?|txn|order|invoice|sales?|line|record|entry|거래|전표|매출)?"
@@ -37,38 +42,35 @@ KIND = (
 )
 
 # Headings of the three columns, the surest first. They match whole, so "price per kg" does not.
-THING = "(line)?item|product|produce|article|menu|goods|service|상품|제품|품목|메뉴"
-UNIT_PRICE = "unit(price|amount)|priceper(unit|item)|priceeach|(판매|상품)?단가|개당가격"
-_CALLED = f"({THING}|품)(name|title|명|이름)"
-_IN_BULK = "bulk|case|pack|box|crate|carton|pallet|dozen|kg|kilo|박스"
-_NOT_SOLD = f"{NOT_TAKINGS}|{GIVEN_BACK}|{TAKEN_OFF}|purchase(?!d)|buy|option|옵션가|추가|입고|발주"
-_NOT_A_COUNT = f"{_NOT_SOLD}|per|hand|left|remain|avail|reorder|back|date|amount|value|price"
-_NOT_FOR_ONE = (
-    f"{_NOT_SOLD}|{_IN_BULK}|total|^sum|final|ext|^line(?!item)|^net|gross|ship|총|합계|배송"
-)
-SOLD = "(quantity|qty|units)sold|sold(quantity|qty)|판매수?량"
-COUNT = rf"(?!.*({_NOT_A_COUNT}))\w*(quantity|qty|수량|sold$)\w*"
+THING = "(line)?item|product|produce|article|menu|상품|제품|품목|메뉴"
+UNIT_PRICE = f"unit(price|prc|amount)|priceper(unit|item)|priceeach|({THING}|판매)?단가|개당가격"
+_OF = f"({THING}|order|sales?|sell(ing)?|unit|ticket|cover|판매|주문|구매|등록)*"
+_TAXED = "(in|ex)(cl?)?(vat|tax|gst)|(vat|부가세)(포함|별도)"
+_CALLED = f"({THING}|품|도서)(name|title|명|이름)"
 NAMES = {
     "product": [
-        _CALLED,
-        rf"\w*{_CALLED}(\(.*\))?",
-        rf"({THING})s?(/({THING})s?|\(({THING}|{_CALLED})\))?|({THING})(item|sold)",
-        rf"({THING}|sales?|order|book)?(desc(ription)?|title)|particulars|what|내역|도서명",
+        rf"({THING}|품)(name|title|명|이름)",
+        rf"{_OF}{_CALLED}(\(.*\))?",
+        f"({THING}|service)s?/({THING}|service)s?|({THING})(s|item|sold)?",
+        f"{_OF}(desc(ription)?|title)|particulars|goods|what",
         f"name|sku|({THING})(id|no|number|code|번호|코드)",
     ],
     "quantity": [
-        SOLD,
-        f"({THING}|order|주문|구매)?(quantity|qty|수량)(ordered|purchased)?",
-        COUNT,
-        "units|count|copies|pieces|pcs|howmany|개수",
+        "(quantity|qty|units|copies|number)sold|sold(quantity|qty)|판매수?량",
+        f"{_OF}(quantity|qty|수량)(ordered|purchased)?",
+        r"units|count|copies|pieces|pcs|howmany|개수|\w+ssold",
     ],
     "price": [
         UNIT_PRICE,
         "price|가격|판매가격?",
-        f"({THING}|selling|sales?|판매)(price|가격|판매가)",
-        rf"(?!.*({_NOT_FOR_ONE}))\w*(price|prc|단가|가격|판매가)",
-        "rate|each|retailprice",
+        f"{_OF}(price|가격|판매가)",
+        f"{_OF}price({_TAXED})|rate",
     ],
+}
+# Such a heading, as in Net Price, is taken only where a column of totals bears it out.
+LIKELY = {
+    "quantity": r"(qty|quantity)\w+|\w*\(?(qty|quantity|sold|수량)\)?",
+    "price": r"[\w(]+(price|단가|판매가)\)?",
 }
 
 # Words in cells.
@@ -77,14 +79,14 @@ _TOTALS = "(?:grand|sub)?totals?|sum|총?합계|총계|소계|총합|총액|누�
 TOTAL = rf"(?:{_TOTALS}|계|전체|전체합계|totalsales)(?:\(.*\))?|average|avg|평균"
 LIKE_A_TOTAL = rf"(?i)(?<![a-z])(?:{_TOTALS}|overall|balance|due)(?![a-z])|\b계\b|^총"
 DONE = (
-    r"|ok|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|processing|shipped"
-    r"|delivered|(un)?fulfilled|settled|(sales?)?(invoiced?|receipt)"
+    r"|ok|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped"
+    r"|delivered|fulfilled|settled|(sales?)?(invoiced?|receipt)"
     r"|정상|판매|매출|승인|(결제|배송|판매|거래|구매|주문|발송)?(완료|확정)|(배송|상품)(준비중?|중)"
 )
 UNDONE = (
-    r"\b(returns?|returned|refund\w*|cancel\w*|void(ed)?|failed|declined|chargeback|quot(e|ation)"
-    r"|forecast|credit[ _](note|memo))\b|반품|환불|취소|견적"
-    "|^(credit|(grand |sub)?total|[소합총]계)$"
+    r"\b(returns?|returned|refund\w*|cancel\w*|void(ed)?|failed|declined|chargeback"
+    r"|credit[ _](note|memo))\b|반품|환불|취소"
+    r"|^((quote|quotation|forecast|견적)[\W\d]*|(grand |sub)?total|[소합총]계)$"
 )
 REDUCED = (
     r"\bdiscount|\d ?%? off\b|\b(half price|no charge|free of charge|for free|on the house|bogo"
@@ -92,11 +94,11 @@ REDUCED = (
     r"|할인(?![점마])|증정|사은품|무상|돌려|\b\d\+\d\b|^(무료|샘플)$|\b서비스(로|$)"
 )
 # Such a word may be part of a product's name, as in Return of the King. There it must stand apart.
-NO_PRODUCT = (
-    rf"(^|[-:(\[] ?)({UNDONE}|discount|coupon|할인|쿠폰|부가세) ?($|[-:)\]\d])|^{ADDED}$"
-    r"|\b(tax|vat|service)\b[ (@]*[\d.]+ ?%|^(tax|vat) ?[-:(]|^tips?\b|gratuity|service charge"
-    r"|gift ?card|\bdeposit\b|(brought|carried) forward|봉사료|상품권|보증금|이월$|입금"
+_CHARGE = (
+    "discount|coupon|tax|vat|gst|gratuity|service (charge|fee)|surcharge|deposit"
+    "|e?-?gift ?card( top-?up)?|(brought|carried) forward|할인|쿠폰|부가세|봉사료|상품권|보증금"
 )
+NO_PRODUCT = rf"(^|[-:(\[] ?)({UNDONE}|{_CHARGE}) ?($|[-:()\]\d])|^({ADDED}|tips?)$|이월$|입금"
 SCALED = (
     r"단위.{0,4}[천만억]|(?<![\w,.])[십백천]?[천만억千万] ?[원円元]|(?<!\d)['’$]000|\b000s"
     r"|(\bin|[(\[$]|\b(?-i:[A-Z]{3}))\W*(thousand|million|cent)s?\b|\b[km]([€$£]|eur|usd)"
@@ -123,7 +125,7 @@ _ENGLISH = set(
     memo detail tag url lineitem customer buyer member attendee employee cashier server waiter
     stylist seller dealer manager operator user served vendor supplier manufacturer maker author
     artist publisher register tender carrier courier gender color flavor modifier reorder menu
-    duration
+    duration representative wrap checked feedback left accept marketing new
     """.split()  # noqa: SIM905
 )
 _KOREAN = (
@@ -143,11 +145,9 @@ def label(cell: object) -> str:
 
 def heading(cell: object) -> str:
     """A label without the note of a currency, a count or tax, none of which scales a figure."""
-    tax = "(in|ex)(cl?)?(vat|tax|gst)|(vat|부가세)(포함|별도)"
-    note = f"{CURRENCY}|{COUNTER}|{CODES}|{tax}|each|개당"
+    note = f"{CURRENCY}|{COUNTER}|{CODES}|{_TAXED}|each|개당"
     text = re.sub(r"(?<=tax|vat|gst)[(@]?\d+%\)?$", "", label(cell))  # as in Tax 5%
-    text = re.sub(rf"\((qty|quantity|수량|price|{UNIT_PRICE})\)$", r"\1", text)  # a translation
-    return re.sub(rf"(?<=.)([(\[]({note})[)\]]|{tax}|krw|usd|eur|gbp|[$€£₩])$", "", text)
+    return re.sub(rf"(?<=.)([(\[]({note})[)\]]|krw|usd|eur|gbp|[$€£₩])$", "", text)
 
 
 def is_harmless(name: str) -> bool:
@@ -155,7 +155,7 @@ def is_harmless(name: str) -> bool:
 
     In Korean, the last word says what a sum of money is for.
     """
-    name = re.sub(r"\(.*\)", "", name)
+    name = re.sub(r"(?i)\(.*\)|gift(?=.?(wrap|message))", "", name)
     if re.search("[가-힣]", name):
         end = "[금액비]*$" if re.search("[금액가비료]$", label(name)) else ""
         return bool(re.search(f"({NOTES}|{THING}|{_KOREAN}){end}", label(name)))
