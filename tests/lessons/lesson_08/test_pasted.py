@@ -30,3 +30,16 @@ def test_an_escaped_bar_stays_in_its_cell():
     table = "| Item | Ports |\n|---|---|\n| Hub | USB \\| HDMI |"
     (row,) = pasted("08", "def table_rows", re=re).table_rows(table)
     assert row.startswith("Item: Hub, Ports: USB") and row.endswith("| HDMI")
+
+
+def test_like_headings_under_two_titles_are_told_apart():
+    lesson = pasted(
+        "08",
+        "def language_of",
+        re=re,
+        RecursiveCharacterTextSplitter=RecursiveCharacterTextSplitter,
+        by_heading=MarkdownHeaderTextSplitter([("#", "title"), ("##", "heading")]),
+        policy="# Laptop\n## Warranty\nTwo years.\n# Mouse\n## Warranty\nSix months.",
+    )
+    headings = [document.metadata["heading"] for document in lesson.documents]
+    assert headings == ["Laptop, Warranty", "Mouse, Warranty"]

@@ -13,6 +13,8 @@ ASK = """
 def final_answer(agent, question):
     try:
         state = agent.with_config(recursion_limit=8).invoke({"messages": [HumanMessage(question)]})
+        if state["messages"][-1].invalid_tool_calls:
+            return "Sorry, I could not finish."
         return state["messages"][-1].text or "Sorry, I could not finish."
     except GraphRecursionError:
         return "Sorry, I could not finish."
@@ -82,6 +84,7 @@ ANSWERS = {
             (ASK.replace("HumanMessage(question)", '("ai", question)'), "human message"),
             (ASK.replace("HumanMessage(question)", '"How many mice?"'), "Are you open?"),
             (ASK.replace(".text or", ".text  #"), "Apologise then too"),
+            (ASK.replace(".invalid_tool_calls", ".tool_calls"), "garbled call"),
             (ASK.replace("=8", "=4"), "two steps for each"),
             (ASK.replace("=8", "=10"), "asked 5 times"),
             (ASK.replace("except GraphRecursionError", "except KeyError"), "Catch it"),

@@ -66,3 +66,8 @@ def test_a_new_message_leaves_the_call_unanswered_unless_it_is_held_back():
     dropped = output_of("12", '"Pauses:"')
     assert "Tool call" in dropped and "Tool result" not in dropped and "Pauses: 0" in dropped
     assert "still open" in output_of("12", "def ask_unless_paused")
+
+
+def test_one_node_pays_twice_and_a_task_for_each_call_once():
+    assert "[(1002, 35000), (1002, 35000), (1003, 120000)]" in output_of("12", "def approve_both")
+    assert "[(1002, 35000), (1003, 120000)]" in output_of("12", "def a_task_for_each_call")

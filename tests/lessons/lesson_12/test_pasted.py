@@ -77,3 +77,14 @@ def test_a_decision_resumes_as_the_threads_own_customer(lesson):
     assert lesson.ask_unless_paused(agent, "Go.", thread, context=joon) == "Waiting for approval."
     lesson.decide(agent, thread, {"decisions": [{"type": "approve"}]}, joon)
     assert lesson.payments == [] and not agent.get_state(thread).next
+
+
+def test_a_double_click_does_not_approve_the_next_refund(lesson):
+    script = lesson.ScriptedModel(turns=[refund(1002, 35_000), refund(1003, 120_000)])
+    options = {"middleware": [lesson.approval], "checkpointer": InMemorySaver()}
+    agent = lesson.create_agent(script, [lesson.plain_refund], **options)
+    thread = lesson.start_refund(agent)
+    (pause,) = agent.get_state(thread).interrupts
+    for _ in range(2):
+        lesson.decide(agent, thread, {pause.id: {"decisions": [{"type": "approve"}]}})
+    assert lesson.payments == [(1002, 35_000)]

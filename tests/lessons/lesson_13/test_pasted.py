@@ -5,6 +5,8 @@ from typing import Literal, TypedDict
 
 import pytest
 from langchain_core.exceptions import ModelRateLimitError
+from langchain_core.messages import AIMessage
+from langchain_core.tools import tool
 from langgraph.errors import InvalidUpdateError
 from langgraph.graph import END, START, StateGraph
 
@@ -52,3 +54,10 @@ def test_without_a_reducer_a_fan_out_raises(fan_out):
     builder.add_conditional_edges(START, lambda state: fan_out.one_each(state))
     with pytest.raises(InvalidUpdateError):
         builder.compile().invoke({"symbols": ["AAPL", "MSFT"]})
+
+
+def test_a_specialists_garbled_call_is_no_answer():
+    garbled = AIMessage("I am refunding that.", invalid_tool_calls=[{"name": "pay", "args": "{"}])
+    agent = SimpleNamespace(invoke=lambda _: {"messages": [garbled]})
+    ask = pasted("13", "def as_tool", tool=tool).as_tool(agent, "payer", "Pays.")
+    assert ask.invoke("Refund it.") == "payer could not finish."

@@ -4,7 +4,7 @@ import httpx
 import pytest
 import requests
 from langchain.agents import create_agent
-from langchain.agents.middleware import ModelCallLimitMiddleware
+from langchain.agents.middleware import ModelCallLimitMiddleware, wrap_tool_call
 from langchain.tools import ToolRuntime
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import ToolException, tool
@@ -84,3 +84,12 @@ def test_a_picture_outlives_the_cut(run):
         return [{"type": "text", "text": "x" * 70}, picture]
 
     assert run(check_stock)["messages"][2].content[1:] == [picture]
+
+
+def test_a_count_made_beside_a_delivery_may_be_made_again():
+    names = {"wrap_tool_call": wrap_tool_call, "ToolMessage": ToolMessage}
+    guard = pasted("14", "def no_loops", **names).no_loops
+    deliver = tool("add_stock", description="Deliver.")(lambda: "Added.")
+    model = ScriptedModel(turns=[[{"name": "add_stock"}, stock_call()], stock_call(), "Done."])
+    agent = create_agent(model, [deliver, count_stock], middleware=[guard])
+    assert agent.invoke({"messages": "Go."})["messages"][-2].status == "success"

@@ -1,6 +1,7 @@
 """Lesson 16's server, as another client would meet it."""
 
 import asyncio
+import json
 from types import SimpleNamespace
 from unittest.mock import AsyncMock
 
@@ -69,3 +70,10 @@ def test_a_servers_question_is_not_an_empty_answer():
     lesson = pasted("16", "async def ask_server", **names)
     with pytest.raises(RuntimeError, match="asked a question"):
         asyncio.run(lesson.ask_server(None, None, "Order one."))
+
+
+def test_the_items_of_a_list_stay_apart():
+    count = tool("count", description="Count.")(lambda product: ["4", "12"])
+    names = {"FastMCP": FastMCP, "ToolError": ToolError, "json": json}
+    server = pasted("16", "def make_stock_server", **names).make_stock_server(count)
+    assert stock_of(server, "mouse") == (False, '["4", "12"]')

@@ -79,3 +79,17 @@ def test_a_pause_does_not_stream_the_result_of_another_call():
         return [event async for event in lesson.token_events(lesson.agent, "Go.")]
 
     assert "staff" not in "".join(asyncio.run(stream()))
+
+
+def test_two_return_direct_results_are_both_streamed():
+    def track_order(number: int):
+        return f"Order {number} is on its way."
+
+    calls = [{"name": "track_order", "args": {"number": each}} for each in (1, 2)]
+    lesson = routes([calls], track_order, return_direct=True)
+
+    async def stream():
+        return [event async for event in lesson.token_events(lesson.agent, "Where are they?")]
+
+    first = asyncio.run(stream())[0]
+    assert "Order 1" in first and "Order 2" in first

@@ -9,6 +9,7 @@ import pytest
 from langchain.agents import create_agent
 from langchain.tools import ToolRuntime
 from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.messages import RemoveMessage
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.tools import ToolException, tool
 from langgraph.checkpoint.memory import InMemorySaver
@@ -138,3 +139,13 @@ def test_an_edited_question_runs_with_its_users_context():
     agent.invoke(QUESTION, thread := {"configurable": {"thread_id": "1"}}, context="mina")
     pasted("20", "def edit_question").edit_question(agent, thread, "Who?", context="mina")
     assert agent.get_state(thread).values["messages"][-2].text == "mina"
+
+
+def test_the_question_to_edit_is_one_that_is_still_in_the_thread():
+    model, thread = WatchedModel(turns=["Yes."], repeat=True), {"configurable": {"thread_id": "1"}}
+    agent = create_agent(model, checkpointer=InMemorySaver())
+    agent.invoke({"messages": "First?"}, thread)
+    withdrawn = agent.invoke({"messages": "Second?"}, thread)["messages"][2:]
+    agent.update_state(thread, {"messages": [RemoveMessage(each.id) for each in withdrawn]})
+    pasted("20", "def edit_question").edit_question(agent, thread, "Edited?")
+    assert [each.text for each in model.requests[-1]] == ["Edited?"]

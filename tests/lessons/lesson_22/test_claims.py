@@ -2,9 +2,11 @@
 
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 from langchain.agents import create_agent, middleware
+from langchain_core.messages import ToolMessage
 from langchain_core.tools import tool
 
 from checks.agent_probes import WatchedModel
@@ -144,3 +146,12 @@ def test_one_agent_can_have_two_rules_of_order():
     rules = [*lesson.only_after("a", "b"), *lesson.only_after("c", "d")]
     agent = create_agent(WatchedModel(turns=["Done."]), middleware=rules)
     assert agent.invoke({"messages": "Go."})["messages"][-1].text == "Done."
+
+
+def test_a_tool_that_is_not_yet_known_is_refused():
+    names = {"wrap_tool_call": middleware.wrap_tool_call, "ToolMessage": ToolMessage}
+    (cell,) = [cell for cell in code_cells("22") if "def refuse(" in cell.source]
+    (function,) = re.findall(r"(?s)@wrap_tool_call\ndef refuse\(.*?(?=\n\n\n|\Z)", cell.source)
+    exec(function, names)
+    request = SimpleNamespace(tool=None, tool_call={"name": "issue_refund", "id": "1"})
+    assert names["refuse"].wrap_tool_call(request, pytest.fail).status == "error"

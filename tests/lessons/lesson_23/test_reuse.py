@@ -132,3 +132,8 @@ def test_trim_never_sends_an_empty_conversation(lesson):
 def test_rows_in_separate_blocks_do_not_run_together(lesson):
     name, _ = download(lesson, [{"type": "text", "text": f"{n},P-{n},10"} for n in range(100, 200)])
     assert search(lesson, name, "P-150").endswith("150,P-150,10")
+
+
+def test_a_long_result_that_is_the_answer_stays_whole(lesson):
+    fetch = lesson.tool("fetch", description="Download.", return_direct=True)(lambda: PRICES)
+    assert result_of(lesson, "mina", fetch, {}).text == PRICES

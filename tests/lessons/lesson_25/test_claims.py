@@ -199,3 +199,15 @@ def test_it_waits_as_the_service_asks_within_a_limit(lesson, monkeypatch):
     busy = [(429, {"headers": {"Retry-After": seconds}}) for seconds in ("5", "3600")]
     waits = replies(lesson, monkeypatch, *busy, (200, {"json": 7}))
     assert lesson.call_api(lesson.mina, "GET", "/me") == 7 and waits == [0, 5, 20]
+
+
+def test_a_redirected_write_is_not_called_refused(lesson, monkeypatch):
+    monkeypatch.setattr(httpx2, "request", lambda *_, **__: httpx2.Response(303))
+    with pytest.raises(ToolException, match="may or may not"):
+        post(lesson, None)
+
+
+def test_a_filter_in_the_path_is_kept(lesson):
+    late = lesson.fetch_pages(lesson.mina, "/orders", {"status": "late"}, 100)
+    assert late == lesson.fetch_pages(lesson.mina, "/orders?status=late", {}, 100)
+    assert late != lesson.fetch_pages(lesson.mina, "/orders", {}, 100)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 import unicodedata
 from itertools import count
 
@@ -218,3 +219,21 @@ def test_every_piece_of_a_long_table_has_its_own_column_names(lesson, tmp_path):
 def test_a_comments_marks_in_code_hide_nothing(lesson, tmp_path):
     (passage,), _ = read(lesson, tmp_path, "a.md", b"Open with `<!--`. Fees are 5. End with `-->`.")
     assert "Fees are 5." in passage.page_content
+
+
+def test_no_line_is_in_two_passages(lesson, tmp_path):
+    rows = [f"2025-03-{day:02} Taxi to the client 12,000 won" for day in range(1, 31)]
+    passages, _ = read(lesson, tmp_path, "a.md", "\n".join(["# Fares", *rows]).encode())
+    assert len(passages) > 1 and sum(p.page_content.count("Taxi") for p in passages) == 30
+
+
+def test_a_deep_heading_stays_with_its_rule(lesson, tmp_path):
+    text = b"### Leave\n#### Full-time\n15 days.\n#### Part-time\n7 days."
+    passages, _ = read(lesson, tmp_path, "a.md", text)
+    assert [p.metadata["place"] for p in passages] == ["Leave > Full-time", "Leave > Part-time"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A link needs a privilege there.")
+def test_a_linked_folder_is_reported(lesson, tmp_path):
+    (tmp_path / "hr").symlink_to(DATA_DIR, target_is_directory=True)
+    assert lesson.read_folder(tmp_path) == ([], ["hr: not an ordinary Markdown or PDF file"])

@@ -152,6 +152,7 @@ def test_a_lent_tool_keeps_its_schema_and_its_secrets(lesson, caplog):
 
     fetch.handle_tool_error = True
     cases = {"0": "not working", "1": "No such", "'a'": "validation", "1, 2": "takes only"}
+    cases["0, numbr=1"] = "takes only"
     for arguments, words in cases.items():
         with pytest.raises(ToolException) as caught:
             lesson.run_script(f"print(fetch({arguments}))", functions={"fetch": lesson.lend(fetch)})
@@ -201,3 +202,8 @@ def test_a_first_row_with_a_cell_too_many_is_refused(lesson, tmp_path):
 def test_a_script_may_filter_its_rows(lesson):
     code = "rows = [row for row in rows if row['n'] > 1]\nrows == []\nprint(len(rows))"
     assert lesson.run_script(code, [{"n": 1}, {"n": 2}]) == "1"
+
+
+def test_a_listed_name_is_whole(lesson):
+    name = "Enterprise support subscription, billed monthly"
+    assert repr(name) in lesson.describe([{"plan": name}] * 2)
