@@ -75,3 +75,14 @@ def brief(value: Any) -> str:
     """A value as a message quotes it. A whole state would fill the screen."""
     text = repr(value)
     return text if len(text) <= 120 else f"{text[:117]}..."
+
+
+class GarblingModel(ScriptedModel):
+    """Each turn of text comes with a call whose JSON is cut short."""
+
+    def _generate(self, *args: Any, **kwargs: Any) -> Any:
+        result: Any = super()._generate(*args, **kwargs)
+        if (reply := result.generations[0].message).text:
+            call = {"type": "invalid_tool_call", "id": "1", "name": "count_stock", "args": "{"}
+            reply.invalid_tool_calls = [call]
+        return result

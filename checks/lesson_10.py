@@ -10,6 +10,7 @@ from langchain_core.messages import AIMessage, HumanMessage
 from langgraph.errors import GraphRecursionError
 from pydantic import BaseModel, ValidationError
 
+from checks.agent_probes import GarblingModel
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.models.scripted import ScriptedModel
 
@@ -93,7 +94,7 @@ def always_have_something_to_say(final_answer: Any) -> None:
             "The run ended on a reply with no text, and you returned {got}. Apologise then too.",
             got=brief(got),
         )
-    got = _answer_from(final_answer, _Garbling(turns=["Let me look."]), "Mice?")
+    got = _answer_from(final_answer, GarblingModel(turns=["Let me look."]), "Mice?")
     require(
         got == _APOLOGY,
         "The last reply had a garbled call, so no tool ran, but you returned {got}. Look at its "
@@ -109,14 +110,6 @@ def always_have_something_to_say(final_answer: Any) -> None:
                 error=type(error).__name__,
                 got=brief(got),
             )
-
-
-class _Garbling(ScriptedModel):
-    def _generate(self, *args: Any, **kwargs: Any) -> Any:
-        result: Any = super()._generate(*args, **kwargs)
-        call = {"type": "invalid_tool_call", "id": "1", "name": "count_stock", "args": "{"}
-        result.generations[0].message.invalid_tool_calls = [call]
-        return result
 
 
 def _answer_from(final_answer: Any, model: ScriptedModel, question: str) -> Any:

@@ -6,6 +6,7 @@ import pytest
 from langchain_core.messages import AIMessage
 from langchain_core.tools import tool
 
+from checks.agent_probes import GarblingModel
 from checks.block_replies import BlockModel
 from tests.lessons.saved import pasted
 from utils import ScriptedModel
@@ -104,3 +105,8 @@ def test_looking_again_to_confirm_is_no_fault(lesson):
 
     assert not faults(LOOK, CANCEL, LOOK) and not faults(LOOK, LOOK, CANCEL)
     assert faults(CANCEL, LOOK) and faults(LOOK, CANCEL, CANCEL)
+
+
+def test_a_reply_with_a_garbled_call_is_no_answer(lesson):
+    model = GarblingModel(turns=[LOOK, "It is paid."])
+    assert lesson.run_case(lesson.RUNS["two turns"], model)[0].startswith("no answer")

@@ -10,7 +10,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from langgraph.checkpoint.memory import InMemorySaver
 
 import utils
-from checks.agent_probes import BlockModel
+from checks.agent_probes import BlockModel, GarblingModel
 from tests.lessons.saved import pasted
 from utils import ScriptedModel
 
@@ -141,3 +141,9 @@ def test_a_paused_workers_words_are_no_report(lesson_with):
     pause = HumanInTheLoopMiddleware({"check_stock": True})
     lesson.worker = create_agent(Saying(turns=[]), [lesson.check_stock], middleware=[pause])
     assert lesson.do_step({"content": "Count"})["report"].startswith("FAILED")
+
+
+def test_a_reply_with_a_garbled_call_is_no_report(lesson_with):
+    lesson = lesson_with(GarblingModel(turns=["I will count them now."]))
+    with pytest.raises(lesson.ToolException, match="no report"):
+        lesson.work_on("Count the laptops.")

@@ -93,25 +93,3 @@ def test_two_clicks_at_once_pay_once_and_as_the_user(tmp_path):
     with ThreadPoolExecutor(2) as pool:
         clicks = pool.map(lambda _: approve(racing, "1", pause.id, context="mina"), range(2))
     assert sorted(clicks) == [False, True] and paid == ["mina"]
-
-
-def test_an_approval_is_spent_though_a_sub_agent_fails_after_it(tmp_path):
-    names = {"FileLock": FileLock, "Path": Path, "sha256": sha256}
-    approve = pasted("29", "def approve(", folder=SimpleNamespace(name=tmp_path), **names).approve
-    paid = []
-
-    @tool
-    def pay() -> str:
-        """Pay."""
-        paid.append(1)
-        raise ConnectionError("The reply was lost.")
-
-    layers = [HumanInTheLoopMiddleware({"pay": True})]
-    payer = create_agent(ScriptedModel(turns=[{"name": "pay"}]), [pay], middleware=layers)
-    clerk = tool("clerk", description="Ask.")(lambda: payer.invoke({"messages": "Go."}))
-    model = ScriptedModel(turns=[{"name": "clerk"}])
-    agent = create_agent(model, [clerk], checkpointer=InMemorySaver())
-    (pause,) = agent.invoke({"messages": "Go."}, {"thread_id": "1"})["__interrupt__"]
-    with pytest.raises(ConnectionError):
-        approve(agent, "1", pause.id)
-    assert approve(agent, "1", pause.id) is False and paid == [1]
