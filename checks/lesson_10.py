@@ -10,11 +10,18 @@ from langchain_core.messages import AIMessage, HumanMessage
 from langgraph.errors import GraphRecursionError
 from pydantic import BaseModel, ValidationError
 
-from checks.agent_probes import GarblingModel
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.models.scripted import ScriptedModel
 
-from .agent_probes import WatchedModel, brief, count_stock, stock_call, stuck_model, texts
+from .agent_probes import (
+    GarblingModel,
+    WatchedModel,
+    brief,
+    count_stock,
+    stock_call,
+    stuck_model,
+    texts,
+)
 from .block_replies import BlockModel, require_joined
 from .probes import require
 from .two_tools import ChattyModel, both_tools, require_both_offered, shelf_call
