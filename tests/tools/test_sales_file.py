@@ -144,7 +144,7 @@ def lines(text):
         ("group,H / Tea,a,2,10 / Tea total,,2, / Cake,b,1,5", 25),
         ("H,몫 / a,2,10,80.0% / b,1,5,20.0%", 25),
         ("Product (상품명),Qty (수량),UnitAmount / a,2,10", 20),
-        ("Title,Copies,Cover Price / a,2,10", 20),
+        ("Title,Copies,Sell Price / a,2,10", 20),
         ("ITEM_DESC,SALES_QTY,UNIT_PRC / a,2,10", 20),
         ("item,units,price,year sold,unsold,total qty / a,2,10,2025,7,9", 20),
         ("item,qty,price,service,shipping service name / a,2,10,Takeaway,Post", 20),

@@ -44,7 +44,7 @@ KIND = (
 # Headings of the three columns, the surest first. They match whole, so "price per kg" does not.
 THING = "(line)?item|product|produce|article|menu|상품|제품|품목|메뉴"
 UNIT_PRICE = f"unit(price|prc|amount)|priceper(unit|item)|priceeach|({THING}|판매)?단가|개당가격"
-_OF = f"({THING}|order|sales?|sell(ing)?|unit|ticket|cover|판매|주문|구매|등록)*"
+_OF = f"({THING}|order|sales?|sell(ing)?|unit|ticket|판매|주문|구매|등록)*"
 _TAXED = "(in|ex)(cl?)?(vat|tax|gst)|(vat|부가세)(포함|별도)"
 _CALLED = f"({THING}|품|도서)(name|title|명|이름)"
 NAMES = {
@@ -125,7 +125,7 @@ _ENGLISH = set(
     memo detail tag url lineitem customer buyer member attendee employee cashier server waiter
     stylist seller dealer manager operator user served vendor supplier manufacturer maker author
     artist publisher register tender carrier courier gender color flavor modifier reorder menu
-    duration representative wrap checked feedback left accept marketing new
+    representative wrap checked
     """.split()  # noqa: SIM905
 )
 _KOREAN = (

@@ -7,17 +7,26 @@ from langchain_text_splitters import MarkdownHeaderTextSplitter, RecursiveCharac
 from tests.lessons.saved import pasted
 
 
-def test_a_section_under_a_top_heading_keeps_that_heading():
+def headings_of(policy):
     lesson = pasted(
         "08",
         "def language_of",
         re=re,
         RecursiveCharacterTextSplitter=RecursiveCharacterTextSplitter,
         by_heading=MarkdownHeaderTextSplitter([("#", "title"), ("##", "heading")]),
-        policy="Welcome.\n# Refundable\nLaptops\n# Not refundable\nGift cards",
+        policy=policy,
     )
-    headings = [document.metadata["heading"] for document in lesson.documents]
-    assert headings == ["General", "Refundable", "Not refundable"]
+    return [document.metadata["heading"] for document in lesson.documents]
+
+
+def test_a_section_under_a_top_heading_keeps_that_heading():
+    policy = "Welcome.\n# Refundable\nLaptops\n# Not refundable\nGift cards"
+    assert headings_of(policy) == ["General", "Refundable", "Not refundable"]
+
+
+def test_like_headings_under_two_titles_are_told_apart():
+    policy = "# Laptop\n## Warranty\nTwo years.\n# Mouse\n## Warranty\nSix months."
+    assert headings_of(policy) == ["Laptop, Warranty", "Mouse, Warranty"]
 
 
 def test_a_heading_earns_points_once_from_each_list():
@@ -30,16 +39,3 @@ def test_an_escaped_bar_stays_in_its_cell():
     table = "| Item | Ports |\n|---|---|\n| Hub | USB \\| HDMI |"
     (row,) = pasted("08", "def table_rows", re=re).table_rows(table)
     assert row.startswith("Item: Hub, Ports: USB") and row.endswith("| HDMI")
-
-
-def test_like_headings_under_two_titles_are_told_apart():
-    lesson = pasted(
-        "08",
-        "def language_of",
-        re=re,
-        RecursiveCharacterTextSplitter=RecursiveCharacterTextSplitter,
-        by_heading=MarkdownHeaderTextSplitter([("#", "title"), ("##", "heading")]),
-        policy="# Laptop\n## Warranty\nTwo years.\n# Mouse\n## Warranty\nSix months.",
-    )
-    headings = [document.metadata["heading"] for document in lesson.documents]
-    assert headings == ["Laptop, Warranty", "Mouse, Warranty"]
