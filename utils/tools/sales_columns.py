@@ -21,7 +21,7 @@ def check_columns(
     sales: pd.DataFrame, others: list[pd.Series], own: Row, mark: str, given: set[str], treat: Treat
 ) -> None:
     """`own` are the three headings, and `given` is the keys of the caller's `columns=`."""
-    adding, by_total = sales["quantity"] > 0, "total" in given
+    adding, by_total = sales["money"] > 0, "total" in given
     has_status = any(re.fullmatch(words.STATUS, heading(cells.name)) for cells in others)
     for cells in [sales["product"], *others]:
         _check_words(cells, adding, treat, has_status)
@@ -51,7 +51,7 @@ def _check_words(cells: pd.Series, adding: pd.Series, treat: Treat, has_status: 
         odd = _saying(words.NO_PRODUCT, values)
     elif re.fullmatch(words.STATUS, name) or any(re.fullmatch(words.DONE, word) for word in few):
         odd = [value for value in cells.unique() if not re.fullmatch(words.DONE, label(value))]
-    elif re.fullmatch(r"(is)?paid\??|(결제|입금)여부", name):
+    elif re.fullmatch(r"(is)?paid|(결제|입금)여부", name):
         odd = _saying(f"^(no?|false|unpaid)\\W*$|^미|{words.UNDONE}", values)
     else:
         odd = _saying(f"{words.UNDONE}|{words.REDUCED}" if is_note else words.UNDONE, values)
@@ -115,6 +115,8 @@ def _check_line_totals(sales: pd.DataFrame, others: list[pd.Series], mark: str) 
             order = (stated.notna() & (stated != stated.shift())).cumsum()
             wrong &= differs(stated, money.groupby(order).transform("sum"))
         wrong |= (stated < 0) & (sales["money"] > 0)
+        unread = cells[stated.isna() & (sales["money"] > 0) & stated.notna().any()]
+        wrong[unread.index[unread.str.contains(r"\d")]] = True  # a mark, as in 40 CR, may be a sign
         if re.search("price|가격?$", heading(cells.name)):  # a second price may repeat the first
             wrong &= stated != sales["price"]
         how = f"columns={{'total': {cells.name!r}}} counts it, and ignore=[{cells.name!r}] does not"

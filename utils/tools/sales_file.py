@@ -7,6 +7,7 @@ from math import floor
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
 from utils.settings import CourseError
@@ -16,7 +17,7 @@ from utils.tools.sales_columns import check_columns
 from utils.tools.sales_header import find_columns, rank
 from utils.tools.sales_rows import Treat, is_line_total, without_notes
 from utils.tools.sales_totals import check_totals
-from utils.tools.sales_words import NAMES, NOT_TAKINGS, TOTAL, UNIT_PRICE, heading, label
+from utils.tools.sales_words import NAMES, TOTAL, UNIT_PRICE, heading, label
 from utils.tools.tables import Row, read_table
 
 FIELDS = list(NAMES)
@@ -51,9 +52,10 @@ def read_sales(
     ranking = partial(rank, given=given)
     top, table, separator = read_table(Path(path).expanduser(), ranking, sheet, encoding)
     header = top[-1]
-    places = find_columns(header, given, sure=False)
-    cells = table.fillna("") if table.iloc[:, -1].hasnans else table  # a short row ends in None
+    is_ragged = table.iloc[:, -1:].isna().any(axis=None)  # a short row ends in None
+    cells = table.fillna("") if is_ragged else table
     cells = cells.drop(_treated(cells, treat, "skip")) if treat else cells
+    places = find_columns(header, given, cells[:100])
     own = cells[places].set_axis(FIELDS, axis=1)
     # Where decimals follow a comma, spreadsheets put semicolons between the columns.
     korean = re.search("[가-힣₩]|krw|won", label(header[places[2]]))
@@ -64,31 +66,28 @@ def read_sales(
     back = rows.index.isin(_treated(cells, treat, "return"))
     rows["quantity"] = rows["quantity"].mask(back, -rows["quantity"].abs())
     rows["price"] = rows["price"].mask(back | by_total & (rows["quantity"] < 0) & rows["sale"], abs)
-    rows["money"] = rows["price"] * (rows["quantity"].clip(-1, 1) if by_total else rows["quantity"])
+    rows["money"] = rows["price"] * (np.sign(rows["quantity"]) if by_total else rows["quantity"])
 
     ignored = {label(name) for name in ([ignore] if isinstance(ignore, str) else ignore)}
     spare = [n for n, name in enumerate(header) if n not in places and label(name) not in ignored]
     others = [cells[n].reindex(rows.index).rename(header[n].strip()) for n in spare]
     sales, beside = rows[rows["sale"]], [column[rows["sale"]] for column in others]
     stated = [readings(column)[mark] for column in others if is_line_total(column)]
-    try:
-        find_columns(header, given, sure=True)
-    except CourseError:  # a looser heading stands if the file's own arithmetic bears it out
-        totals = any(column[sales.index].notna().all() for column in stated)
-        unnamed = (c for c in beside if not re.search(NOT_TAKINGS, label(c.name)))
-        gaps = (readings(column)[mark] - sales["money"] for column in unnamed)
-        if not (totals or any(gap.abs().lt(0.011).all() for gap in gaps)):
-            raise
     if separator:
         _check_widths(table.reindex(sales.index), header, places if separator == "," else [])
-    _check_cells(sales, own)
+    _check_cells(sales, own, may_be_weighed=by_total or "quantity" in given)
     check_columns(sales, beside, [header[n] for n in places], mark, {*(columns or ())}, treat)
     unit = bool(stated or re.fullmatch(UNIT_PRICE, heading(header[places[2]])))
     check_totals(rows, stated, unit, treat)
+    return _as_items(sales, by_total)
 
-    prices = sales["price"].astype(object).where(sales["price"] % 1 > 0, sales["price"].astype(int))
-    lists = sales["product"].tolist(), sales["quantity"].astype(int).tolist(), prices.tolist()
-    found = zip(*lists, strict=True)
+
+def _as_items(sales: pd.DataFrame, by_total: bool) -> list[dict[str, Any]]:
+    weighed = sales["quantity"] % 1 > 0  # such a row is one item, as a till counts it
+    counts = sales["quantity"].mask(weighed, np.sign).astype(int)
+    prices = sales["price"].mask(weighed, (sales["money"].abs() + 1e-7).round(2))  # halves go up
+    prices = prices.astype(object).where(prices % 1 > 0, prices.astype(int))
+    found = zip(sales["product"].tolist(), counts.tolist(), prices.tolist(), strict=True)
     priced = (part for sale in found for part in _per_item(*sale)) if by_total else found
     return [{"product": a, "quantity": b, "price": c} for a, b, c in priced]
 
@@ -123,7 +122,7 @@ def _check_widths(sales: pd.DataFrame, header: Row, places: list[int]) -> None:
         refuse(heads.str.fullmatch(r"\D*\d{1,3}"), sales[n].rename("cell"), problem)
 
 
-def _check_cells(sales: pd.DataFrame, own: pd.DataFrame) -> None:
+def _check_cells(sales: pd.DataFrame, own: pd.DataFrame, may_be_weighed: bool) -> None:
     counts = [unit for unit in sales["currency"].unique() if re.fullmatch(COUNTER, unit.lower())]
     measures = [u for u in sales["unit"].unique() if u and not re.fullmatch(COUNTER, u.lower())]
     for field, wrong, problem in [
@@ -133,11 +132,16 @@ def _check_cells(sales: pd.DataFrame, own: pd.DataFrame) -> None:
         ("quantity", sales["unit"].isin(measures), "is not a plain count"),
         ("quantity", sales["quantity"].abs() >= MAX_VALUE, "has more than 15 digits"),
         ("price", sales["price"] >= MAX_VALUE, "has more than 15 digits"),
-        ("quantity", sales["quantity"] % 1 > 0, "is not whole"),
         ("price", sales["price"] < 0, "is negative, which only a return's quantity may be"),
         ("product", ~sales["fits"], f"is no name of 1 to {MAX_NAME_LENGTH} characters"),
     ]:
         refuse(wrong, own[field], problem + ". Correct it, or give treat={row: 'skip'}.")
+    if not may_be_weighed:
+        problem = (
+            "is not a whole count. If the price is for one of that unit, name this column with "
+            "columns={'quantity': '...'}, and a fraction counts as one item."
+        )
+        refuse(sales["quantity"] % 1 > 0, own["quantity"], problem)
 
 
 def _per_item(name: str, quantity: int, total: float) -> Iterator[tuple[str, int, float]]:

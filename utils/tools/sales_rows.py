@@ -16,9 +16,6 @@ from utils.tools.sales_words import heading, label
 from utils.tools.tables import Row
 
 Treat = Mapping[int | str, str]
-_NO_TOTAL = (
-    f"^({words.ADDED})$|{words.NOT_TAKINGS}|{words.TAKEN_OFF}|{words.GIVEN_BACK}|qty|quantity|units"
-)
 _ASIDE = r"(?i)[#※*]|\W*page \d"
 _UNSPLIT = r"[;\t|]\d+[;\t|]|\D,\d+,\d"  # a sale, with another separator
 
@@ -38,7 +35,7 @@ def ask(
 def is_line_total(cells: pd.Series) -> bool:
     """Its heading says that it holds a row's money, or a second price, and it is in use."""
     name = heading(cells.name)
-    is_money = re.search(words.MONEY, name) and not re.search(_NO_TOTAL, name)
+    is_money = re.search(words.MONEY, name) and not re.search(words.NO_TOTAL, name)
     return bool(is_money) and not cells.isin(["", "0"]).all()
 
 
@@ -55,7 +52,7 @@ def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], trea
     for n, row in zip(odd, cells.loc[odd].to_numpy(), strict=True):
         text, name, below = _text(row), rows.at[n, "product"], n > last_sale
         aside = not name or re.match(_ASIDE, name) or below and " " in name
-        of_a_group = not name and re.search(r"(?i)total\b|[소합]계", text) and not bare[n]
+        of_a_group = lacks.at[n, "price"] and not bare[n] and re.search(words.LIKE_A_TOTAL, text)
         # At the foot of an invoice, tax and shipping follow a subtotal, and then a total of all.
         in_foot = below and lacks.at[n, "quantity"] and n not in treat
         is_charge = any(re.fullmatch(words.ADDED, heading(c)) for c in ([name] if name else row))

@@ -17,8 +17,8 @@ ADDED = (
 )
 MONEY = "total|amount|revenue|^net|^gross|price|금액|합계|(sales|value|paid|sum|매출|액|가격?)$"
 NOT_TAKINGS = (
-    "cost|list|compare|retail|profit|margin|stock|inventory|running|cumul|weight"
-    "|원가|정가|소비자가|매입|재고|누적"
+    "cost|list|compare|retail|original|profit|margin|stock|inventory|running|cumul|weight"
+    "|원가|정가|소비자가|매입|재고|누적|정산"
 )
 TAKEN_OFF = (
     "disc(ount|%|$)|coupon|rebate|voucher|promo|markdown|deduct|adjust|(%|percent|amount)off"
@@ -35,14 +35,15 @@ RECOUNT = (
 )
 NOTES = "note|comment|remark|memo|비고|메모|적요|특이|사항"
 HOW = "method|mode$|tender|paidby|^payment(type)?$|ship|deliver|price|수단|방법|배송"
-STATUS = "(order|payment|financial|transaction|sale|주문|결제|거래|판매|처리)?(status|상태)"
-KIND = (
-    "(doc(ument)?|trans(action)?|txn|order|invoice|sales?|line|record|entry|거래|전표|매출)?"
-    "(type|kind|구분|유형)"
+STATUS = (
+    "(order|payment|financial|transaction|sale|주문|결제|거래|판매|처리)?(status|상태)"
+    "|(line|record|entry)type"
 )
+KIND = "(doc(ument)?|trans(action)?|txn|order|invoice|sales?|거래|전표|매출)?(type|kind|구분|유형)"
 
 # Headings of the three columns, the surest first. They match whole, so "price per kg" does not.
 THING = "(line)?item|product|produce|article|menu|상품|제품|품목|메뉴"
+NO_TOTAL = f"^({THING})?({ADDED})$|{NOT_TAKINGS}|{TAKEN_OFF}|{GIVEN_BACK}|qty|quantity|units"
 UNIT_PRICE = f"unit(price|prc|amount)|priceper(unit|item)|priceeach|({THING}|판매)?단가|개당가격"
 _OF = f"({THING}|order|sales?|sell(ing)?|unit|ticket|판매|주문|구매|등록)*"
 _TAXED = "(in|ex)(cl?)?(vat|tax|gst)|(vat|부가세)(포함|별도)"
@@ -50,10 +51,13 @@ _CALLED = f"({THING}|품|도서)(name|title|명|이름)"
 NAMES = {
     "product": [
         rf"({THING}|품)(name|title|명|이름)",
-        rf"{_OF}{_CALLED}(\(.*\))?",
+        f"{_OF}{_CALLED}",
+        rf"{_OF}{_CALLED}\(.*\)",
         f"({THING}|service)s?/({THING}|service)s?|({THING})(s|item|sold)?",
         f"{_OF}(desc(ription)?|title)|particulars|goods|what",
-        f"name|sku|({THING})(id|no|number|code|번호|코드)",
+        "name",
+        f".*({THING}|service|description|품|서비스|항목|내역)(name|명)?",
+        f"sku|({THING})(id|no|number|code|번호|코드)",
     ],
     "quantity": [
         "(quantity|qty|units|copies|number)sold|sold(quantity|qty)|판매수?량",
@@ -67,10 +71,12 @@ NAMES = {
         f"{_OF}price({_TAXED})|rate",
     ],
 }
-# Such a heading, as in Net Price, is taken only where a column of totals bears it out.
+# Such a heading, as in Net Price, is taken only where a column of totals bears it out. That says
+# nothing of scale, so a price may have no note in brackets.
+_NOT_SOLD = f"(?!.*({NOT_TAKINGS}|{GIVEN_BACK}|cents|pence))"
 LIKELY = {
-    "quantity": r"(qty|quantity)\w+|\w*\(?(qty|quantity|sold|수량)\)?",
-    "price": r"[\w(]+(price|단가|판매가)\)?",
+    "quantity": _NOT_SOLD + r".*(qty|quantity|sold|hours|수량|판매.*[수량](\(.*\))?$).*",
+    "price": _NOT_SOLD + r"[^(]*(price|rate|each|단가|가격|판매가)[^(]*",
 }
 
 # Words in cells.
@@ -79,26 +85,31 @@ _TOTALS = "(?:grand|sub)?totals?|sum|총?합계|총계|소계|총합|총액|누�
 TOTAL = rf"(?:{_TOTALS}|계|전체|전체합계|totalsales)(?:\(.*\))?|average|avg|평균"
 LIKE_A_TOTAL = rf"(?i)(?<![a-z])(?:{_TOTALS}|overall|balance|due)(?![a-z])|\b계\b|^총"
 DONE = (
-    r"|ok|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped"
+    r"|ok|item|product|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped"
     r"|delivered|fulfilled|settled|(sales?)?(invoiced?|receipt)"
     r"|정상|판매|매출|승인|(결제|배송|판매|거래|구매|주문|발송)?(완료|확정)|(배송|상품)(준비중?|중)"
 )
 UNDONE = (
     r"\b(returns?|returned|refund\w*|cancel\w*|void(ed)?|failed|declined|chargeback"
     r"|credit[ _](note|memo))\b|반품|환불|취소"
-    r"|^((quote|quotation|forecast|견적)[\W\d]*|(grand |sub)?total|[소합총]계)$"
+    r"|^((quote|quotation|forecast|training|견적)[\W\d]*|(grand |sub)?total|[소합총]계)$"
 )
 REDUCED = (
     r"\bdiscount|\d ?%? off\b|\b(half price|no charge|free of charge|for free|on the house|bogo"
-    r"|complimentary|(sent|brought|gave|given|money)( \w+)? back)\b|^((free )?sample|free|gift)$"
+    r"|complimentary|(not|never)( \w+)* charged|(sent|brought|gave|given|money)( \w+)? back)\b"
+    r"|^((free )?sample|free|gift)$"
     r"|할인(?![점마])|증정|사은품|무상|돌려|\b\d\+\d\b|^(무료|샘플)$|\b서비스(로|$)"
 )
-# Such a word may be part of a product's name, as in Return of the King. There it must stand apart.
+# Such a word may be part of a product's name, as in Return of the King. There it must stand apart,
+# or be the last word, which says what a thing is.
 _CHARGE = (
     "discount|coupon|tax|vat|gst|gratuity|service (charge|fee)|surcharge|deposit"
     "|e?-?gift ?card( top-?up)?|(brought|carried) forward|할인|쿠폰|부가세|봉사료|상품권|보증금"
 )
-NO_PRODUCT = rf"(^|[-:(\[] ?)({UNDONE}|{_CHARGE}) ?($|[-:()\]\d])|^({ADDED}|tips?)$|이월$|입금"
+NO_PRODUCT = (
+    rf"(^|[-:(\[] ?)({UNDONE}|{_CHARGE}) ?($|[-:()\]\d])|^tips?$|이월$|입금"
+    rf"|(?<![a-z])({ADDED}|{_CHARGE}) ?(\(.*\))?$"
+)
 SCALED = (
     r"단위.{0,4}[천만억]|(?<![\w,.])[십백천]?[천만억千万] ?[원円元]|(?<!\d)['’$]000|\b000s"
     r"|(\bin|[(\[$]|\b(?-i:[A-Z]{3}))\W*(thousand|million|cent)s?\b|\b[km]([€$£]|eur|usd)"
@@ -140,7 +151,7 @@ _KOREAN = (
 def label(cell: object) -> str:
     """A cell's words, without case, spacing or decoration."""
     text = unicodedata.normalize("NFKC", str(cell)[:200]).casefold()
-    return re.sub(r"[\s_.:*#\ufeff\u200b-]+", "", text)
+    return re.sub(r"[\s_.:*#?\ufeff\u200b-]+", "", text)
 
 
 def heading(cell: object) -> str:
