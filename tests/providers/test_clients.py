@@ -198,6 +198,13 @@ def test_ollama_is_given_room_for_a_lesson(connect):
     assert [each.body["options"]["num_ctx"] for each in stand_in.requests] == [16_384, 2048]
 
 
+@pytest.mark.parametrize("ask", [lambda m, q: m.invoke(q), lambda m, q: asyncio.run(m.ainvoke(q))])
+def test_what_outgrows_ollamas_context_is_refused_and_not_cut(connect, ask):
+    connect(OllamaStandIn())
+    with pytest.raises(Exception, match="exceeds the context length"):
+        ask(get_model(num_ctx=256), "My name is Odile. " * 100)
+
+
 @pytest.mark.parametrize(
     ("host", "address"),
     [("localhost", "http://localhost:11434"), ("127.0.0.1:9", "http://127.0.0.1:9")],

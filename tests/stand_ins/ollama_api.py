@@ -29,6 +29,12 @@ class OllamaStandIn(StandIn):
             all(isinstance(text, str) for _, text in turns),
             "json: cannot unmarshal array into Go struct field ChatRequest.messages.content",
         )
+        # It reads only the end of what outgrows its context, unless told not to.
+        room = 4 * (body.get("options") or {}).get("num_ctx", 4096)
+        self.require(
+            sum(len(text) for _, text in turns) <= room or body.get("truncate", True),
+            "the input length exceeds the context length",
+        )
         # It has no `tool_choice`, and `format` leaves the model no way to write a call.
         tools = [tool["function"]["name"] for tool in body.get("tools") or []]
         schema = body.get("format") or None

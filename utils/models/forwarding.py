@@ -78,7 +78,7 @@ class LiveModel(Answerer):
             body["tools"] = asked.get("tools") or []
         if (shape := asked.get("response_format") or {}).get("type", "text") != "text":
             body["format"] = shape.get("json_schema", {}).get("schema", "json")
-        return "api/chat", body | {"truncate": False}
+        return "api/chat", body | providers.OLLAMA_UNCUT
 
     @contextmanager
     def reaching(self) -> Iterator[Json]:

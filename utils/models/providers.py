@@ -1,5 +1,6 @@
 """COURSE_MODEL=provider:name, through that provider's own LangChain client."""
 
+import json
 import os
 import re
 from dataclasses import dataclass
@@ -17,7 +18,8 @@ from utils.settings import CourseError
 EMBEDDING_MODEL = "text-embedding-3-small"
 # The clients would otherwise wait for ever. A shared or laptop server can need minutes.
 TIMEOUT_SECONDS = 300
-OLLAMA_CONTEXT = 16_384  # tokens. Ollama's default is small, and it cuts what does not fit
+OLLAMA_CONTEXT = 16_384  # tokens. Ollama's default can be 4,096
+OLLAMA_UNCUT = {"truncate": False, "shift": False}  # or it drops what does not fit, in silence
 
 
 @dataclass(frozen=True)
@@ -187,9 +189,22 @@ def _ollama_options(provider: Provider, kwargs: dict[str, Any]) -> dict[str, Any
     client = {
         "timeout": rest.pop("timeout", TIMEOUT_SECONDS),
         "trust_env": not is_on_this_machine(address),
+        "auth": _uncut,
     }
     limits = {"num_predict": rest.pop("max_tokens", None), "num_ctx": OLLAMA_CONTEXT}
     return {"base_url": address, "client_kwargs": client, **limits} | rest
+
+
+def _uncut(request: Any) -> Any:
+    """ChatOllama cannot send these fields, and httpx lets `auth` replace each request."""
+    import httpx
+
+    if not request.url.path.endswith("/api/chat"):
+        return request
+    body = json.loads(request.content) | OLLAMA_UNCUT
+    del request.headers["content-length"]
+    kept = {"headers": request.headers, "extensions": request.extensions}
+    return httpx.Request("POST", request.url, json=body, **kept)
 
 
 def _google_options(provider: Provider, kwargs: dict[str, Any]) -> dict[str, Any]:
