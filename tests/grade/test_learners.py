@@ -112,14 +112,6 @@ CLEAR = {
         "kim_20231234": [f"kim_20231234_{ONE}", f"kim_20231234_{TEN}"],
         "20231235": [f"20231235_{TWO}"],
     },
-    "a course's code, and not Canvas's ids": {
-        "cs_101_2026 kim": [f"cs_101_2026_{ONE}_kim"],
-        "cs_101_2026 lee": [f"cs_101_2026_{ONE}_lee"],
-    },
-    "a course's code and a student number": {
-        "cs_101_20261234": [f"cs_101_20261234_{ONE}", f"cs_101_20261234_{TWO}"],
-        "cs_101_20261235": [f"cs_101_20261235_{TEN}"],
-    },
     "the same numbers in two folders": {
         "kim": ["kim/lab_1_2_x", f"kim/{TWO}"],
         "lee": ["lee/lab_1_2_x", f"lee/{TWO}"],
@@ -132,6 +124,20 @@ CLEAR = {
         "lee": [f"lee/notebooks/{ONE}", f"lee/solutions/{ONE}"],
     },
     "a signed notebook beside folders": {"kim": [f"kim/{ONE}"], "Lee": [f"{TWO} - Lee"]},
+    "names that share a word": {who: [f"{ONE} - {who}"] for who in ("Hana Kim", "Jun Kim")},
+}
+CLEAR_BY_NAME = {
+    "a course's code, and not Canvas's ids": {
+        "cs_101_2026 kim": [f"cs_101_2026_{ONE}_kim"],
+        "cs_101_2026 lee": [f"cs_101_2026_{ONE}_lee"],
+    },
+    "a course's code and a student number": {
+        "cs_101_20261234": [f"cs_101_20261234_{ONE}", f"cs_101_20261234_{TWO}"],
+        "cs_101_20261235": [f"cs_101_20261235_{TEN}"],
+    },
+    "names alone": {"kim": ["kim"], "lee": ["lee"]},
+    "a name within another": {"Kim": [f"{ONE} - Kim"], "Hana Kim": [f"{TWO} - Hana Kim"]},
+    "sent again": {"Kim": [f"{ONE} - Kim", f"{ONE} - Kim(1)"], "Lee": [f"{ONE} - Lee"]},
 }
 UNCLEAR = {
     "Classroom, without names": [ONE, f"{ONE}(1)", f"{ONE}(2)"],
@@ -151,6 +157,10 @@ UNCLEAR = {
     "late work, in folders": [f"kim/{ONE}", f"late/park/{ONE}", f"late/choi/{TWO}"],
     "late work, half in a folder": [f"kim/{ONE}", f"late/{ONE}", f"late/choi/{TWO}"],
     "a draft, or a namesake": [f"kim/{ONE}", f"kim/{ONE} (1)", f"lee/{ONE}"],
+    "a copy, and a signature": [f"{ONE}-Copy1", f"{ONE} - Lee"],
+    "a name with a word added": [f"{ONE} - Kim", f"{ONE} - Kim v2", f"{ONE} - Lee"],
+    "a name spelt in two ways": [f"{ONE} - Hana Kim", f"hana_kim_{TWO}"],
+    "a folder, and its owner's signature": [f"kim/{ONE}", f"{TWO} - Kim"],
 }
 
 
@@ -172,6 +182,50 @@ def test_an_unclear_class_is_refused_until_the_instructor_says(layout, download,
 def test_the_instructor_can_vouch_for_folders(download, find):
     path = download(notebooks({"kim": ["kim/v1", "kim/v2"], "lee": ["lee/v1"]}))
     assert authors(find(path, row_per="folder")) == {"kim": ["kim", "kim"], "lee": ["lee"]}
+
+
+@pytest.mark.parametrize("layout", CLEAR_BY_NAME)
+def test_the_instructor_can_vouch_for_names(layout, download, find):
+    path = download(notebooks(CLEAR_BY_NAME[layout]))
+    with pytest.raises(CourseError, match="--row-per name"):
+        find(path)
+    expected = {who: [who] * len(names) for who, names in CLEAR_BY_NAME[layout].items()}
+    assert authors(find(path, row_per="name")) == expected
+
+
+def test_a_zip_and_its_unpacked_folder_are_one_learner(download, find):
+    files = notebooks({"kim": [f"kim/{ONE}"], "lee": [f"lee/{ONE}"]})
+    files["kim.zip"] = zipped(notebooks({"kim": [ONE]}))
+    assert authors(find(download(files))) == {"kim": ["kim", "kim"], "lee": ["lee"]}
+
+
+def test_each_learners_folder_can_be_given_itself(tmp_path, find):
+    moodle = "Park_31_assignsubmission_file"
+    files = notebooks({"kim": [f"my-notebooks/{ONE}"], "park": [f"{moodle}/week 1/{ONE}"]})
+    room = write(tmp_path / "class", files | {"lee/scans/a.pdf": b""})
+    found = authors(find(*room.iterdir()))
+    assert found == {"my-notebooks": ["kim"], "lee": [], "Park (31)": ["park"]}
+
+
+def test_a_class_of_one_is_named_after_its_learner(tmp_path, find):
+    files = {"Kim.zip": zipped(notebooks({"kim": [f"week 1/{ONE}"]}))}
+    assert authors(find(write(tmp_path / "class", files))) == {"Kim": ["kim"]}
+
+
+@pytest.mark.parametrize("name", ["{}/" + ONE, ONE + " - {}"])
+def test_a_class_inside_the_instructors_own_folder_is_not_one_learner(name, tmp_path, find):
+    files = notebooks({"me": [ONE]}) | {".course/handout.json": b""}
+    home = write(tmp_path / "home", files)
+    assert authors(find(home)) == {"home": ["me"]}
+    write(home, notebooks({who: [name.format(who)] for who in ("kim", "lee")}))
+    with pytest.raises(CourseError, match="home may hold several people's work"):
+        find(home)
+    assert authors(find(home, row_per="name")) == {"home": ["me"], "kim": ["kim"], "lee": ["lee"]}
+
+
+def test_an_unopened_archive_is_not_the_only_other_learners(download, find):
+    files = notebooks({"Kim": [f"{ONE} - Kim"]}) | {"Lee.7z": b""}
+    assert authors(find(download(files))) == {"Kim": ["Kim"], "Lee": []}
 
 
 def test_late_absent_and_unopened_work_is_named(download, find):

@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--row-per",
-        choices=("folder", "file"),
+        choices=("folder", "name", "file"),
         help="what counts as one learner, when the names leave that unclear",
     )
     parser.add_argument(

@@ -52,12 +52,11 @@ def own_work(folder: Path) -> Learner:
     return learner_of("you", files, {})
 
 
-def learner_of(name: str, files: list[File], stamps: dict[Parts, Stamp]) -> Learner:
+def learner_of(name: str, files: list[File], stamps: dict[File, Stamp]) -> Learner:
     files = list(dict.fromkeys(files))
     notebooks = [Notebook(f.path, f.name, _helpers_of(f, files)) for f in files if f.is_notebook]
     notes = [file.problem for file in files if file.problem]
-    entries = {file.parts[: n + 1] for file in files for n in range(len(file.parts))}
-    if any(stamps[entry].late for entry in entries & stamps.keys()):
+    if any(stamps[file].late for file in files if file in stamps):
         notes.append("marked late")
     if not notebooks:
         others = ", ".join([file.name for file in files if file.is_document][:3])

@@ -1,7 +1,7 @@
 """Who a file is from, by what Moodle, Blackboard or Canvas wrote in front of its name."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import NamedTuple
 
 from toolcourse.grade.listing import File, Parts
@@ -35,25 +35,25 @@ def stamp_of(name: str) -> Stamp | None:
     return None
 
 
-def stamps_in(files: list[File]) -> dict[Parts, Stamp]:
-    """Numbers like Canvas's, as in cs_101_20261234_, count only if they behave as Canvas's do.
+def stamps_on(files: list[File]) -> dict[File, Stamp]:
+    """Each file's stamp: the first in its path, since the learner named what is inside that."""
+    paths = {file.parts[: n + 1] for file in files for n in range(len(file.parts))}
+    stamps = {path: stamp for path in paths if (stamp := stamp_of(path[-1]))}
+    on_canvas = _on_canvas({path: s for path, s in stamps.items() if s.file is not None})
+    sure = {path[-1]: s for path, s in stamps.items() if s.file is None or s.learner in on_canvas}
+    return {file: sure[name] for file in files for name in reversed(file.parts) if name in sure}
 
-    It numbers each file afresh, gives an id to one name, and never repeats a learner's file name.
-    """
-    entries = {file.parts[: n + 1] for file in files for n in range(len(file.parts))}
-    stamps = {entry: stamp for entry in entries if (stamp := stamp_of(entry[-1]))}
+
+def _on_canvas(stamps: dict[Parts, Stamp]) -> set[str]:
+    """The learners of the folders that are Canvas's. cs_101_20261234_ fits its pattern too."""
     uses = Counter(stamp.prefix for stamp in stamps.values() if stamp.file)
-    by_folder = defaultdict(list)
-    for entry, stamp in stamps.items():
-        if stamp.file is not None:
-            by_folder[entry[:-1]].append(stamp)
-    known: set[str] = set()
-    for found in by_folder.values():
-        if (
-            len({s.name or s.id for s in found}) > 1
-            and len({s.id for s in found}) == len({s.learner for s in found})
-            and len({(s.id, s.rest) for s in found}) == len(found)
-            and all(uses[s.prefix] < 2 for s in found)
-        ):
-            known.update(s.learner for s in found)
-    return {entry: s for entry, s in stamps.items() if s.file is None or s.learner in known}
+    learners = set()
+    for folder in {path[:-1] for path in stamps}:
+        found = [stamp for path, stamp in stamps.items() if path[:-1] == folder]
+        several_names = len({s.name or s.id for s in found}) > 1
+        one_name_an_id = len({s.learner for s in found}) == len({s.id for s in found})
+        no_file_twice = len({(s.id, s.rest) for s in found}) == len(found)
+        no_number_twice = all(uses[s.prefix] < 2 for s in found)
+        if several_names and one_name_an_id and no_file_twice and no_number_twice:
+            learners |= {stamp.learner for stamp in found}
+    return learners
