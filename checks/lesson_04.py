@@ -7,7 +7,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 from langchain_core.outputs import ChatResult
 from langchain_core.tools import BaseTool, ToolException, tool
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError, field_validator
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
@@ -29,6 +29,23 @@ def double(number: int) -> int:
 def shout(words: str) -> str:
     """Put words in capitals."""
     return words.upper()
+
+
+class Parcel(BaseModel):
+    code: str
+
+    @field_validator("code")
+    @classmethod
+    def in_capitals(cls, code: str) -> str:
+        if not code.isupper():
+            raise ValueError("write it in capitals")  # not translated
+        return code
+
+
+@tool(args_schema=Parcel)
+def track(code: str) -> str:
+    """Find a parcel, in records that are damaged."""
+    return Parcel.model_validate({"code": None}).code
 
 
 def _faulty_tool(error: Exception) -> BaseTool:
@@ -80,6 +97,7 @@ def return_to_sender(answer_call: Any) -> None:
         "Build tools_by_name as run_agent does, and test whether the call's name is in it.",
         'A failure is ToolMessage("what went wrong", tool_call_id=call["id"], status="error").',
         "Put the invoke inside try, and use except ValidationError as error with str(error).",
+        'In the except block, ask fits about the tool and call["args"]. If they fit, raise.',
     ],
 )
 def when_the_model_gets_it_wrong(run_safely: Any) -> None:
@@ -115,6 +133,7 @@ def when_the_model_gets_it_wrong(run_safely: Any) -> None:
         (_call("double", "call_g7", number="many"), tools, ["number", "valid integer"], pass_it_on),
         (_call("count_stock", "call_h8"), tools, ["product", "Field required"], pass_it_on),
         (_call("reserve", "call_i9"), [reserve], ["product", "quantity"], pass_it_on),
+        (_call("track", "call_i0", code="kr1"), [track], ["code", "in capitals"], pass_it_on),
     ]:
         try:
             message = _call_with_copies(run_safely, call, offered)
@@ -156,6 +175,14 @@ def when_the_model_gets_it_wrong(run_safely: Any) -> None:
                 error=type(error).__name__,
                 got=brief(getattr(message, "content", message)),
             )
+    with suppress(ValidationError):
+        call = _call("track", "call_l3", code="KR1")
+        run_safely(call, [double, track, shout])
+        raise Wrong(
+            "The arguments of {call} are good, but the tool's own code raised a ValidationError, "
+            "and you caught it. The model cannot mend that. If the arguments fit, raise it again.",
+            call=call,
+        )
 
 
 @exercise(

@@ -1,6 +1,13 @@
 PRELUDE = """
 from langchain_core.messages import HumanMessage, ToolMessage
+import pydantic
 from pydantic import ValidationError
+
+def fits(some_tool, args):
+    try:
+        return some_tool.args_schema(**args) is not None
+    except pydantic.ValidationError:
+        return False
 """
 
 ANSWER_CALL = """
@@ -16,8 +23,23 @@ def run_safely(call, tools):
             try:
                 text, status = each.invoke(call["args"]), "success"
             except ValidationError as error:
+                if hasattr(error, "errors") and fits(each, call["args"]):
+                    raise
                 text = error
     return ToolMessage(str(text), tool_call_id=call["id"], status=status)
+"""
+
+VALIDATE_FIRST = """
+def run_safely(call, tools):
+    found = [each for each in tools if each.name == call["name"]]
+    if not found:
+        names = " ".join(each.name for each in tools)
+        return ToolMessage(names, tool_call_id=call["id"], status="error")
+    try:
+        found[0].args_schema.model_validate(call["args"])
+    except ValidationError as error:
+        return ToolMessage(str(error), tool_call_id=call["id"], status="error")
+    return found[0].invoke(call)
 """
 
 ANSWER_WITHIN = """
@@ -87,8 +109,16 @@ def answer_call(call, some_tool):
         ],
     },
     "04.2": {
-        "right": RUN_SAFELY,
+        "right": [RUN_SAFELY, VALIDATE_FIRST],
         "wrong": [
+            (RUN_SAFELY.replace("raise", "pass"), "the tool's own code"),
+            (
+                RUN_SAFELY.replace(
+                    'fits(each, call["args"])', "error.title != each.args_schema.__name__"
+                ),
+                "the tool's own code",
+            ),
+            (VALIDATE_FIRST.replace("args_schema", "tool_call_schema"), "escaped"),
             (RUN_SAFELY.replace("except ValidationError", "except Exception"), "Catch only"),
             (RUN_SAFELY.replace("except ValidationError", "except ValueError"), "Catch only"),
             (RUN_SAFELY.replace("ValidationError", "(ValidationError, KeyError)"), "Catch only"),
@@ -212,10 +242,10 @@ def would_accept(messages):
 
 EQUIVALENT = {
     "04.4": {"invalid_tool_calls ->": "the exercise does not ask for it"},
-    "04.1": {"str(result) -> result": "ToolMessage turns a number into text."},
     "04.2": {
         "without {call['name']}": "Only the names that exist are asked for.",
         "', ' -> ''": "The names are all still there.",
+        "ValidationError -> Exception": "The arguments fit, so any other error is raised again.",
         "str(error) -> error": "ToolMessage turns it into text.",
     },
     "04.3": {
