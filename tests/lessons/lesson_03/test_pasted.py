@@ -1,5 +1,6 @@
 """Lesson 03's tool with settings, as a job would make it."""
 
+import asyncio
 from typing import Literal
 
 import pytest
@@ -22,3 +23,16 @@ def test_whole_numbers_stay_exact():
     lesson = pasted("03", "class CalculatorInput", "class CalculatorTool", **names)
     total = lesson.CalculatorTool().invoke({"a": 10**17 + 1, "operation": "add", "b": 2})
     assert total == 10**17 + 3
+
+
+def test_two_users_tools_keep_their_own_unit_and_history_when_awaited_together():
+    names = {"BaseTool": BaseTool, "BaseModel": BaseModel, "Field": Field, "Literal": Literal}
+    lesson = pasted("03", "class WeatherInput", "class WeatherTool", **names)
+    staff, partner = lesson.WeatherTool(), lesson.WeatherTool(unit="F")
+
+    async def together():
+        asked = [(staff, "Seoul"), (partner, "Busan")] * 20
+        return await asyncio.gather(*(tool.ainvoke({"city": city}) for tool, city in asked))
+
+    assert [text.split(", ")[1][:5] for text in asyncio.run(together())] == ["15 °C", "68 °F"] * 20
+    assert (staff.history, partner.history) == (["Seoul"] * 20, ["Busan"] * 20)
