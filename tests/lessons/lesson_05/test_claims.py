@@ -34,7 +34,7 @@ def test_the_cache_asks_once():
 
 def test_an_unknown_city_has_no_results_and_short_korean_names_are_found():
     assert "results" not in output_of("05", '{"name": "Nosuchcity"')
-    seoul, busan, _, unknown = output_of("05", "for city in [").splitlines()
+    seoul, busan, _, _, unknown = output_of("05", "for city in [").splitlines()
     assert seoul.startswith("서울특별시, 대한민국: 8.0°C") and busan.startswith("부산광역시")
     assert output_of("05", "for name in [").splitlines()[:2] == ["서울 []", "부산 [200]"]
     assert "no city called 'Nosuchcity'" in unknown
@@ -106,6 +106,24 @@ def test_a_date_in_retry_after_is_too_long_a_wait(lesson):
 )
 def test_other_short_names_find_their_city(lesson, city, name):
     assert lesson.find_place(city)["name"] == name
+
+
+@pytest.mark.parametrize(
+    ("city", "found"),
+    [
+        ("London", "London, England, United Kingdom"),
+        ("London, canada", "London, Ontario, Canada"),
+        ("London, Ontario, CA", "London, Ontario, Canada"),
+        ("Seoul, South Korea", "Seoul, South Korea"),
+    ],
+)
+def test_a_region_chooses_among_places_of_one_name(lesson, city, found):
+    assert lesson.full_name(lesson.find_place(city)) == found
+
+
+def test_another_regions_city_is_offered_and_not_passed_off(lesson):
+    with pytest.raises(ToolException, match="There is: London, England.*; London, Ontario"):
+        lesson.find_place("London, France")
 
 
 def test_a_small_sum_is_not_rounded_to_nothing():
