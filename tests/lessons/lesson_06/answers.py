@@ -127,14 +127,21 @@ async def watch(tool, symbols):
 
 EQUIVALENT = {
     "06.2": {
-        "symbol.strip() ->": "the exercise does not ask for it",
         "| name: str": "Any name will do.",
         "| description: str": "The exercise does not ask for a description.",
         "without args_schema": "StockInput is offered, not required.",
-        "without session=session": "yfinance keeps the session that it was last given.",
+        **dict.fromkeys(
+            ["days['Low'] > 0 ->", "0 -> 1 | low, high", "0 -> -1 | low, high"],
+            "The exercise does not ask for a Low of 0 to be skipped. test_pasted.py tries it.",
+        ),
+        **dict.fromkeys(
+            ["low >= 1 ->", "1 -> 2 | span", "1 -> 0 | span", ":.5g}' -> ''", ":.5g} | span"],
+            "The exercise does not ask for a cheap share's digits. test_pasted.py tries them.",
+        ),
+        "without {ticker.history_metadata": "The exercise does not ask for the currency.",
         "| source = ": "The exercise does not ask for the source.",
         "| credit = ": "The exercise does not ask for the source or the date.",
-        "without {symbol}": "The exercise does not ask for the symbol.",
+        "without {ticker.ticker}": "The exercise does not ask for the symbol.",
         "without {credit}": "The exercise does not ask for the source or the date.",
     },
     "06.3": {

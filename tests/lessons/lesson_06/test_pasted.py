@@ -1,5 +1,8 @@
 """Lesson 06's stock tools, as a job would meet them."""
 
+import asyncio
+from unittest.mock import patch
+
 import pytest
 import yfinance as yf
 from langchain_core.tools import BaseTool, ToolException
@@ -8,6 +11,8 @@ from yfinance.data import YfData
 
 from tests.lessons.saved import pasted
 from utils import service_fault, yahoo_session
+from utils.services import yahoo
+from utils.services.stand_in import sample_rows
 
 
 @pytest.fixture
@@ -29,3 +34,30 @@ def test_a_symbol_first_asked_for_in_an_outage_works_afterwards(lesson):
 
 def test_a_space_round_a_symbol_does_not_hide_its_range(lesson):
     assert "low" in lesson.year_range.invoke({"symbol": "AAPL "})
+
+
+def test_text_that_yfinance_refuses_costs_a_watch_list_only_its_own_line(lesson):
+    watch = pasted("06", "async def watch").watch
+    symbols = ["IBM", " ", "MSFT", "US0000000001", "NOSUCH", "AAPL"]
+    with patch("yfinance.utils.get_ticker_by_isin", return_value=""):
+        for tool in (lesson.StockPriceTool(), lesson.year_range):
+            quotes = asyncio.run(watch(tool, symbols))
+            assert [s for s in symbols if " USD" in quotes[s]] == ["IBM", "MSFT", "AAPL"]
+            assert all(quotes[s] == tool.invoke({"symbol": s}) for s in symbols)
+
+
+def test_a_reply_of_another_shape_is_a_message(lesson, monkeypatch):
+    monkeypatch.setattr(yahoo, "_chart", lambda *_: (200, {"finance": {"result": None}}))
+    assert "not working" in lesson.StockPriceTool().invoke({"symbol": "IBM"})
+
+
+def test_a_missing_price_is_not_reported_as_zero(lesson):
+    whole_year = lesson.year_range.invoke({"symbol": "GOOG"})
+    with patch.dict(sample_rows("prices/GOOG.csv")[-1], Open="0", High="0", Low="0"):
+        assert "close; volume" in lesson.StockPriceTool().invoke({"symbol": "GOOG"})
+        assert lesson.year_range.invoke({"symbol": "GOOG"}) == whole_year
+
+
+def test_a_cheap_shares_range_has_its_digits_and_currency(lesson):
+    with patch.dict(sample_rows("prices/GOOG.csv")[-1], Low="0.0035"):
+        assert "low 0.0035, high 808.97 USD" in lesson.year_range.invoke({"symbol": "GOOG"})
