@@ -92,5 +92,5 @@ def large_sales(raw_data: list[Sale], minimum: int):
 }
 
 EQUIVALENT = {
-    "07.2": {"1 -> 2": "The first of two is the same pair.", "0 -> -1": "The list holds one pair."}
+    "07.2": {"without default=None": "The check always gives a row. test_pasted.py tries none."}
 }

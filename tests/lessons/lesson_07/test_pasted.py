@@ -1,12 +1,16 @@
 """Lesson 07's report and loop, on another shop's file."""
 
+import asyncio
 import io
+from collections import Counter
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 from langchain_core.messages import AIMessage, HumanMessage
 from langchain_core.tools import tool
 from matplotlib.figure import Figure
+from pydantic import BaseModel
 
 from tests.lessons.saved import pasted
 from utils import read_sales
@@ -15,21 +19,48 @@ from utils.tools import calculator, process_sales_data
 CALL = {"id": "1", "name": "calculator"}
 
 
+def reports(path):
+    names = {"io": io, "Figure": Figure, "tool": tool, "use_chart_style": list, "Path": Path}
+    names |= {"read_sales": read_sales, "process_sales_data": process_sales_data}
+    return pasted("07", "def draw_revenue", "def make_report", sales_file=path, **names)
+
+
 @pytest.mark.parametrize(
     ("rows", "words"),
     [
         ("Mouse,1,60\nmouse,1,60\nKeyboard,1,100", "Top product: Mouse."),
         ("Tea,3,0.1", "Revenue: 0.3 "),
         ("Card $5 to 10% of $50,1,20", "Revenue: 20 "),
+        ("Tea,3,33.333333333333336\nPot,1,1000", "Revenue: 1,100 "),
     ],
 )
 def test_the_report_on_other_names_and_prices(tmp_path, rows, words):
     path = tmp_path / "sales.csv"
     path.write_text(f"product,quantity,price\n{rows}", encoding="utf-8")
-    names = {"io": io, "Figure": Figure, "tool": tool, "use_chart_style": list}
-    names |= {"read_sales": read_sales, "process_sales_data": process_sales_data}
-    lesson = pasted("07", "def draw_revenue", "def sales_report", sales_file=path, **names)
-    assert words in lesson.sales_report.invoke({})
+    assert words in reports(path).sales_report.invoke({})
+
+
+def test_two_shops_reports_keep_their_own_files_and_labels_when_awaited_together(tmp_path):
+    lesson, tools = reports(None), []
+    for price, period, currency in [(5, "2025", "euros"), (7, "May", "yen")]:
+        path = tmp_path / f"{period}.csv"
+        path.write_text(f"product,quantity,price\nTea,2,{price}", encoding="utf-8")
+        tools.append(lesson.make_report(path, period, currency, "the till"))
+    call = {"type": "tool_call", "id": "1", "name": "sales_report", "args": {}}
+
+    async def together():
+        return await asyncio.gather(*(each.ainvoke(call) for each in tools))
+
+    first, second = asyncio.run(together())
+    assert "10 euros" in first.text and "14 yen" in second.text
+    assert tools[0].description.endswith("for 2025.")
+    assert second.artifact == lesson.draw_revenue({"Tea": 14}, "Revenue in May, in yen (the till)")
+
+
+def test_a_month_with_no_sales_has_no_best_seller():
+    names = {"tool": tool, "BaseModel": BaseModel, "Counter": Counter}
+    best_seller = pasted("07", "class Sale", "def best_seller", **names).best_seller
+    assert best_seller.invoke({"raw_data": []}) == {"product": None, "quantity": 0}
 
 
 @pytest.mark.parametrize(
@@ -55,7 +86,7 @@ def test_long_names_do_not_overlap_and_cents_are_kept():
         return figures[-1]
 
     lesson = pasted("07", "def draw_revenue", io=io, Figure=kept, use_chart_style=list)
-    lesson.draw_revenue({f"Stainless steel water bottle, size {n}": 12.5 for n in range(30)})
+    lesson.draw_revenue({f"Stainless steel water bottle, size {n}": 12.5 for n in range(30)}, "May")
     (axes,) = figures[0].axes
     boxes = [label.get_window_extent() for label in axes.get_yticklabels()]
     assert [box.count_overlaps(boxes) for box in boxes] == [1] * 30
