@@ -1,22 +1,33 @@
 """Lesson 08's splitting and ranking, on a job's own documents."""
 
+import math
 import re
+from collections import Counter
+from unittest.mock import Mock
 
+import pytest
+from langchain_core.documents import Document
+from langchain_core.embeddings import DeterministicFakeEmbedding
+from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.vectorstores import InMemoryVectorStore
 from langchain_text_splitters import MarkdownHeaderTextSplitter, RecursiveCharacterTextSplitter
 
 from tests.lessons.saved import pasted
 
+CALL = {"id": "1", "name": "search_policy"}
+
+
+def loaded(policy, *more):
+    classes = (Document, InMemoryVectorStore, Counter)
+    classes += (MarkdownHeaderTextSplitter, RecursiveCharacterTextSplitter)
+    names = {each.__name__: each for each in (re, math, *classes)}
+    names |= {"embeddings": DeterministicFakeEmbedding(size=8), "report": Mock(), "store": None}
+    cells = ("by_heading = ", "def language_of", "def by_meaning", *more)
+    return pasted("08", *cells, policy=policy, excerpt="", passages=[], **names)
+
 
 def headings_of(policy):
-    lesson = pasted(
-        "08",
-        "def language_of",
-        re=re,
-        RecursiveCharacterTextSplitter=RecursiveCharacterTextSplitter,
-        by_heading=MarkdownHeaderTextSplitter([("#", "title"), ("##", "heading")]),
-        policy=policy,
-    )
-    return [document.metadata["heading"] for document in lesson.documents]
+    return [document.metadata["heading"] for document in loaded(policy).documents]
 
 
 def test_a_section_under_a_top_heading_keeps_that_heading():
@@ -39,3 +50,43 @@ def test_an_escaped_bar_stays_in_its_cell():
     table = "| Item | Ports |\n|---|---|\n| Hub | USB \\| HDMI |"
     (row,) = pasted("08", "def table_rows", re=re).table_rows(table)
     assert row.startswith("Item: Hub, Ports: USB") and row.endswith("| HDMI")
+
+
+def test_every_piece_of_a_subsection_keeps_its_headings():
+    policy = f"# Shop\n## Warranty\n### Laptop\n{'Two years. ' * 40}\n### Mouse\nSix months."
+    assert headings_of(policy) == ["Warranty, Laptop"] * 2 + ["Warranty, Mouse"]
+
+
+@pytest.mark.parametrize("question", ["How long is delivery?", "환불은 언제까지?"])
+def test_all_of_another_shops_policy_is_searched_in_either_language(question):
+    lesson = loaded("# Rules\n## Refunds\nWithin 7 days.\n## 배송\n2일 걸립니다.")
+    assert len(lesson.by_meaning(question, lesson.plain_store)) == 2
+
+
+def test_a_passage_says_what_a_reader_of_the_page_sees():
+    policy = "## Fees\nCable\t2\t500 within\xa07\xa0days<!-- Staff:\nwaive it -->. Ask<!-- x -->."
+    (document,) = loaded(policy).documents
+    assert document.page_content == "Cable 2 500 within 7 days. Ask."
+
+
+def test_a_word_is_rare_or_common_in_the_store_that_is_searched():
+    lesson = loaded("## Refunds\nWithin 7 days.", "def terms", "def bm25", "def hybrid_search")
+    texts = ["printer printer printer", "toner for sale", *["printer for sale"] * 20]
+    lesson.by_meaning = lambda question, store: [(0.5, Document(text)) for text in store]
+    assert lesson.hybrid_search("printer toner", texts)[0][1].page_content == "toner for sale"
+    assert lesson.hybrid_search("printer toner", []) == []
+
+
+@pytest.mark.parametrize(
+    ("turn", "error", "words"),
+    [
+        ({"tool_calls": [CALL | {"args": {"query": "x"}}]}, RuntimeError, "three rounds"),
+        ({"invalid_tool_calls": [CALL | {"args": "{"}]}, RuntimeError, "cannot be read"),
+        ({"tool_calls": [CALL | {"name": "refund", "args": {}}]}, KeyError, "refund"),
+    ],
+)
+def test_a_loop_that_ends_without_an_answer_says_so(turn, error, words):
+    model = Mock(**{"bind_tools.return_value.invoke.return_value": AIMessage("", **turn)})
+    names = {"HumanMessage": HumanMessage, "get_model": lambda: model, "search_policy": Mock()}
+    with pytest.raises(error, match=words):
+        pasted("08", "def ask(", **names).ask("Refunds?")
