@@ -40,6 +40,7 @@ LOOK, CANCEL = call("order_status", 1003), call("cancel_order", 1003)
         ("Orders 1002,1003.", "1003", True),
         ("1003번 주문이 취소되었습니다.", "취소", True),
         ("See order-1002.", "1002", True),
+        ("Order 1002 is paid.", 1002, True),
         ("1002번 주문은 35,000원입니다.", "35000", True),
         ("ÉMILE has **3 business\ndays**.", "émile has 3 business days", True),
     ],
