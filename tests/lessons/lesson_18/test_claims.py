@@ -11,7 +11,8 @@ from utils.tools import search_products
 
 
 def test_the_stream_carries_the_same_answer_as_the_plain_route():
-    answer = output_of("18", "def events_of").strip()
+    answer, done = output_of("18", "def events_of").splitlines()
+    assert f"'answer': {answer!r}" in done
     assert "35,000" in answer and answer in output_of("18", "connect(tiny_app)")
 
 

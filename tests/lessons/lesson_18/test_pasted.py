@@ -6,7 +6,9 @@ from contextlib import suppress
 
 import pytest
 from langchain.agents import create_agent
-from langchain.agents.middleware import ModelCallLimitMiddleware
+from langchain.agents.middleware import ModelCallLimitMiddleware, ModelRetryMiddleware
+from langchain_core.messages import AIMessageChunk
+from langchain_core.outputs import ChatGenerationChunk
 from langchain_core.tools import tool
 from langgraph.types import interrupt
 
@@ -33,63 +35,58 @@ def test_a_thread_outlives_a_tool_that_raises():
     assert [each.type for each in lesson.model.requests[-1][:3]] == ["human", "ai", "tool"]
 
 
-def test_the_result_of_a_return_direct_tool_is_streamed():
-    def track_order():
-        return "On its way."
-
-    lesson = routes([{"name": "track_order"}], track_order, return_direct=True)
-
-    async def stream():
-        return [event async for event in lesson.token_events(lesson.agent, "Where is it?")]
-
-    assert "On its way." in asyncio.run(stream())[0]
-
-
-@pytest.mark.parametrize(("limit", "words"), [(1, "limits exceeded"), (2, "Found")])
-def test_the_last_word_is_streamed_once_whoever_has_it(limit, words):
-    def look_up():
-        return "For staff only."
-
-    lesson = routes([{"name": "look_up"}, "Found"], look_up)
-    limits = [ModelCallLimitMiddleware(run_limit=limit)]
-    agent = create_agent(lesson.model, [lesson.search_products], middleware=limits)
-
-    async def stream():
-        return [event async for event in lesson.token_events(agent, "Where is it?")]
-
-    assert "".join(asyncio.run(stream())).count(words) == 1
-
-
 @pytest.mark.parametrize("args", [{"amount": "35000"}, {"amount": None}, {}])
 def test_a_refund_without_a_number_is_rejected(args):
     approval = {"id": "1", "tool_calls": [{"name": "refund_order", "args": args}]}
     assert pasted("18", "def review").review(approval, 20_000)["decisions"] == [{"type": "reject"}]
 
 
-def test_a_pause_does_not_stream_the_result_of_another_call():
-    """Passes on the lesson as it is. It guards the mend for return_direct."""
+def events(lesson, agent=None):
+    async def stream():
+        return [each async for each in lesson.token_events(agent or lesson.agent, "Go.")]
 
+    return [json.loads(each.removeprefix("data: ")) for each in asyncio.run(stream())]
+
+
+@pytest.mark.parametrize(("limit", "words"), [(1, "Model call limits exceeded"), (2, "Found")])
+def test_the_answer_is_the_last_word_whoever_has_it(limit, words):
+    def look_up():
+        return "For staff only."
+
+    lesson = routes([{"name": "look_up"}, "Found"], look_up)
+    limits = [ModelCallLimitMiddleware(run_limit=limit)]
+    sent = events(lesson, create_agent(lesson.model, [lesson.search_products], middleware=limits))
+    assert sent[-1]["answer"].startswith(words) and "staff" not in str(sent)
+
+
+def test_a_pause_is_told_and_does_not_stream_the_result_of_another_call():
     def look_up(secret: bool):
         return "For staff only." if secret else interrupt("May I?")
 
     calls = [{"name": "look_up", "args": {"secret": each}} for each in (True, False)]
-    lesson = routes([calls], look_up)
-
-    async def stream():
-        return [event async for event in lesson.token_events(lesson.agent, "Go.")]
-
-    assert "staff" not in "".join(asyncio.run(stream()))
+    assert events(routes([calls], look_up)) == [{"type": "done", "paused": True, "answer": ""}]
 
 
-def test_two_return_direct_results_are_both_streamed():
+@pytest.mark.parametrize("numbers", [[1], [1, 2]])
+def test_every_return_direct_result_is_in_the_answer(numbers):
     def track_order(number: int):
-        return f"Order {number} is on its way."
+        return f"Order {number}"
 
-    calls = [{"name": "track_order", "args": {"number": each}} for each in (1, 2)]
-    lesson = routes([calls], track_order, return_direct=True)
+    calls = [{"name": "track_order", "args": {"number": each}} for each in numbers]
+    (done,) = events(routes([calls], track_order, return_direct=True))
+    assert done["answer"].split("\n\n") == [f"Order {each}" for each in numbers]
 
-    async def stream():
-        return [event async for event in lesson.token_events(lesson.agent, "Where are they?")]
 
-    first = asyncio.run(stream())[0]
-    assert "Order 1" in first and "Order 2" in first
+def test_the_words_of_a_failed_attempt_are_not_in_the_answer():
+    class Dropping(ScriptedModel):
+        async def _astream(self, messages, *args, **kwargs):
+            self.requests.append(messages)
+            yield ChatGenerationChunk(message=AIMessageChunk("It costs 35"))
+            if len(self.requests) == 1:
+                raise ConnectionError
+            yield ChatGenerationChunk(message=AIMessageChunk(",000 won."))
+
+    agent = create_agent(Dropping(turns=[]), middleware=[ModelRetryMiddleware(initial_delay=0)])
+    *draft, done = events(routes([], lambda: None), agent)
+    assert len(draft) == 3
+    assert done == {"type": "done", "paused": False, "answer": "It costs 35,000 won."}
