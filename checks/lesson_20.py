@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 from langchain.agents import create_agent
 from langchain_core.callbacks import BaseCallbackHandler, CallbackManager
+from langchain_core.messages import RemoveMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.memory import InMemorySaver
 from opentelemetry.sdk.trace import ReadableSpan
@@ -260,17 +261,34 @@ def check_hidden_failures(hidden_failures: Any) -> None:
             )
 
 
-def _require_edits(edit_question: Any, questions: list[str], edits: list[str]) -> None:
+def _require_edits(
+    edit_question: Any, questions: list[str], edits: list[str], withdrawn: int | None = None
+) -> None:
     """Each question, and each edit, is answered with a call and then a numbered reply."""
     replies = [f"Answer {number}." for number in range(1, 10)]
     model = BlockModel(turns=[turn for reply in replies for turn in (stock_call(), reply)])
     agent: Any = create_agent(model, [count_stock], checkpointer=InMemorySaver())
     thread: RunnableConfig = {"configurable": {"thread_id": questions[0]}, "recursion_limit": 10}
     for question in questions:
-        said = texts(agent.invoke({"messages": [("user", question)]}, thread)["messages"])
-    kept = said[:-4]  # all but the last question, its call, its result and its answer
+        messages = agent.invoke({"messages": [("user", question)]}, thread)["messages"]
+    said = texts(messages)
+    turns = [messages[at : at + 4] for at in range(0, len(messages), 4)]
 
     story = tr("The thread's questions were {questions!r}.", questions=questions)
+    advice = tr(
+        "Fork from the newest checkpoint that ends with a human message, and keep that "
+        "message's id."
+    )
+    if withdrawn is not None:
+        removals = [RemoveMessage(message.id) for message in turns.pop(withdrawn)]
+        agent.update_state(thread, {"messages": removals})
+        story += " " + tr("The turn of {text!r} was withdrawn.", text=questions[withdrawn])
+        advice = tr(
+            "Old checkpoints still hold it. Find the question in get_state(thread), and remove "
+            "from the fork any message that is no longer there."
+        )
+    kept = [text for turn in turns[:-1] for text in texts(turn)]
+
     for number, text in enumerate(edits, start=len(questions)):
         story += " " + tr("The last was edited to {text!r}.", text=text)
         model_had = len(model.requests)
@@ -283,11 +301,11 @@ def _require_edits(edit_question: Any, questions: list[str], edits: list[str]) -
         )
         require(
             requests[0] == [*kept, text],
-            "{story} The model was sent {sent!r}, expected {expected!r}. Fork from the newest "
-            "checkpoint that ends with a human message, and keep that message's id.",
+            "{story} The model was sent {sent!r}, expected {expected!r}. {advice}",
             story=story,
             sent=requests[0],
             expected=[*kept, text],
+            advice=advice,
         )
         require(
             len(requests) == 2,
@@ -327,8 +345,10 @@ def _require_edits(edit_question: Any, questions: list[str], edits: list[str]) -
     "20.5",
     "The edit button",
     hints=[
-        "get_state_history is newest first. Find the first snapshot whose last message is human.",
+        "Find the last human message in get_state(thread). get_state_history is newest first: "
+        "take the first snapshot whose last message has that id.",
         "Copy that message with new content, as the lesson's fork does, so that it keeps its id.",
+        "Add a RemoveMessage for each of the snapshot's messages that the thread no longer has.",
         'Pass the snapshot\'s config to update_state, with as_node="__start__". Invoke the agent '
         "with None and the config that comes back.",
     ],
@@ -338,3 +358,5 @@ def check_edit_question(edit_question: Any) -> None:
     _require_edits(edit_question, ["Any mice?"], ["Any cables?"])
     _require_edits(edit_question, ["Any pads?", "Bags?", "Webcams?"], ["Tablets?", "Speakers?"])
     _require_edits(edit_question, ["More?", "Bags?", "More?"], ["Bags?", "Pads?"])
+    _require_edits(edit_question, ["Pads?", "Bags?", "Webcams?"], ["Tablets?"], withdrawn=2)
+    _require_edits(edit_question, ["Pads?", "Bags?", "Webcams?"], ["Tablets?"], withdrawn=1)

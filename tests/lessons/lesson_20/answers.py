@@ -59,12 +59,17 @@ HIDDEN_PARTS = {
 EDIT = """
 def edit_question(agent, thread, text):
     history = [s for s in agent.get_state_history(thread) if s.values["messages"]]
-    asked = [s for s in history if s.values["messages"][-1].type == "human"][{which}]
+    ids = [m.id for m in agent.get_state(thread).values["messages"]]
+    ends = [(s, s.values["messages"][-1]) for s in history]
+    asked = [s for s, last in ends if last.type == "human" and {stands}][{which}]
+    gone = [RemoveMessage(m.id) for m in asked.values["messages"][:-1] if {gone}]
     new = HumanMessage(text, id={id})
-    fork = agent.update_state({config}, {{"messages": [new]}}, as_node="__start__")
+    fork = agent.update_state({config}, {{"messages": [*gone, new]}}, as_node="__start__")
     return agent.invoke(None, fork)["messages"][-1]{text}
 """
 EDIT_PARTS = {
+    "stands": "last.id in ids",
+    "gone": "m.id not in ids",
     "which": 0,
     "id": "asked.values['messages'][-1].id",
     "config": "asked.config",
@@ -188,6 +193,8 @@ def fixed_lookup(subject, table):
         "right": [EDIT.format(**EDIT_PARTS), EDIT_BY_REMOVING],
         "wrong": [
             (EDIT.format(**EDIT_PARTS | {"which": -1}), "newest checkpoint"),
+            (EDIT.format(**EDIT_PARTS | {"stands": True}), "'Webcams?' was withdrawn"),
+            (EDIT.format(**EDIT_PARTS | {"gone": False}), "'Bags?' was withdrawn"),
             (EDIT.format(**EDIT_PARTS | {"id": None}), "keep that message's id"),
             (EDIT.format(**EDIT_PARTS | {"config": "thread"}), "The model was sent"),
             (EDIT.format(**EDIT_PARTS | {"text": ".content"}), "return its .text"),

@@ -25,7 +25,7 @@ QUESTION = {"messages": [("user", "Go.")]}
 
 @pytest.fixture(scope="module")
 def lesson():
-    marks = ("class SpanKeeper", "class Spans(", "def traced", "def hidden_failures")
+    marks = ("class ToolLog", "class SpanKeeper", "class Spans(", "def traced", "def hidden_fail")
     return pasted("20", *marks, BaseCallbackHandler=BaseCallbackHandler)
 
 
@@ -149,3 +149,41 @@ def test_the_question_to_edit_is_one_that_is_still_in_the_thread():
     agent.update_state(thread, {"messages": [RemoveMessage(each.id) for each in withdrawn]})
     pasted("20", "def edit_question").edit_question(agent, thread, "Edited?")
     assert [each.text for each in model.requests[-1]] == ["Edited?"]
+
+
+def test_an_edit_brings_back_nothing_that_was_withdrawn_or_masked():
+    model, thread = WatchedModel(turns=["Yes."], repeat=True), {"configurable": {"thread_id": "1"}}
+    agent = create_agent(model, checkpointer=InMemorySaver())
+    for text in ("My PIN is 1234.", "My card is 4111.", "Third?"):
+        pin, reply, *later = agent.invoke({"messages": text}, thread)["messages"]
+    masked = later[0].model_copy(update={"content": "My card is ****."})
+    changes = [RemoveMessage(pin.id), RemoveMessage(reply.id), masked]
+    agent.update_state(thread, {"messages": changes})
+    pasted("20", "def edit_question").edit_question(agent, thread, "Edited?")
+    assert [each.text for each in model.requests[-1]] == ["My card is ****.", "Yes.", "Edited?"]
+
+
+def test_the_log_tells_a_handled_error_from_a_pause_and_a_success(lesson):
+    @tool
+    def pay() -> str:
+        """Pay."""
+        raise ToolException("The bank is shut.")
+
+    pay.handle_tool_error = True
+    ask = tool("ask", description="Ask.")(lambda: interrupt("Pay?"))
+    log = lesson.ToolLog()
+    model = WatchedModel(turns=[[{"name": "pay"}, {"name": "ask"}, stock_call()]])
+    create_agent(model, [pay, ask, count_stock]).invoke(QUESTION, {"callbacks": [log]})
+    assert dict(log.outcomes) == {"pay": "failed", "ask": "paused", "count_stock": "ok"}
+
+
+@pytest.mark.parametrize(
+    ("result", "kept"),
+    [
+        (["4", "12"], "4\n12"),
+        ([{"type": "image", "base64": "AAAA", "mime_type": "image/png"}], "[image]"),
+    ],
+)
+def test_the_parts_of_a_result_stay_apart(lesson, result, kept):
+    _, spans = lesson.traced(calling(tool("look", description="Look.")(lambda: result)), QUESTION)
+    assert [span.attributes["result"] for span in spans if span.name == "look"] == [kept]
