@@ -308,6 +308,11 @@ def check_make_spending_tool(make_spending_tool: Any) -> None:
                 product=product,
                 message=str(answer),
             )
+        require(
+            tools[7].handle_tool_error,
+            "In an agent, your ToolException would end the run, and the model would never read "
+            "it. Set the tool's handle_tool_error to True.",
+        )
 
 
 def _exported(export_rows: Any, path: Path, sql: str, limit: int) -> Any:

@@ -70,7 +70,7 @@ def spending(**changes):
         "lookup": '"SELECT id, price FROM products WHERE name = ?", [product]',
         "message": 'str(db.execute("SELECT name FROM products").fetchall())',
         "total": 'sum(n * found[1] for n, status in rows if status == "paid")',
-        "handled": False,
+        "handled": True,
     }
     return SPENDING.format(**parts | changes)
 
@@ -135,8 +135,9 @@ AND o.day BETWEEN '2025-03-01' AND '2025-03-31';'''
         ],
     },
     "21.3": {
-        "right": [spending(), spending(handled=True)],
+        "right": [spending(), spending(handled="str")],
         "wrong": [
+            (spending(handled=False), "would end the run"),
             (
                 spending()
                 .replace("    @tool", "    kept = sqlite3.connect(path)\n    @tool")

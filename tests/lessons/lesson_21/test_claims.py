@@ -1,5 +1,6 @@
 """Lesson 21's guards, run from its own cells, and what its prose says about the recorded SQL."""
 
+import asyncio
 import json
 import re
 import sqlite3
@@ -11,9 +12,11 @@ from threading import Timer
 from types import ModuleType, SimpleNamespace
 
 import pytest
+from langchain.agents import create_agent
 from langchain_core.tools import ToolException
 
 from tests.lessons.saved import code_cells, output_of, pasted
+from utils import ScriptedModel
 
 NOT_ALLOWED = "Not allowed. Send one SELECT statement."
 
@@ -391,3 +394,53 @@ def test_a_column_is_hidden_whatever_its_case():
         assert db.execute("SELECT id FROM customers").fetchall() == []
         with pytest.raises(sqlite3.DatabaseError, match="prohibited"):
             db.execute("SELECT email FROM customers")
+
+
+def test_the_copy_holds_every_row_and_no_email(shop, sql_tools):
+    shop.make_query_tool = sql_tools.make_query_tool
+    run_cells(shop, "def refuse_emails", "VISIBLE = ")
+    assert b"@example.com" not in shop.public.read_bytes()
+    query = sql_tools.make_query_tool(shop.public).invoke
+    assert query("SELECT COUNT(*) FROM orders JOIN customers c ON c.id = customer_id").endswith(
+        "[3000]"
+    )
+    assert output_of("21", "def refuse_emails").strip() == "[(7,)]"
+    assert output_of("21", "VISIBLE = ").startswith("Error: cannot join using column email")
+
+
+def test_a_query_during_a_write_is_not_blamed(shop, sql_tools):
+    def impatient(db):
+        db.execute("PRAGMA busy_timeout = 0")
+
+    with closing(sqlite3.connect(shop.database)) as writer:
+        writer.execute("BEGIN EXCLUSIVE")
+        with (
+            pytest.raises(ToolException, match="same query again"),
+            sql_tools.guarded(shop.database, (impatient, sql_tools.limit_actions)),
+        ):
+            pass
+
+
+def test_two_customers_at_once_get_their_own_figures_from_parallel_async_calls(shop, sql_tools):
+    lesson = pasted("21", "# sql_tools.py, part", "def make_spending_tool")
+    spent = """SELECT SUM(quantity * price) FROM orders JOIN products p ON p.id = product_id
+        WHERE customer_id = {} AND name = 'mouse' AND status = 'paid'"""
+
+    async def results(customer):
+        calls = [{"name": "spending", "args": {"product": name}} for name in ("mouse", "piano")]
+        calls += [{"name": "query", "args": {"sql": spent.format(customer)}}]
+        calls += [{"name": "describe_table", "args": {"table": "orders"}}]
+        tools = sql_tools.make_sql_tools(shop.database)
+        tools.append(lesson.make_spending_tool(shop.database, customer))
+        agent = create_agent(ScriptedModel(turns=[calls, "Done."]), tools)
+        return (await agent.ainvoke({"messages": "Go."}))["messages"][2:-1]
+
+    async def both():
+        return await asyncio.gather(results(1), results(2))
+
+    totals = [shop.attempt(spent.format(customer))[0][0] for customer in (1, 2)]
+    assert totals[0] != totals[1]
+    for total, (mouse, piano, free, table) in zip(totals, asyncio.run(both()), strict=True):
+        assert mouse.text == str(total) and free.text.endswith(f"[{total}]")
+        assert piano.status == "error" and "Choose from" in piano.text
+        assert table.text.startswith("CREATE TABLE orders")
