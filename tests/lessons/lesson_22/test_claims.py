@@ -9,7 +9,7 @@ from langchain.agents import create_agent, middleware
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import tool
 
-from checks.agent_probes import WatchedModel
+from checks.agent_probes import GarblingModel, WatchedModel
 from tests.lessons.saved import code_cells, output_of, pasted, prose_of
 
 ALL, FEW = "with_all = evaluate", "with_few = evaluate"
@@ -155,3 +155,9 @@ def test_a_tool_that_is_not_yet_known_is_refused():
     exec(function, names)
     request = SimpleNamespace(tool=None, tool_call={"name": "issue_refund", "id": "1"})
     assert names["refuse"].wrap_tool_call(request, pytest.fail).status == "error"
+
+
+def test_a_garbled_call_does_not_pass_for_no_call():
+    lesson = pasted("22", "def evaluate", model=GarblingModel(turns=["Let me look."]))
+    (row,) = lesson.evaluate(lambda question: [], [("Thanks.", [])])
+    assert not row["right"] and row["called"] == "broken JSON"
