@@ -140,7 +140,7 @@ def _outline(messages: list[BaseMessage]) -> str:
     "23.2",
     "Keep the receipts",
     hints=[
-        "Start from clear. All four settings belong to the ClearToolUsesEdit inside it.",
+        "Start from clear. All four settings belong to the ClearOnceRead inside it.",
         "They are trigger, keep, exclude_tools (a list of names) and placeholder.",
     ],
 )
@@ -208,6 +208,13 @@ def keep_the_receipts(tidy: Any) -> None:
         [message.text for message in request if message.type == "tool"] == sent,
         "After one very long result was cleared, other old results were left. Clear all but "
         "the latest two: leave clear_at_least at 0.",
+    )
+    *together, _ = _turn(9, "find", "check_stock", "find", "find")
+    request, _ = _ask(tidy, [*thread, *together])
+    require(
+        [message.text for message in request[-4:]] == [message.text for message in together[-4:]],
+        "The model made four calls together, and a result was cleared before it had read it. "
+        "Use ClearOnceRead.",
     )
 
 

@@ -9,6 +9,14 @@ from langchain_core.tools import tool
 @dataclass
 class Session:
     user_id: str
+
+class ClearOnceRead(ClearToolUsesEdit):
+    def apply(self, messages, **options):
+        before = messages[:]
+        super().apply(messages, **options)
+        at = len(messages) - 1
+        while messages[at].type == "tool":
+            messages[at], at = before[at], at - 1
 """
 
 BY_HAND = """
@@ -25,7 +33,7 @@ def recent(messages, budget):
 """
 
 TIDY = """
-edit = ClearToolUsesEdit(2000, keep=2, exclude_tools=("pay_refund",), placeholder="Again, please.")
+edit = ClearOnceRead(2000, keep=2, exclude_tools=("pay_refund",), placeholder="Again, please.")
 tidy = ContextEditingMiddleware(edits=[edit])
 """
 
@@ -80,6 +88,7 @@ ANSWERS = {
             (TIDY.replace("2000", "('tokens', 2000)"), "a plain number"),
             (TIDY.replace("keep=2", "keep=('messages', 2)"), "a plain number"),
             (TIDY.replace("[edit]", "[ClearToolUsesEdit]"), "ClearToolUsesEdit(...)"),
+            (TIDY.replace("ClearOnceRead", "ClearToolUsesEdit"), "before it had read it"),
             (TIDY.replace("2000", "150"), "exactly 2,000"),
             (TIDY.replace("2000, ", ""), "nothing was cleared"),
             (TIDY.replace("keep=2", "keep=1"), "Keep the latest two"),

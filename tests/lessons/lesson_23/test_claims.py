@@ -75,7 +75,7 @@ def test_the_price_is_found_in_the_file_once_its_name_is_known():
     assert len(lines_of(cell, "Tool call")) == 2 and not lines_of(cell, "No such file")
     assert len(lines_of(cell, "Saved as the file")) == 1
     assert lines_of(cell, "Part P-617: 92300 won") and "92300" in lines_of(cell, "Answer")[0]
-    assert lines_of(cell, "149 tokens in the thread")
+    assert lines_of(cell, "145 tokens in the thread")
 
 
 def test_a_key_is_replaced_and_a_short_namespace_finds_everybody():

@@ -10,8 +10,10 @@ from types import SimpleNamespace
 import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import wrap_model_call
+from langchain.tools import ToolRuntime
 from langchain_core.messages import HumanMessage, ToolMessage, trim_messages
 from langchain_core.messages.utils import count_tokens_approximately
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.store.memory import InMemoryStore
 from langgraph.store.sqlite import SqliteStore
 from langgraph.types import Command
@@ -28,7 +30,10 @@ def lesson(tmp_path):
     return pasted(
         "23",
         *marks,
+        "def shrink",
         "class Offload",
+        "class ClearOnceRead",
+        "tidy = ",
         "def search_file",
         folder=SimpleNamespace(name=tmp_path),
         quiz=lambda middleware: None,
@@ -38,17 +43,19 @@ def lesson(tmp_path):
     )
 
 
+def run(agent, context, is_async=False):
+    arguments = {"messages": [("user", "Go.")]}, {"configurable": {"thread_id": "1"}}
+    if not is_async:
+        return agent.invoke(*arguments, context=context)["messages"]
+    with ThreadPoolExecutor(1) as pool:
+        state = pool.submit(asyncio.run, agent.ainvoke(*arguments, context=context)).result()
+    return state["messages"]
+
+
 def result_of(lesson, user, each, arguments, store=None, is_async=False):
     model = ScriptedModel(turns=[{"name": each.name, "args": arguments}, "Done."])
-    layers = [] if store else [lesson.offload]
-    agent = create_agent(model, [each], middleware=layers, store=store)
-    inputs, context = {"messages": [("user", "Go.")]}, lesson.Session(user)
-    if is_async:
-        with ThreadPoolExecutor(1) as pool:
-            state = pool.submit(asyncio.run, agent.ainvoke(inputs, context=context)).result()
-    else:
-        state = agent.invoke(inputs, context=context)
-    return state["messages"][2]
+    agent = create_agent(model, [each], middleware=[] if store else [lesson.offload], store=store)
+    return run(agent, lesson.Session(user), is_async)[2]
 
 
 def download(lesson, content, user="mina", **options):
@@ -57,14 +64,14 @@ def download(lesson, content, user="mina", **options):
     return re.search(r"\w+\.txt", message.text)[0], message
 
 
-def search(lesson, name, text, user="mina"):
-    return result_of(lesson, user, lesson.search_file, {"file": name, "text": text}).text
+def search(lesson, name, text, user="mina", **more):
+    return result_of(lesson, user, lesson.search_file, {"file": name, "text": text, **more}).text
 
 
 @pytest.mark.parametrize("is_async", [False, True])
 def test_only_its_owner_can_read_an_offloaded_result(lesson, is_async):
     name, _ = download(lesson, PRICES, is_async=is_async)
-    assert search(lesson, name, "P-1").startswith("Matching lines: 500.")
+    assert search(lesson, name, "P-1").startswith("Matches: 500.")
     assert search(lesson, name, "P-1", user="joon").startswith("No such file")
 
 
@@ -92,7 +99,7 @@ def test_a_search_during_a_save_finds_the_whole_file_or_none(lesson, monkeypatch
     monkeypatch.setattr(Path, "write_bytes", searched_halfway)
     assert [download(lesson, PRICES)[0] for _ in range(2)] == [name, name]
     assert [reply[:12] for reply in seen] == ["No such file"]
-    assert "Matching lines: 500." in search(lesson, name, "P-1")
+    assert "Matches: 500." in search(lesson, name, "P-1")
 
 
 def test_a_result_of_long_lines_can_be_read_back(lesson):
@@ -108,8 +115,9 @@ def test_a_picture_stays_beside_the_note(lesson):
 
 
 def test_offload_passes_a_command_and_a_short_result_through(lesson):
+    request = SimpleNamespace(tool=None, runtime=None)
     for result in (Command(goto="model"), ToolMessage("Short.", tool_call_id="1")):
-        assert lesson.offload.wrap_tool_call(None, lambda _, result=result: result) is result
+        assert lesson.offload.wrap_tool_call(request, lambda _, result=result: result) is result
 
 
 def test_no_memory_is_left_out_and_none_is_anothers(lesson):
@@ -120,7 +128,7 @@ def test_no_memory_is_left_out_and_none_is_anothers(lesson):
             for n in range(201):
                 store.put(("memories", "min"), f"{n:03}", {"fact": "yes"})
             recalled = result_of(lesson, "min", lesson.recall_memories, {}, store).text
-            assert recalled.splitlines() == [f"{n:03}: yes" for n in range(201)]
+            assert sorted(recalled.split("\nLater, ")) == [f"{n:03}: yes" for n in range(201)]
 
 
 def test_trim_never_sends_an_empty_conversation(lesson):
@@ -134,6 +142,68 @@ def test_rows_in_separate_blocks_do_not_run_together(lesson):
     assert search(lesson, name, "P-150").endswith("150,P-150,10")
 
 
-def test_a_long_result_that_is_the_answer_stays_whole(lesson):
+@pytest.mark.parametrize("is_async", [False, True])
+def test_a_long_answer_is_whole_for_the_user_and_a_file_for_the_model(lesson, is_async):
     fetch = lesson.tool("fetch", description="Download.", return_direct=True)(lambda: PRICES)
-    assert result_of(lesson, "mina", fetch, {}).text == PRICES
+    model, mina = ScriptedModel(turns=[{"name": "fetch"}, "Done."]), lesson.Session("mina")
+    agent = create_agent(model, [fetch], middleware=[lesson.offload], checkpointer=InMemorySaver())
+    assert run(agent, mina, is_async)[-1].text == PRICES
+    assert run(agent, mina, is_async)[2].text == PRICES
+    note = model.requests[-1][2].text
+    assert len(note) < 100
+    assert search(lesson, re.search(r"\w+\.txt", note)[0], "P-1").startswith("Matches: 500.")
+
+
+def test_a_long_result_in_a_command_is_a_file_for_the_model(lesson):
+    @lesson.tool
+    def fetch(runtime: ToolRuntime[lesson.Session]) -> Command:
+        """Download."""
+        result = ToolMessage(PRICES, tool_call_id=runtime.tool_call_id)
+        return Command(update={"messages": [result]})
+
+    model = ScriptedModel(turns=[{"name": "fetch"}, "Done."])
+    run(create_agent(model, [fetch], middleware=[lesson.offload]), lesson.Session("mina"))
+    assert model.requests[-1][-1].text.startswith("Saved as the file")
+
+
+@pytest.mark.parametrize("between", ["\n", " " * 400])
+def test_every_match_can_be_reached(lesson, between):
+    name, _ = download(lesson, between.join(f"late #{n} {'.' * 80}" for n in range(15)))
+    pages = [search(lesson, name, "late", skip=skip) for skip in (0, 5, 10)]
+    assert re.findall(r"#(\d+)", "".join(pages)) == [str(n) for n in range(15)]
+    assert [re.findall(r"skip=(\d+)", page) for page in pages] == [["5"], ["10"], []]
+
+
+def test_an_empty_text_reads_a_long_line_in_order(lesson):
+    name, _ = download(lesson, line := "".join(map(str, range(400))))
+    _, *pieces = search(lesson, name, "").splitlines()
+    assert "".join(piece.split()[0] for piece in pieces) == line
+
+
+@pytest.mark.parametrize("layer", ["clear", "tidy"])
+def test_a_result_is_cleared_only_once_it_has_been_read(lesson, layer):
+    fetch = lesson.tool("fetch", description="Download.")(lambda: PRICES)
+    model = ScriptedModel(turns=[[{"name": "fetch"}] * 4] * 2 + ["Done."])
+    run(create_agent(model, [fetch], middleware=[getattr(lesson, layer)]), None)
+    whole = [[m.text == PRICES for m in sent if m.type == "tool"] for sent in model.requests]
+    assert whole == [[], [True] * 4, [False] * 4 + [True] * 4]
+
+
+def test_a_fact_that_is_replaced_is_handed_back(lesson):
+    facts = ["peanuts", "shellfish"]
+    calls = [{"name": "save_memory", "args": {"topic": "allergy", "fact": each}} for each in facts]
+    store, model = InMemoryStore(), ScriptedModel(turns=[calls, "Done."])
+    said = run(create_agent(model, [lesson.save_memory], store=store), lesson.Session("mina"))
+    kept = store.get(("memories", "mina"), "allergy").value["fact"]
+    facts.remove(kept)
+    assert f"in place of: {facts[0]}" in said[2].text + said[3].text
+    again = {"topic": "allergy", "fact": kept}
+    assert result_of(lesson, "mina", lesson.save_memory, again, store).text == "Saved."
+
+
+def test_of_two_memories_that_disagree_the_later_is_marked(lesson):
+    store = InMemoryStore()
+    for topic, fact in [("city", "Daegu"), ("home", "Seoul"), ("city", "Busan")]:
+        result_of(lesson, "mina", lesson.save_memory, {"topic": topic, "fact": fact}, store)
+    recalled = result_of(lesson, "mina", lesson.recall_memories, {}, store).text
+    assert recalled == "home: Seoul\nLater, city: Busan"
