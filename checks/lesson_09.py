@@ -8,6 +8,8 @@ from langchain_core.agents import AgentAction, AgentFinish
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, convert_to_messages
 from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder
 from langchain_core.runnables import RunnableLambda
+from langchain_core.tools import BaseTool
+from pydantic import ValidationError
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
@@ -184,6 +186,23 @@ def keep_the_conversation(chat: Any) -> None:
         requests=brief(texts(model.requests[-1])),
     )
     _require_whole_answer(chat)
+    _require_apology(chat, prompt)
+
+
+def _require_apology(chat: Any, prompt: ChatPromptTemplate) -> None:
+    apology = "Sorry, I could not finish."  # not translated
+    for model in (stuck_model(), WatchedModel(turns=[""])):
+        agent = create_tool_calling_agent(model, [count_stock], prompt)
+        history: list[Any] = []
+        got = chat(AgentExecutor(agent=agent, tools=[count_stock], max_iterations=2), history, "Hi")
+        require(
+            got == apology,
+            "The executor ended with no answer, and chat returned {got}. For an output that is "
+            'empty or starts with "Agent stopped", the answer is {apology!r}.',
+            got=brief(got),
+            apology=apology,
+        )
+        _require_history(history, ["Hi", apology])
 
 
 def _require_whole_answer(chat: Any) -> None:
@@ -239,6 +258,22 @@ def _require_history(history: list[Any], said: list[str]) -> None:
     ],
 )
 def build_an_assistant(make_assistant: Any) -> None:
+    def on_copies(model: WatchedModel, tools: list[BaseTool], instructions: str) -> Any:
+        """An answer may change the tools that it is given, and other checks use these."""
+        return make_assistant(model, [tool.model_copy() for tool in tools], instructions)
+
+    _require_assistant(on_copies)
+    careless = WatchedModel(turns=[[{"name": tool.name} for tool in both_tools()], "Which one?"])
+    try:
+        on_copies(careless, both_tools(), "Be brief.").invoke({"input": "How many?"})
+    except ValidationError:
+        raise Wrong(
+            "The model left out an argument, and the run ended with a ValidationError. Set "
+            "handle_validation_error on every tool."
+        ) from None
+
+
+def _require_assistant(make_assistant: Any) -> None:
     model = WatchedModel(turns=[[stock_call(), shelf_call()], "We have 7.", "Goodbye."])
     executor = make_assistant(model, both_tools(), "Answer as a stock clerk.")
     require(

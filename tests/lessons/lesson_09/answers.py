@@ -12,6 +12,8 @@ def make_assistant(model, tools, instructions):
         ("user", "{input}"),
         ("placeholder", "{agent_scratchpad}"),
     ])
+    for tool in tools:
+        tool.handle_validation_error = True
     agent = create_tool_calling_agent(llm=model, tools=tools, prompt=prompt)
     return AgentExecutor(agent=agent, tools=tools, return_intermediate_steps=True, max_iterations=3)
 """
@@ -21,6 +23,8 @@ def chat(executor, history, question):
     result = executor.invoke({"chat_history": list(history), "input": question})
     history.append(HumanMessage(question))
     text = AIMessage(result["output"]).text
+    if text == "" or text.startswith("Agent stopped"):
+        text = "Sorry, I could not finish."
     history.append(AIMessage(text))
     return text
 """
@@ -101,6 +105,9 @@ ANSWERS = {
             (CHAT.replace("return text", 'return result["output"]'), "one string"),
             (CHAT.replace("AIMessage(text)", 'AIMessage(result["output"])'), "one string"),
             (FIRST_BLOCK_ONLY, "every block"),
+            (CHAT.replace('text == "" or ', ""), "returned ''"),
+            (CHAT.replace(' or text.startswith("Agent stopped")', ""), "returned 'Agent stopped"),
+            (CHAT.replace('text = "Sorry', 'return "Sorry'), "history holds 1"),
         ],
     },
     "09.4": {
@@ -111,6 +118,8 @@ ANSWERS = {
         ],
         "wrong": [
             (ASSISTANT.replace(", max_iterations=3", ""), "asked 15 times"),
+            (ASSISTANT.replace("handle_validation", "handle_tool"), "left out an argument"),
+            (ASSISTANT.replace("in tools:", "in tools[:1]:"), "on every tool"),
             (
                 ASSISTANT.replace(
                     '("placeholder", "{chat_history}")', 'MessagesPlaceholder("chat_history")'
@@ -141,5 +150,8 @@ EQUIVALENT = {
         "without ('system', 'Be brief.')": "The exercise is about the scratchpad alone.",
         "'Be brief.' -> ''": "The exercise is about the scratchpad alone.",
     },
-    "09.4": {"3 -> 2": "Two requests are at most three."},
+    "09.4": {
+        "3 -> 2": "Two requests are at most three.",
+        "without each.handle_validation_error |": "A tool's own wording need not be kept.",
+    },
 }
