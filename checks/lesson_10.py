@@ -281,6 +281,15 @@ def migrate_an_agent(answer: Any) -> None:
     )
     in_blocks = BlockModel(turns=[stock_call(), "We have 7."])
     require_joined(answer(in_blocks, both_tools(), [], "Mice?"), "We have 7.")
+    direct = [tool.model_copy(update={"return_direct": True}) for tool in both_tools()]
+    both = "mouse: 7 in stock, mouse: shelf B"  # not translated
+    got = answer(WatchedModel(turns=[[stock_call(), shelf_call()], both]), direct, [], "Mice?")
+    require(
+        all(part in str(got) for part in both.split(", ")),
+        "One reply called two return_direct tools, and you returned {got}. The old function "
+        "lost neither result. Read the answer with final_text.",
+        got=brief(got),
+    )
     stuck = stuck_model()
     try:
         got = answer(stuck, [count_stock], [], "Mice?")

@@ -61,9 +61,10 @@ def answer(model, tools, history, question):
     agent = create_agent(model, tools, system_prompt="Be brief.")
     messages = history + [HumanMessage(question)]
     try:
-        return agent.invoke({"messages": messages}, {"recursion_limit": 6})["messages"][-1].text
+        *_, before, last = agent.invoke({"messages": messages}, {"recursion_limit": 6})["messages"]
     except GraphRecursionError:
         return "Stopped."
+    return f"{before.text} {last.text}" if before.type == last.type == "tool" else last.text
 """
 
 EACH_NAME_ONCE = """
@@ -151,6 +152,7 @@ def tools_called(agent, question):
         "right": MIGRATED,
         "wrong": [
             (MIGRATED.replace(".text", ".content"), "not its .content"),
+            (MIGRATED.replace("{before.text} ", ""), "lost neither result"),
             (MIGRATED.replace(": 6", ": 3"), "two steps for each"),
             (MIGRATED.replace(": 6", ": 10"), "asked 5 times"),
             (MIGRATED.replace("history + ", ""), "the history, then"),

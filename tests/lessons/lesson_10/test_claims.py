@@ -120,3 +120,8 @@ def test_the_stream_of_steps_passes_over_a_step_that_adds_nothing(capsys):
     agent = create_agent(ScriptedModel(turns=["Hello."]), middleware=[idle])
     pasted("10", "for step, update in", agent=agent)
     assert capsys.readouterr().out == "model: Hello.\n"
+
+
+def test_the_last_message_alone_loses_the_tracking_number():
+    last, gathered = output_of("10", "def final_text").split("final_text:")
+    assert "6095" not in last and "6095" in gathered and "1043" in gathered

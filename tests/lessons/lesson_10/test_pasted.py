@@ -1,8 +1,9 @@
-"""Lesson 10's progress reports, with the ToolStrategy that it recommends for Ollama."""
+"""Lesson 10's progress reports and readers of an answer, as a job would meet them."""
 
 import pytest
 from langchain.agents import create_agent
 from langchain.agents.structured_output import ToolStrategy
+from langchain_core.tools import tool
 from pydantic import BaseModel
 
 from tests.lessons.saved import pasted
@@ -26,3 +27,20 @@ def test_tools_called_outlives_a_structured_answer(agent):
 def test_the_status_line_outlives_a_structured_answer(agent, capsys):
     pasted("10", "for step, update in", agent=agent)
     assert capsys.readouterr().out == "model: ['Quote']\n"
+
+
+@pytest.mark.parametrize(
+    ("numbers", "text"),
+    [
+        ([1, 2, 3], "There is no order 1.\nThere is no order 2.\nThere is no order 3."),
+        (["mine", 2], "Sorry, a request failed.\nThere is no order 2."),
+        ([], "Done."),
+    ],
+)
+def test_an_answer_has_every_direct_result_and_no_other(numbers, text):
+    names = {"create_agent": create_agent, "ScriptedModel": ScriptedModel, "tool": tool}
+    lesson = pasted("10", "def track_order", "def final_text", "def answer(", **names)
+    calls = [{"name": "track_order", "args": {"order_number": n}} for n in numbers]
+    note = tool("note", description="Take a note.")(lambda: "Noted.")
+    model = ScriptedModel(turns=[{"name": "note"}, calls or "Done."])
+    assert lesson.answer(model, [note, lesson.track_order], [], "Where?") == text
