@@ -1,5 +1,6 @@
 """Checks for 11 · Agents as graphs."""
 
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
@@ -11,7 +12,7 @@ from langgraph.pregel import Pregel
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
 
-from .agent_probes import WatchedModel, brief, stock_call, texts
+from .agent_probes import GarblingModel, WatchedModel, brief, stock_call, texts
 from .probes import require
 from .two_tools import ChattyModel, both_tools, require_both_offered, shelf_call
 
@@ -128,7 +129,7 @@ def a_third_way_out(route_with_review: Any) -> None:
     ],
 )
 def a_graph_that_lists_its_sources(build_sourced_graph: Any) -> None:
-    def build(model: WatchedModel) -> Any:
+    def build(model: WatchedModel | GarblingModel) -> Any:
         graph = build_sourced_graph(model, both_tools())
         require(
             isinstance(graph, Pregel),
@@ -156,15 +157,13 @@ def a_graph_that_lists_its_sources(build_sourced_graph: Any) -> None:
     _require_sources(graph.invoke(request), [])
     _require_sources(graph.invoke({"messages": states[-1]["messages"]}), states[-1]["sources"])
     _require_sources(graph.invoke(request), [])
-    failed = [
-        each.model_copy(update={"status": "error"}) if each.type == "tool" else each
-        for each in states[-1]["messages"]
-    ]
+    failed = deepcopy(states[-1]["messages"])
+    [each for each in failed if each.type == "tool"][1].status = "error"
     sources = graph.invoke({"messages": failed}).get("sources")
     require(
-        sources == states[-1]["sources"],
-        'With three tool messages whose status is "error", sources is {sources}. List every '
-        "tool message, whether or not its call worked.",
+        sources == ["find_shelf", "count_stock"],
+        'Of three tool messages, the second has the status "error", and sources is {sources}. '
+        "Leave out the calls that failed, and only those.",
         sources=brief(sources),
     )
     sources = graph.invoke(deepcopy(states[-1])).get("sources")
@@ -182,6 +181,12 @@ def a_graph_that_lists_its_sources(build_sourced_graph: Any) -> None:
         "graph that has the limit: return that one.",
         limit=limit or tr("not set"),
     )
+    with suppress(RuntimeError):
+        build(GarblingModel(turns=["One moment."])).invoke(request)
+        raise Wrong(
+            "The reply had a call that cannot be read, and the graph took it for the answer. "
+            "Raise RuntimeError if a reply has invalid_tool_calls, as build_graph does."
+        )
 
 
 def _said(state: dict[str, Any]) -> list[str]:

@@ -43,7 +43,9 @@ class Sourced(MessagesState):
     sources: list[str]
 
 def cite(state):
-    return {"sources": [m.name for m in state["messages"] if m.type == "tool"]}
+    if getattr(state["messages"][-1], "invalid_tool_calls", None):
+        raise RuntimeError("Garbled.")
+    return {"sources": [m.name for m in state["messages"] if getattr(m, "status", "") == "success"]}
 
 def build_sourced_graph(model, tools):
     bound = model.bind_tools(tools)
@@ -78,10 +80,7 @@ def build_sourced_graph(model, tools):
     g.add_edge(START, "think").add_edge("run", "think")
     return g.compile().with_config(recursion_limit=10)
 """
-WITHOUT_FAILED_CALLS = SOURCED_BY_COMMAND.replace('== "tool"', '== "tool" and m.status != "error"')
-SOURCES_PILE_UP = SOURCED_BY_COMMAND.replace(
-    "sources: list", "sources: Annotated[list, operator.add]"
-)
+SOURCES_PILE_UP = GRAPH.replace("list[str]", "Annotated[list, operator.add]")
 
 ANSWERS = {
     "11.1": {
@@ -150,25 +149,23 @@ def update_basket(basket, change):
             (GRAPH.replace(": 10", ": 15"), "should be 10"),
             (GRAPH.replace("ToolNode(tools)", "ToolNode(tools[:1])"), "tools parameter"),
             (GRAPH.replace('invoke(s["messages"])', 'invoke(s["messages"][-1:])'), "Send it all"),
-            (
-                GRAPH.replace(
-                    '[m.name for m in state["messages"] if m.type == "tool"]',
-                    'sorted(m.name for m in state["messages"] if m.type == "tool")',
-                ),
-                "in order",
-            ),
+            (GRAPH.replace("[m.name", "sorted(m.name").replace('ess"]', 'ess")'), "in order"),
             (
                 GRAPH.replace(
                     "    return graph", '    graph.add_edge("run", "cite")\n    return graph'
                 ),
                 "before the model had answered",
             ),
-            (WITHOUT_FAILED_CALLS, "whether or not"),
+            (SOURCED_BY_COMMAND, "the calls that failed"),
+            (GRAPH.replace('raise RuntimeError("Garbled.")', "pass"), "cannot be read"),
             (SOURCES_PILE_UP, "takes no reducer"),
         ],
     },
 }
 
 EQUIVALENT = {
-    "11.3": {"without builder.add_edge('list_sources', END)": "A node with no way out ends a run."}
+    "11.3": {
+        "without builder.add_edge('list_sources', END)": "A node with no way out ends a run.",
+        "cannot be read.' -> ''": "The exercise asks only for the type.",
+    }
 }

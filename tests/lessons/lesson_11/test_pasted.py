@@ -1,13 +1,17 @@
 """Lesson 11's search wrapper, as a job would meet it."""
 
+import asyncio
 from threading import Event
 from types import SimpleNamespace
 
 import pytest
 from langchain_core.messages import AIMessage
+from langchain_core.runnables import RunnableConfig, RunnableLambda
+from langchain_core.tools import tool
 from langgraph.graph import END, START, MessagesState, StateGraph
 
 from tests.lessons.saved import pasted
+from utils import ScriptedModel
 
 
 def search_with(invoke):
@@ -49,10 +53,52 @@ def test_searches_that_hang_leave_room_for_the_next():
     assert found.startswith("Nothing was found")
 
 
-@pytest.mark.parametrize("build", ["build_graph", "build_sourced_graph"])
-def test_a_garbled_call_is_not_passed_over(build):
+@pytest.mark.parametrize("length", [400, 401])
+def test_a_page_that_is_cut_says_so(length):
+    page = {"title": "Fees", "content": "It costs 24,000".rjust(length), "url": "a"}
+    assert search_with(lambda _: {"results": [page]}).text.endswith("[cut]") == (length > 400)
+
+
+@pytest.fixture
+def lesson():
     names = {"State": MessagesState, "StateGraph": StateGraph, "START": START, "END": END}
-    lesson = pasted("11", "def build_graph", "def build_sourced_graph", **names)
+    return pasted("11", "def build_graph", "def build_sourced_graph", **names)
+
+
+@pytest.mark.parametrize("build", ["build_graph", "build_sourced_graph"])
+def test_two_users_at_once_get_their_own_results_from_an_async_tool(lesson, build):
+    both_in = asyncio.Barrier(2)
+
+    @tool(description="Say who is asking.")
+    async def whoami(config: RunnableConfig):
+        await asyncio.wait_for(both_in.wait(), 30)
+        return config["configurable"]["user"]
+
+    def reply(messages):
+        if messages[-1].type == "tool":
+            return AIMessage(f"{messages[0].text} {messages[-1].text}")
+        return AIMessage("", tool_calls=[{"id": "1", "name": "whoami", "args": {}}])
+
+    model = SimpleNamespace(bind_tools=lambda _: RunnableLambda(reply))
+    graph = getattr(lesson, build)(model, [whoami])
+
+    async def both():
+        users = [("Hi", "mina"), ("Bye", "joon")]
+        runs = [graph.ainvoke({"messages": q}, {"configurable": {"user": u}}) for q, u in users]
+        return [result["messages"][-1].text for result in await asyncio.gather(*runs)]
+
+    assert asyncio.run(both()) == ["Hi mina", "Bye joon"]
+
+
+def test_a_tool_that_does_not_exist_is_no_source(lesson):
+    note = tool("note", description="Take a note.")(lambda: "Noted.")
+    model = ScriptedModel(turns=[[{"name": "ask_the_bank"}, {"name": "note"}], "Done."])
+    graph = lesson.build_sourced_graph(model, [note])
+    assert graph.invoke({"messages": "Go."})["sources"] == ["note"]
+
+
+@pytest.mark.parametrize("build", ["build_graph", "build_sourced_graph"])
+def test_a_garbled_call_is_not_passed_over(lesson, build):
     garbled = AIMessage("", invalid_tool_calls=[{"id": "1", "name": "rate", "args": "{"}])
     model = SimpleNamespace(bind_tools=lambda _: SimpleNamespace(invoke=lambda _: garbled))
     with pytest.raises(RuntimeError, match="cannot be read"):
