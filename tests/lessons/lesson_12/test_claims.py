@@ -30,7 +30,7 @@ def test_a_claimed_name_reveals_nothing():
 
 def test_the_model_reports_what_the_reviewer_decided():
     assert "Payments: []" in output_of("12", "create_agent(model, [refund_order]")
-    approved = 'decide(cashier, thread, {"type": "approve"})'
+    approved = 'decide(cashier, thread, {"type": "approve"}, mina)'
     assert "was refunded" in answer(approved)
     assert "Payments: [(1002, 35000)]" in output_of("12", approved)
     assert "rejected. Nothing was paid" in answer("my_request = ")
