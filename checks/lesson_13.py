@@ -4,16 +4,16 @@ from threading import get_ident
 from typing import Any
 
 from langchain.agents import create_agent
-from langchain_core.messages import AIMessage, convert_to_messages
+from langchain_core.messages import AIMessage, BaseMessage, convert_to_messages
 from langchain_core.runnables import RunnableConfig, RunnableLambda
 from langgraph.graph import END
 from langgraph.pregel import Pregel
-from langgraph.types import Command
+from langgraph.types import Command, interrupt
 
 from utils.exercises.registry import NotAttempted, exercise
 from utils.messages import tr
 
-from .agent_probes import brief, count_stock, stock_call, texts
+from .agent_probes import GarblingModel, brief, count_stock, stock_call, texts
 from .block_replies import BlockModel, require_joined
 from .probes import require, require_tool
 from .two_tools import ChattyModel
@@ -24,7 +24,7 @@ from .two_tools import ChattyModel
     "A specialist that says too much",
     hints=[
         "Whatever the inner function returns is what the supervisor has to read.",
-        'Return only the text of the last message in result["messages"].',
+        "Pass result to conclusion, and return what that gives.",
     ],
 )
 def a_specialist_that_says_too_much(as_tool: Any) -> None:
@@ -47,7 +47,7 @@ def a_specialist_that_says_too_much(as_tool: Any) -> None:
         not_text = tr(
             "The tool returned a {kind}. The supervisor needs only text: ", kind=type(got).__name__
         )
-        not_text += tr("use the last message's .text.")
+        not_text += tr("use conclusion(result).")
         if isinstance(got, dict):
             raise NotAttempted(not_text)
         require(
@@ -75,6 +75,14 @@ def a_specialist_that_says_too_much(as_tool: Any) -> None:
     )
     in_blocks = as_tool(create_agent(BlockModel(turns=["We have 7."])), "ask_stock", "Ask.")
     require_joined(in_blocks.invoke({"question": "Any mice?"}), "We have 7.")
+    garbling = as_tool(create_agent(GarblingModel(turns=["One moment."])), "ask_stock", "Ask.")
+    got = garbling.invoke({"question": "Any mice?"})
+    require(
+        got and "One moment." not in got,
+        "The specialist ended on a garbled call, so it has no answer, but your tool returned "
+        "{got}. Say that it could not finish, as conclusion does.",
+        got=brief(got),
+    )
 
 
 @exercise(
@@ -160,6 +168,7 @@ def hand_off_safely(hand_off: Any) -> None:
 def ask_everyone_at_once(build_panel: Any) -> None:
     places: list[tuple[int, str, int]] = []
     who: list[str] = []
+    requests: list[dict[str, Any]] = []
     aside = "Let me think."
 
     def specialist(name: str, opinion: str) -> RunnableLambda[Any, Any]:
@@ -168,14 +177,8 @@ def ask_everyone_at_once(build_panel: Any) -> None:
             step, branch = where.get("langgraph_step", 0), where.get("langgraph_checkpoint_ns", "")
             places.append((step, branch, get_ident()))
             who.append(name)
-            require("messages" in state, 'An agent reads only "messages". Put the question there.')
-            sent = state["messages"]
-            asked = convert_to_messages(sent if isinstance(sent, list) else [sent])
-            require(
-                asked and asked[-1].type == "human",
-                "A specialist was sent {sent}. Send the question as a human message.",
-                sent=brief(sent),
-            )
+            requests.append(state)  # judged later, since an answer may catch what is raised here
+            asked = _asked(state)
             answer = AIMessage(f"{asked[-1].text} {opinion}")
             return {"messages": [*asked, AIMessage(aside), answer]}
 
@@ -192,6 +195,8 @@ def ask_everyone_at_once(build_panel: Any) -> None:
             places.clear()
             who.clear()
             got = graph.invoke({"question": question}).get("answers")
+            for request in requests:
+                _asked(request)
             expected = [f"{name}: {question} {opinion}" for name, opinion in opinions.items()]
             require(
                 len(who) != len(opinions) or len(set(who)) > 1,
@@ -230,3 +235,38 @@ def ask_everyone_at_once(build_panel: Any) -> None:
     except TypeError as error:  # as when a list of blocks is added to a string
         answer = error
     require_joined(answer, "Ship it.")
+    _require_failure_kept_apart(build_panel)
+
+
+def _asked(state: dict[str, Any]) -> list[BaseMessage]:
+    require("messages" in state, 'An agent reads only "messages". Put the question there.')
+    sent = state["messages"]
+    asked = convert_to_messages(sent if isinstance(sent, list) else [sent])
+    require(
+        asked and asked[-1].type == "human",
+        "A specialist was sent {sent}. Send the question as a human message.",
+        sent=brief(sent),
+    )
+    return asked
+
+
+def _require_failure_kept_apart(build_panel: Any) -> None:
+    turns = {"sales": "Yes.", "legal": ConnectionError("Offline."), "stock": "No."}
+    panel = build_panel({name: create_agent(ChattyModel(turns=[turns[name]])) for name in turns})
+    try:
+        got = panel.invoke({"question": "Ship it?"})["answers"]
+    except ConnectionError as error:
+        got = [error]
+    others = [str(each).strip(": ") for each in got if each not in ("sales: Yes.", "stock: No.")]
+    require(
+        len(got) == 3 and len(others) == 1 and "legal" in others[0] and others[0] != "legal",
+        "Of three specialists, legal raised ConnectionError, and the panel gave {got}. Catch it "
+        "in that branch, and add a string that names legal and says that it failed.",
+        got=brief(got),
+    )
+    result = build_panel({"legal": RunnableLambda(interrupt)}).invoke({"question": "Ship it?"})
+    require(
+        "__interrupt__" in result,
+        "A specialist paused, and the panel took that for a failure. Raise GraphInterrupt again, "
+        "before you catch other exceptions.",
+    )

@@ -1,9 +1,10 @@
 PRELUDE = """
 import operator
-from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated, TypedDict
 
+from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langchain_core.tools import StructuredTool
+from langgraph.errors import GraphBubbleUp
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command
 
@@ -11,17 +12,27 @@ class Panel(TypedDict):
     question: str
     answers: Annotated[list, operator.add]
 
+"""
+
+NODE = """
 def node_for(name, agent):
     def node(state):
-        reply = agent.invoke({"messages": [("user", state["question"])]})["messages"][-1]
+        try:
+            reply = agent.invoke({"messages": [("user", state["question"])]})["messages"][-1]
+        except GraphBubbleUp:
+            raise
+        except Exception:
+            return {"answers": [name + " failed."]}
         return {"answers": [name + ": " + reply.text]}
     return node
 """
+PRELUDE += NODE
 
 AS_TOOL = """
 def as_tool(agent, name, description):
     def ask(question: str):
-        return agent.invoke({"messages": question})["messages"][-1].text
+        last = agent.invoke({"messages": question})["messages"][-1]
+        return "No answer." if getattr(last, "invalid_tool_calls", None) else last.text
     return StructuredTool.from_function(ask, name=name, description=description)
 """
 
@@ -48,7 +59,7 @@ ONE_NODE = """
 def build_panel(specialists):
     def ask_all(state):
         nodes = [node_for(name, agent) for name, agent in specialists.items()]
-        with ThreadPoolExecutor() as pool:
+        with ContextThreadPoolExecutor() as pool:
             return {"answers": list(pool.map(lambda node: node(state)["answers"][0], nodes))}
     return StateGraph(Panel).add_node(ask_all).add_edge(START, "ask_all").compile()
 """
@@ -73,10 +84,11 @@ ANSWERS = {
     "13.1": {
         "right": AS_TOOL,
         "wrong": [
-            (AS_TOOL.replace("[-1].text", "[-1]"), "only text"),
+            (AS_TOOL.replace("last.text", "last"), "only text"),
+            (AS_TOOL.replace('"No answer."', "last.text"), "garbled call"),
             (AS_TOOL.replace("[-1]", "[-2]"), "last message alone"),
             (AS_TOOL.replace("name=name", 'name="ask_stock"'), "Keep the name"),
-            (AS_TOOL.replace('["messages"][-1].text', ""), "only text"),
+            (AS_TOOL.replace('["messages"][-1]', "").replace(".text", ""), "only text"),
             (AS_TOOL.replace(".text", ".content"), "not its .content"),
             (REPR_OF_BLOCKS, "joins them"),
             (
@@ -119,6 +131,10 @@ def as_tool(agent, name, description):
             (READS_CONTENT.format('f"{name}: {reply.content}"') + PANEL, "not its .content"),
             (READS_CONTENT.format('name + ": " + reply.content') + PANEL, "not its .content"),
             (ONE_NODE.replace("pool.map", "map"), "one after"),
+            (NODE.replace("except Exception", "except KeyError") + PANEL, "legal raised"),
+            (NODE.replace('[name + " failed."]', "[]") + PANEL, "names legal"),
+            (NODE.replace("GraphBubbleUp", "KeyError") + PANEL, "took that for a failure"),
+            (NODE.replace('("user",', '("ai",') + PANEL, "as a human message"),
             (
                 PANEL.replace(
                     "node_for(name, agent)", "lambda state: node_for(name, agent)(state)"
@@ -145,5 +161,6 @@ EQUIVALENT = {
         "-> builder.compile()": NO_LIMIT_ASKED,
         "without recursion_limit=8": NO_LIMIT_ASKED,
         "8 -> ": NO_LIMIT_ASKED,
+        "without {type(error).__name__}": "The exercise does not ask for the kind of failure.",
     },
 }

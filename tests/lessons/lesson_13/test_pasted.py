@@ -4,12 +4,14 @@ from types import SimpleNamespace
 from typing import Literal, TypedDict
 
 import pytest
+from langchain.agents import create_agent
 from langchain_core.exceptions import ModelRateLimitError
-from langchain_core.messages import AIMessage
 from langchain_core.tools import tool
 from langgraph.errors import InvalidUpdateError
 from langgraph.graph import END, START, StateGraph
+from langgraph.types import interrupt
 
+from checks.agent_probes import GarblingModel
 from tests.lessons.saved import pasted
 from utils import ScriptedModel
 
@@ -33,7 +35,9 @@ def fan_out():
     def ask(question):
         if "IBM" in question:
             raise ModelRateLimitError("429")
-        return "Calm."
+        if "GOOG" in question:
+            raise ConnectionError("A tool, or a model with errors of its own.")
+        return interrupt("May I?") if "NVDA" in question else "Calm."
 
     graphs = {"StateGraph": StateGraph, "START": START, "END": END}
     market = SimpleNamespace(invoke=ask)
@@ -56,8 +60,38 @@ def test_without_a_reducer_a_fan_out_raises(fan_out):
         builder.compile().invoke({"symbols": ["AAPL", "MSFT"]})
 
 
-def test_a_specialists_garbled_call_is_no_answer():
-    garbled = AIMessage("I am refunding that.", invalid_tool_calls=[{"name": "pay", "args": "{"}])
-    agent = SimpleNamespace(invoke=lambda _: {"messages": [garbled]})
-    ask = pasted("13", "def as_tool", tool=tool).as_tool(agent, "payer", "Pays.")
-    assert ask.invoke("Refund it.") == "payer could not finish."
+def test_a_failure_of_any_kind_costs_one_report(fan_out):
+    reports = fan_out.briefing.invoke({"symbols": ["GOOG", "MSFT"]})["reports"]
+    assert reports == ["No report on GOOG: ConnectionError.", "Calm."]
+
+
+def test_a_pause_is_no_failed_report(fan_out):
+    result = fan_out.briefing.invoke({"symbols": ["NVDA", "MSFT"]})
+    assert result["__interrupt__"][0].value == "May I?" and result["reports"] == ["Calm."]
+
+
+@tool(return_direct=True)
+def track(order: int):
+    """Track an order."""
+    return f"{order} has left."
+
+
+TWO_ORDERS = [{"name": "track", "args": {"order": order}} for order in (1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "turn", "text"),
+    [
+        (GarblingModel, "I am refunding that.", "I could not finish."),
+        (ScriptedModel, "", "I could not finish."),
+        (ScriptedModel, TWO_ORDERS, "1 has left.\n2 has left."),
+    ],
+    ids=["garbled", "empty", "direct"],
+)
+def test_every_way_of_asking_a_specialist_gives_its_conclusion(fan_out, kind, turn, text):
+    agent = create_agent(kind(turns=[turn], repeat=True), [track])
+    names = vars(fan_out) | {"tool": tool, "market_agent": agent, "shop_agent": agent}
+    lesson = pasted("13", "def conclusion", "def as_tool", "def build_panel", **names)
+    for ask in (lesson.ask_market, lesson.ask_shop, lesson.as_tool(agent, "ask", "Ask.")):
+        assert ask.invoke("Well?") == text
+    assert lesson.build_panel({"a": agent}).invoke({"question": "?"})["answers"] == [f"a: {text}"]
