@@ -348,8 +348,9 @@ def check_no_repeats(no_repeats: Any) -> None:
     "When a repeat is right",
     hints=[
         "Walk through the conversation in order, and keep a list of the calls that worked. Empty "
-        'it at a message of type "human", and at a result whose name is "add_stock".',
-        'At each "ai" message, make a dict from its calls\' ids to their names and arguments.',
+        'it at a message of type "human", and at a reply that calls "add_stock".',
+        'At each "ai" message, make a dict from its calls\' ids to their names and arguments. '
+        'Leave it empty if one of them is "add_stock".',
         'At each "tool" message that is not an error, add the call with its tool_call_id to the '
         "list. Refuse this call if it is in the list.",
     ],
@@ -364,7 +365,11 @@ def check_no_loops(no_loops: Any) -> None:
     latest = tr("Count all the calls since the customer's latest message, and no others.")
     by_id = tr("Count a call only if the ToolMessage with that call's id is not an error.")
     reused = tr("Every call had the id call_1. Match a result only with the reply just before it.")
-    stale = tr("After a result from add_stock, forget the calls so far. Never refuse add_stock.")
+    stale = tr("At a call to add_stock, forget the calls so far. Never refuse add_stock.")
+    beside = tr(
+        "The delivery shared a reply with a count, so they ran at the same time. When a reply "
+        "calls add_stock, refuse none of its calls, and remember none."
+    )
     mouse, laptop = ({**call, "id": "call_1"} for call in (_MOUSE, _LAPTOP))
     delivery = _call("mouse", "add_stock")
     cases: list[tuple[list[list[Any]], int, str, str]] = [
@@ -376,6 +381,9 @@ def check_no_loops(no_loops: Any) -> None:
         ([[mouse, laptop, mouse, mouse]], 1, "ran, ran, ran, refused", reused),
         ([[_MOUSE, delivery, _MOUSE, _MOUSE]], 0, "ran, ran, ran, refused", stale),
         ([[_LAPTOP, delivery, delivery, _LAPTOP]], 0, "ran, ran, ran, ran", stale),
+        ([[[delivery, _MOUSE], _MOUSE, _MOUSE]], 0, "ran, ran, ran, refused", beside),
+        ([[[_MOUSE, delivery, _LAPTOP], _MOUSE, _LAPTOP]], 0, "ran, ran, ran, ran, ran", beside),
+        ([[_MOUSE, [_MOUSE, delivery]]], 0, "ran, ran, ran", beside),
     ]
     for questions, outages, expected, advice in cases:
         _require_outcomes(no_loops, questions, expected, advice, outages)

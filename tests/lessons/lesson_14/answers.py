@@ -63,8 +63,9 @@ BACKWARDS = """
 @wrap_tool_call
 def no_loops(request, handler):
     call, worked = request.tool_call, set()
-    for message in reversed(request.state["messages"][:-1]):
-        if message.type == "human" or (message.type == "tool" and message.name == "add_stock"):
+    for message in reversed(request.state["messages"]):
+        names = [old["name"] for old in getattr(message, "tool_calls", [])]
+        if message.type == "human" or "add_stock" in names:
             break
         if message.type == "tool" and message.status == "success":
             worked.add(message.tool_call_id)
@@ -73,6 +74,22 @@ def no_loops(request, handler):
                 if old["id"] in worked and old | {"id": call["id"]} == call:
                     return ToolMessage("Use its result.", tool_call_id=call["id"], status="error")
             worked = set()
+    return handler(request)
+"""
+
+FORGETS_AT_THE_RESULT = """
+@wrap_tool_call
+def no_loops(request, handler):
+    done, asked, call = [], {}, request.tool_call
+    for message in request.state["messages"]:
+        if message.type == "human" or message.name == "add_stock":
+            done = []
+        elif message.type == "ai":
+            asked = {c["id"]: (c["name"], c["args"]) for c in message.tool_calls}
+        elif message.status != "error":
+            done.append(asked[message.tool_call_id])
+    if (call["name"], call["args"]) in done:
+        return ToolMessage("Use its result.", tool_call_id=call["id"], status="error")
     return handler(request)
 """
 
@@ -201,6 +218,10 @@ def no_repeats(request, handler):
             (SEARCH.format(**NO_LOOPS), "the id call_1"),
             (BACKWARDS.replace("            worked = set()\n", ""), "the id call_1"),
             (BACKWARDS.replace('"add_stock"', '"other"'), "forget the calls so far"),
+            (FORGETS_AT_THE_RESULT, "at the same time"),
+            (BACKWARDS.replace('["messages"])', '["messages"][:-1])'), "at the same time"),
+            (BACKWARDS.replace("in names", "in names[:1]"), "at the same time"),
+            (BACKWARDS.replace("in names", "in names[-1:]"), "at the same time"),
             (BACKWARDS.replace("message.tool_call_id", "message.id"), "whose tool_call_id"),
             (SEARCH.format(**NO_LOOPS | {"before": "messages[:-1]"}), "latest message"),
             (

@@ -60,7 +60,9 @@ def test_a_payment_is_not_retried(run):
         payments.append(1)
         raise ConnectionError("dropped")
 
-    assert run(pay_refund)["messages"][2].status == "error" and payments == [1]
+    result = run(pay_refund)["messages"][2]
+    assert result.status == "error" and payments == [1]
+    assert "do not repeat" in result.text and "warehouse" not in result.text
 
 
 def test_web_libraries_have_connection_errors_of_their_own():
@@ -84,6 +86,46 @@ def test_a_picture_outlives_the_cut(run):
         return [{"type": "text", "text": "x" * 70}, picture]
 
     assert run(check_stock)["messages"][2].content[1:] == [picture]
+
+
+HUGE = "x" * 100_000
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        [{"type": "json", "json": {"rows": HUGE}}],
+        [{"type": "search_result", "title": "A", "content": [{"type": "text", "text": HUGE}]}],
+        [{"type": "document", "source": {"type": "text", "data": HUGE}}],
+        [{"type": "file", "base64": HUGE, "mime_type": "application/pdf"}],
+        [{"type": "image_url", "image_url": {"url": f"data:image/png;base64,{HUGE}"}}],
+        [{"type": "image", "base64": "AAAA", "mime_type": "image/png"}] * 2_000,
+    ],
+    ids=lambda blocks: blocks[0]["type"],
+)
+def test_no_kind_of_block_carries_a_huge_result_past_the_cut(run, blocks):
+    def check_stock():
+        return [{"type": "text", "text": "Found."}, *blocks]
+
+    result = run(check_stock)["messages"][2]
+    assert len(str(result.content)) < 200 and result.text.startswith("Found.")
+    assert "[cut: " in result.text or "left out" in result.text
+
+
+def test_small_blocks_pass_as_they_are(run):
+    blocks = [{"type": "json", "json": {"mice": 7}}, {"type": "image", "url": "a.png"}]
+
+    def check_stock():
+        return blocks
+
+    assert run(check_stock)["messages"][2].content == blocks
+
+
+def test_a_long_result_in_a_command_is_cut(run):
+    def check_stock(runtime: ToolRuntime[None]):
+        return Command(update={"messages": [ToolMessage(HUGE, tool_call_id=runtime.tool_call_id)]})
+
+    assert run(check_stock)["messages"][2].text.endswith("[cut: 100,000 characters in all]")
 
 
 def test_a_count_made_beside_a_delivery_may_be_made_again():
