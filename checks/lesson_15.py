@@ -178,6 +178,13 @@ def check_make_refund_tool(make_refund_tool: Any) -> None:
     _try_refunds(make_refund_tool, "C7", "C8")
     _try_refunds(make_refund_tool, "C8", "C7")
     _try_two_at_once(make_refund_tool)
+    try:
+        make_refund_tool("C7", {}, print).invoke({"order_id": next(_order_ids)})
+    except ToolException:
+        raise Wrong(
+            "A refusal got out of the tool as an exception, which would end an agent's run. "
+            "Set handle_tool_error = True on the tool before you return it."
+        ) from None
 
 
 def _try_refunds(make_refund_tool: Any, customer: str, other: str) -> None:

@@ -46,6 +46,7 @@ def make_refund_tool(customer, orders, pay):
         pay(order_id, orders[order_id]["price"])
         return "Refunded."
 
+    refund.handle_tool_error = True
     return refund
 """
 
@@ -121,6 +122,10 @@ def list_orders(db, customer, sort_by):
         "wrong": [
             (REFUND.format(**SAFE), "outlasts the tool"),
             (NOTES_TOO_LATE, "at the same time"),
+            (
+                REMEMBERS.format(customer="customer", paid="paid").replace("= True", "= False"),
+                "would end an agent's run",
+            ),
             (REFUND.format(**SAFE | {"owned": "True"}), "belongs to C8"),
             (REFUND.format(**SAFE | {"take": "get"}), "paid twice"),
             (
