@@ -202,6 +202,11 @@ EQUIVALENT = {
     "29.3": {
         "with FileLock": "the exercise does not ask for it",
         "without **options": "the exercise does not ask for it",
+        "| note = ": "the exercise does not ask for a note of each approval",
+        "| if list(agent.checkpointer": "the exercise does not ask for a note of each approval",
+        "# a sub-agent's pause": "the exercise does not ask for a note of each approval",
+        "metadata'": "the exercise does not ask for a note of each approval",
+        "'sync'": "the exercise does not ask for it",
         "of agent.get_state(config).interrupts": "the middleware makes one pause at a time",
     },
     "29.4": {"'phone' ->": "any name will do"},

@@ -1,11 +1,15 @@
 """What lesson 29's prose says about its outputs, and its own cells under a job's conditions."""
 
+import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from hashlib import sha256
 from pathlib import Path
 from threading import Barrier, BrokenBarrierError
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from filelock import FileLock
@@ -13,9 +17,12 @@ from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware
 from langchain.tools import ToolRuntime, tool
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.checkpoint.sqlite import SqliteSaver
 
-from tests.lessons.saved import output_of, pasted
+from tests.lessons.saved import code_cells, output_of, pasted, prose_of
 from utils import ScriptedModel
+
+THREAD = {"configurable": {"thread_id": "1"}}
 
 
 def test_an_answered_exchange_is_lost_and_then_refused():
@@ -68,9 +75,13 @@ def test_a_second_worker_refuses_a_held_thread_and_then_carries_it_on():
     assert "in use" in refusal and last.startswith("B:") and "서연" in last
 
 
-def test_two_clicks_at_once_pay_once_and_as_the_user(tmp_path):
+@pytest.fixture
+def approve(tmp_path):
     names = {"FileLock": FileLock, "Path": Path, "sha256": sha256}
-    approve = pasted("29", "def approve(", folder=SimpleNamespace(name=tmp_path), **names).approve
+    return pasted("29", "def approve(", folder=SimpleNamespace(name=tmp_path), **names).approve
+
+
+def test_two_clicks_at_once_pay_once_and_as_the_user(approve):
     paid, both_have_looked = [], Barrier(2)
 
     @tool
@@ -89,7 +100,93 @@ def test_two_clicks_at_once_pay_once_and_as_the_user(tmp_path):
     layers = [HumanInTheLoopMiddleware(guard)]
     agent = create_agent(model, [pay], middleware=layers, checkpointer=InMemorySaver())
     (pause,) = agent.invoke({"messages": "Go."}, {"thread_id": "1"})["__interrupt__"]
-    racing = SimpleNamespace(get_state=look, invoke=agent.invoke)
+    racing = SimpleNamespace(get_state=look, invoke=agent.invoke, checkpointer=agent.checkpointer)
     with ThreadPoolExecutor(2) as pool:
         clicks = pool.map(lambda _: approve(racing, "1", pause.id, context="mina"), range(2))
     assert sorted(clicks) == [False, True] and paid == ["mina"]
+
+
+@pytest.fixture(params=["in memory", "SQLite"])
+def saver(request):
+    with closing(sqlite3.connect(":memory:", check_same_thread=False)) as connection:
+        yield SqliteSaver(connection) if request.param == "SQLite" else InMemorySaver()
+
+
+def delegating(saver, tasks=1):
+    """A paused agent whose sub-agents ask to pay 1 and 2. The first payment is made, and raises."""
+    paid = []
+
+    @tool
+    def pay(amount: int) -> str:
+        """Pay."""
+        paid.append(amount)
+        if len(paid) == 1:
+            raise ConnectionError
+        return "Paid."
+
+    calls = [{"name": "pay", "args": {"amount": amount}} for amount in (1, 2)]
+    script = ScriptedModel(turns=[*calls, "Paid.", "Paid."])
+    clerk = create_agent(script, [pay], middleware=[HumanInTheLoopMiddleware({"pay": True})])
+
+    @tool
+    def delegate() -> str:
+        """Have the bills paid."""
+        return clerk.invoke({"messages": "Pay."})["messages"][-1].text
+
+    lead = ScriptedModel(turns=[[{"name": "delegate"}] * tasks, "Done."])
+    agent = create_agent(lead, [delegate], checkpointer=saver)
+    return agent, agent.invoke({"messages": "Go."}, THREAD)["__interrupt__"], paid
+
+
+def test_a_second_click_does_not_run_a_sub_agents_failed_tool_again(approve, saver):
+    agent, (first,), paid = delegating(saver)
+    with pytest.raises(ConnectionError):
+        approve(agent, "1", first.id)
+    assert approve(agent, "1", first.id) is False and paid == [1]
+
+    (later,) = agent.invoke(None, THREAD)["__interrupt__"]  # a retry, which does run it again
+    assert [approve(agent, "1", pause.id) for pause in (first, later, later)] == [
+        False,
+        True,
+        False,
+    ]
+    assert paid == [1, 1, 2]
+
+
+def test_one_sub_agents_failure_leaves_anothers_pause_open(approve, saver):
+    agent, (one, other), paid = delegating(saver, tasks=2)
+    with pytest.raises(ConnectionError):
+        approve(agent, "1", one.id)
+    assert approve(agent, "1", other.id) is True and set(paid) == {1, 2}
+
+
+def test_a_click_that_started_nothing_can_be_made_again(approve, saver):
+    agent, (pause,), paid = delegating(saver)
+    with patch.object(agent, "invoke", side_effect=TimeoutError), pytest.raises(TimeoutError):
+        approve(agent, "1", pause.id)
+    with pytest.raises(ConnectionError):
+        approve(agent, "1", pause.id)
+    assert paid == [1]
+
+
+def test_a_message_is_not_put_between_a_waiting_call_and_its_result(tmp_path):
+    names = {"Path": Path, "folder": SimpleNamespace(name=tmp_path), "two_tabs": lambda _: None}
+    send_alone = pasted("29", "def send(", "def send_alone", **names).send_alone
+    agent, pauses, _ = delegating(InMemorySaver())
+    assert "waiting" in send_alone(agent, "1", "Hello?")
+    assert list(agent.get_state(THREAD).interrupts) == pauses
+
+
+def test_the_servers_own_log_is_scrubbed_when_set_up_as_the_prose_says():
+    (scrubbed,) = (cell.source for cell in code_cells("29") if "class Scrubbed" in cell.source)
+    program = f"""
+import sys, uvicorn
+def scrub(text): return text.replace("mina@", "")
+{scrubbed}
+logging.basicConfig(handlers=[handler])
+uvicorn.Config("app", log_config=None)
+logging.getLogger("uvicorn.error").error("In the server", exc_info=ValueError("mina@"))
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8")
+    assert "log_config=None" in prose_of("29")
+    assert "In the server" in done.stdout and "mina@" not in done.stdout + done.stderr
