@@ -1,5 +1,6 @@
 """Lesson 28's own cells, used as a job would use them."""
 
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -8,6 +9,7 @@ from langchain.agents.middleware import HumanInTheLoopMiddleware, TodoListMiddle
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command
 
 import utils
 from checks.agent_probes import BlockModel, GarblingModel
@@ -21,6 +23,7 @@ CELLS = (
 )
 COUNT = {"name": "check_stock", "args": {"product": "laptop"}}
 RESEARCH = {"name": "research", "args": {"task": "Count the laptops."}}
+TASK = {"name": "task", "args": {"subagent_type": "general-purpose", "description": "Go."}}
 
 
 @pytest.fixture
@@ -99,8 +102,7 @@ def test_nothing_checks_a_tick_on_the_list():
 
 def test_the_deep_agent_has_one_sub_agent_and_stops_at_its_limit(lesson_with):
     lesson = lesson_with(ScriptedModel(turns=[]))
-    call = {"name": "task", "args": {"subagent_type": "general-purpose", "description": "Go."}}
-    lead, helper = ScriptedModel(turns=[call], repeat=True), ScriptedModel(turns=["."], repeat=True)
+    lead, helper = ScriptedModel(turns=[TASK], repeat=True), ScriptedModel(turns=["."], repeat=True)
     agent = lesson.make_deep_agent(lead, create_agent(helper))
     agent.invoke({"messages": ["Go."]}, {"recursion_limit": 60})
     assert len(lead.requests) == len(helper.requests) == 8
@@ -117,8 +119,7 @@ def test_a_skill_of_ones_own_reaches_the_deep_agents_menu(lesson_with):
 
 def test_a_stuck_sub_agent_does_not_end_the_deep_agents_run(lesson_with):
     lesson = lesson_with(ScriptedModel(turns=[COUNT], repeat=True))
-    call = {"name": "task", "args": {"subagent_type": "general-purpose", "description": "Go."}}
-    agent = lesson.make_deep_agent(ScriptedModel(turns=[call, "Sorry."]), lesson.worker)
+    agent = lesson.make_deep_agent(ScriptedModel(turns=[TASK, "Sorry."]), lesson.worker)
     assert agent.invoke({"messages": ["Go."]})["messages"][2].status == "error"
 
 
@@ -147,3 +148,26 @@ def test_a_reply_with_a_garbled_call_is_no_report(lesson_with):
     lesson = lesson_with(GarblingModel(turns=["I will count them now."]))
     with pytest.raises(lesson.ToolException, match="no report"):
         lesson.work_on("Count the laptops.")
+
+
+@pytest.mark.parametrize(
+    "helper",
+    [ScriptedModel(turns=[COUNT, " "]), GarblingModel(turns=["I will count them now."])],
+    ids=["empty", "garbled"],
+)
+def test_the_deep_agent_takes_no_such_reply_for_a_report_either(lesson_with, helper):
+    lesson = lesson_with(helper)
+    agent = lesson.make_deep_agent(ScriptedModel(turns=[TASK, "Sorry."]), lesson.worker)
+    result = agent.invoke({"messages": ["Go."]})["messages"][2]
+    assert result.status == "error" and "no report" in result.text
+
+
+def test_the_deep_agents_helper_can_pause_and_run_with_ainvoke(lesson_with):
+    lesson = lesson_with(ScriptedModel(turns=[COUNT, "There are 4."]))
+    pause = HumanInTheLoopMiddleware({"check_stock": True})
+    helper = create_agent(lesson.model, [lesson.check_stock], middleware=[pause])
+    agent = lesson.make_deep_agent(ScriptedModel(turns=[TASK, "Four."]), helper)
+    agent, thread = agent.copy({"checkpointer": InMemorySaver()}), {"thread_id": "1"}
+    assert "__interrupt__" in asyncio.run(agent.ainvoke({"messages": ["Go."]}, thread))
+    yes = Command(resume={"decisions": [{"type": "approve"}]})
+    assert asyncio.run(agent.ainvoke(yes, thread))["messages"][2].text == "There are 4."
