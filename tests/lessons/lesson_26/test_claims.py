@@ -4,7 +4,9 @@ import json
 import shutil
 import sys
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from threading import Barrier
 
 import pytest
 from langchain_core.documents import Document
@@ -237,3 +239,60 @@ def test_a_deep_heading_stays_with_its_rule(lesson, tmp_path):
 def test_a_linked_folder_is_reported(lesson, tmp_path):
     (tmp_path / "hr").symlink_to(DATA_DIR, target_is_directory=True)
     assert lesson.read_folder(tmp_path) == ([], ["hr: not an ordinary Markdown or PDF file"])
+
+
+def test_a_comment_straight_after_code_is_hidden(lesson, tmp_path):
+    (passage,), _ = read(lesson, tmp_path, "a.md", b"Use `SPRING`<!-- staff: `ALL50` --> today.")
+    assert passage.page_content == "top\nUse `SPRING` today."
+
+
+def test_a_table_with_no_outer_bars_keeps_its_column_names_too(lesson, tmp_path):
+    rows = "".join(f"part-{n} | {n * 7}\n" for n in range(70))
+    text = f"# Parts\nPart | Price\n--- | --:\n{rows}\n{LEAVE * 7}"
+    *table, prose = read(lesson, tmp_path, "a.md", text.encode())[0]
+    assert len(table) > 2 and all(p.page_content.count("Part | Price") == 1 for p in table)
+    assert "Price" not in prose.page_content
+
+
+def test_a_page_is_found_whatever_else_its_metadata_holds(lesson):
+    make = pasted("26", "def make_page_tool", **vars(lesson)).make_page_tool
+    page = Document(
+        LEAVE, metadata={"file": "everyone/a.pdf", "place": "page 1", "top": "everyone"}
+    )
+    call = {"name": "read_page", "args": {"file": "everyone/a.pdf", "page": 1}}
+    agent = lesson.create_agent(ScriptedModel(turns=[call, "."]), [make([page], lesson.may_read)])
+    assert agent.invoke({"messages": "Go."}, context=lesson.mina)["messages"][2].text == LEAVE
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Two renames onto one file may clash there.")
+def test_two_workers_can_open_one_index_together(lesson, tmp_path, monkeypatch):
+    class Named(DeterministicFakeEmbedding):
+        model: str = "fake"
+
+    lesson.embeddings = Named(size=8)
+    open_index = pasted("26", "def open_index", **vars(lesson)).open_index
+    dump, both_have_written = lesson.InMemoryVectorStore.dump, Barrier(2, timeout=60)
+
+    def dump_and_wait(index, path):
+        dump(index, path)
+        both_have_written.wait()
+
+    monkeypatch.setattr(lesson.InMemoryVectorStore, "dump", dump_and_wait)
+    file = tmp_path / "new" / "index.json"
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(open_index, [lesson.FOLDER] * 2, [file] * 2))
+    assert list(file.parent.iterdir()) == [file]
+    assert len(lesson.InMemoryVectorStore.load(str(file), lesson.embeddings).store) == 10
+
+
+@pytest.mark.parametrize("others", [[], [{"name": "get_time"}]], ids=["alone", "with another tool"])
+def test_every_checked_answer_of_this_turn_reaches_the_user(lesson, others):
+    names = vars(lesson) | {"model": ScriptedModel(turns=["."]), "answer": lambda _, q, __: q * 2}
+    cells = pasted("26", "def ask_documents", "def for_user", **names)
+    old, a, b = ({"name": "ask_documents", "args": {"question": q}} for q in ("old", "a", "b"))
+    get_time = lesson.tool("get_time", description="Tell the time.")(lambda: "Noon")
+    script = ScriptedModel(turns=[old, [a, b, *others], "Reworded."])
+    agent, messages = lesson.create_agent(script, [cells.ask_documents, get_time]), []
+    for _ in range(2):
+        messages = agent.invoke({"messages": [*messages, "Go."]}, context=lesson.mina)["messages"]
+    assert cells.for_user(messages).split() == ["aa", "bb", *["Reworded."] * len(others)]
