@@ -1,0 +1,44 @@
+"""Lesson 24's own cells, used as a job would use them."""
+
+import asyncio
+import runpy
+
+import pytest
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command
+
+from tests.lessons.saved import pasted
+from toolcourse.starter_files import STARTER_DIR
+from utils import ScriptedModel
+
+CELLS = ("def make_counter", "    ToolErrorMiddleware,\n", "def my_agent")
+APPROVE = Command(resume={"decisions": [{"type": "approve"}]})
+
+
+@pytest.fixture
+def lesson():
+    project = runpy.run_path(str(STARTER_DIR / "helpdesk" / "database.py"))
+    names = {name: project[name] for name in ("create_sample", "read", "write")}
+    return pasted("24", *CELLS, explain=lambda error, request: "It failed.", **names)
+
+
+async def borrow(lesson, database, member):
+    call = {"name": "lend_book", "args": {"title": "Emma", "member": member}}
+    agent = lesson.my_agent(ScriptedModel(turns=[call, "Done."]), database, InMemorySaver())
+    await agent.ainvoke({"messages": "Lend it."}, {"thread_id": member})
+    return (await agent.ainvoke(APPROVE, {"thread_id": member}))["messages"][2].text
+
+
+def test_a_name_is_counted_whatever_its_capitals(lesson, tmp_path):
+    counter = lesson.make_counter(lesson.create_sample(tmp_path / "tickets.sqlite"))
+    assert [counter.invoke(name) for name in ("Mina", "mina", "서연", "Joon")] == [2, 2, 1, 0]
+
+
+def test_one_of_two_members_gets_the_book_and_a_rerun_tells_each_the_same(lesson, tmp_path):
+    lesson.my_sample(database := tmp_path / "books.sqlite")
+
+    async def both():
+        return await asyncio.gather(*(borrow(lesson, database, name) for name in ("Bo", "Al")))
+
+    told = asyncio.run(both())
+    assert told.count("Lent.") == 1 and asyncio.run(both()) == told
