@@ -168,11 +168,11 @@ def test_a_bad_setting_is_named(env, words, helpdesk):
 
 
 def test_a_pause_belongs_to_its_database(helpdesk, real):
-    env = f"DATABASE={real.name}"
-    assert "wants to run" in helpdesk("chat", typed="Close it.", turns=[CLOSE])[1]
-    assert "wants to run" not in helpdesk("chat", env=env, typed="y", turns=["Hello."])[1]
+    env, sora = f"DATABASE={real.name}", ("chat", "--user=소라")
+    assert "wants to run" in helpdesk(*sora, typed="Close it.", turns=[CLOSE])[1]
+    assert "wants to run" not in helpdesk(*sora, env=env, typed="y", turns=["Hello."])[1]
     assert resolution_in(real) is None
-    helpdesk("chat", "--user=소라", env=env, typed="Close it.\ny", turns=[CLOSE, "Done."])
+    helpdesk(*sora, env=env, typed="Close it.\ny", turns=[CLOSE, "Done."])
     assert resolution_in(real) == "교환했습니다 (closed by 소라)"
 
 

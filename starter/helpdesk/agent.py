@@ -13,6 +13,7 @@ from langchain.agents.middleware import (
 from langchain_core.language_models import BaseChatModel
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Command, StateSnapshot
 
 from helpdesk.database import Database
 from helpdesk.guards import explain, retry_bad_reply, write_once
@@ -54,6 +55,24 @@ def answer_of(agent: Agent, messages: list[Any]) -> str:
     turn = list(takewhile(lambda each: each.type != "human", reversed(messages)))[::-1]
     said = [m for m in turn if m is turn[-1] or (m.type == "tool" and m.name in direct)]
     return "\n\n".join(each.text for each in said)
+
+
+def notes_on(step: Any) -> dict[str, str]:
+    """Metadata for the run of a step. Each checkpoint then names the pause that was answered."""
+    answers: Any = step.resume if isinstance(step, Command) else {}
+    return {"approval": next(iter(answers))} if answers else {}
+
+
+def state_of(agent: Agent, thread: Any) -> StateSnapshot:
+    """A sub-agent's pause is still listed if the run was cut short after it. Leave that out."""
+    saver: Any = agent.checkpointer
+    state = agent.get_state(thread)
+    waiting = tuple(
+        pause
+        for pause in state.interrupts
+        if not list(saver.list(thread, filter={"approval": pause.id}, limit=1))
+    )
+    return state._replace(interrupts=waiting)
 
 
 def decision(approve: bool) -> dict[str, str]:

@@ -6,16 +6,20 @@ from typing import Any
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Command
 
-from helpdesk.agent import Agent, answer_of, decision
+from helpdesk.agent import Agent, answer_of, decision, notes_on, state_of
+from helpdesk.store import Refused
 from helpdesk.tools import Session
 
 
 def chat(agent: Agent, thread_id: str, session: Session) -> None:
     """Talk until the input ends."""
     thread: RunnableConfig = {"configurable": {"thread_id": thread_id}}
+    state = state_of(agent, thread)
+    if dict(state.metadata or {}).get("user", session.user) != session.user:
+        raise Refused("That thread is another user's. Start your own with --thread NAME.")
     try:
         # A new message would leave an earlier call with no result, so finish that turn first.
-        if (state := agent.get_state(thread)).tasks:
+        if state.tasks:
             say("Carrying on from last time.")
             run_turn(agent, review(agent, thread) if state.interrupts else None, thread, session)
         while True:
@@ -27,8 +31,9 @@ def chat(agent: Agent, thread_id: str, session: Session) -> None:
 
 def run_turn(agent: Agent, step: Any, thread: RunnableConfig, session: Session) -> None:
     while True:
+        config: Any = {**thread, "metadata": {"user": session.user, **notes_on(step)}}
         # "sync" saves each step before the next begins.
-        result = agent.invoke(step, thread, context=session, durability="sync")
+        result = agent.invoke(step, config, context=session, durability="sync")
         if not result.get("__interrupt__"):
             say(f"agent> {answer_of(agent, result['messages'])}")
             return
@@ -36,12 +41,10 @@ def run_turn(agent: Agent, step: Any, thread: RunnableConfig, session: Session) 
 
 
 def review(agent: Agent, thread: RunnableConfig) -> Command[Any]:
-    """One decision for each waiting call. None takes effect until all have been made."""
-    answers = {
-        pause.id: {"decisions": [decide(call) for call in pause.value["action_requests"]]}
-        for pause in agent.get_state(thread).interrupts
-    }
-    return Command(resume=answers)
+    """One decision for each call of a pause. None takes effect until all have been made."""
+    pause = state_of(agent, thread).interrupts[0]
+    decisions = [decide(call) for call in pause.value["action_requests"]]
+    return Command(resume={pause.id: {"decisions": decisions}})
 
 
 def decide(call: dict[str, Any]) -> dict[str, str]:

@@ -1,9 +1,10 @@
 """Middleware that any agent needs, whatever its subject."""
 
+import asyncio
 import logging
 from typing import Any
 
-from langchain.agents.middleware import ToolCallRequest, wrap_model_call, wrap_tool_call
+from langchain.agents.middleware import AgentMiddleware, ToolCallRequest
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import BaseTool, ToolException
 
@@ -25,37 +26,50 @@ def explain(error: Exception, request: ToolCallRequest) -> str:
     return CRASHED
 
 
-@wrap_model_call
-def retry_bad_reply(request: Any, handler: Any) -> Any:
+def fault_in(response: Any) -> str | None:
+    reply = response.result[0]
+    about = reply.response_metadata
+    ending = about.get("finish_reason") or about.get("status")
+    if reply.invalid_tool_calls:
+        return "a tool call whose arguments are not valid JSON"
+    if about.get("model_provider") == "openai" and ending in (None, "length", "incomplete"):
+        return "cut short"
+    if "length" in (about.get("normalized_finish_reason"), about.get("done_reason")):
+        return "cut short"
+    return None if reply.tool_calls or reply.text.strip() else "empty"
+
+
+def last_try(response: Any) -> Any:
+    if fault := fault_in(response):
+        raise RunError(f"The model was asked twice, and its reply was {fault}.")
+    return response
+
+
+class RetryBadReply(AgentMiddleware):
     """Ask once more, and then say why not. Kept, such a reply would pass for an answer."""
-    for _ in range(2):
+
+    def wrap_model_call(self, request: Any, handler: Any) -> Any:
         response = handler(request)
-        reply = response.result[0]
-        about = reply.response_metadata
-        ending = about.get("finish_reason") or about.get("status")
-        if reply.invalid_tool_calls:
-            fault = "a tool call whose arguments are not valid JSON"
-        elif about.get("model_provider") == "openai" and ending in (None, "length", "incomplete"):
-            fault = "cut short"
-        elif not (reply.tool_calls or reply.text.strip()):
-            fault = "empty"
-        else:
-            return response
-    raise RunError(f"The model was asked twice, and its reply was {fault}.")
+        return last_try(handler(request)) if fault_in(response) else response
+
+    async def awrap_model_call(self, request: Any, handler: Any) -> Any:
+        response = await handler(request)
+        return last_try(await handler(request)) if fault_in(response) else response
 
 
-def write_once(database: Database, writes: list[BaseTool]) -> Any:
+retry_bad_reply = RetryBadReply()
+
+
+def write_once(database: Database, writes: list[BaseTool]) -> AgentMiddleware:
     """After a crash, LangGraph runs again a tool whose result it had not saved.
 
     So a call's key is committed together with its changes. A second run finds the key, and
     gives the first run's result.
     """
+    names = {tool.name for tool in writes}
 
-    @wrap_tool_call
     def once(request: Any, handler: Any) -> Any:
         call = request.tool_call
-        if call["name"] not in [tool.name for tool in writes]:
-            return handler(request)
         key = request.runtime.execution_info.task_id  # not the call's id, which models reuse
         write(database, WRITES_TABLE)
         with transaction(database) as connection:
@@ -69,4 +83,15 @@ def write_once(database: Database, writes: list[BaseTool]) -> Any:
                 write(database, "INSERT INTO helpdesk_writes VALUES (?, ?)", key, str(text))
             return result
 
-    return once
+    class WriteOnce(AgentMiddleware):
+        def wrap_tool_call(self, request: Any, handler: Any) -> Any:
+            writing = request.tool_call["name"] in names
+            return once(request, handler) if writing else handler(request)
+
+        async def awrap_tool_call(self, request: Any, handler: Any) -> Any:
+            if request.tool_call["name"] not in names:
+                return await handler(request)
+            # In a thread: waiting for the database here would stop the write that holds it.
+            return await asyncio.to_thread(once, request, lambda call: asyncio.run(handler(call)))
+
+    return WriteOnce()

@@ -14,7 +14,7 @@ from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Command, StateSnapshot
 
-from helpdesk.agent import Agent, decision
+from helpdesk.agent import Agent, decision, notes_on, state_of
 from helpdesk.guards import RunError
 from helpdesk.store import Refused, Store
 from helpdesk.tools import Session
@@ -91,7 +91,7 @@ class Runner:
         thread: RunnableConfig = {"configurable": {"thread_id": thread_id}}
         with self._place(session.user), self.store.hold(thread_id) as saver:
             agent = self.agent.copy({"checkpointer": saver})
-            state = agent.get_state(thread)
+            state = state_of(agent, thread)
             given = step(state)
             yield {"type": "start"}
             try:
@@ -99,12 +99,12 @@ class Runner:
                     yield from self._tokens(agent, given, thread, session)
             except Exception as error:
                 yield failure(error)
-            saved = describe(agent.get_state(thread))
+            saved = describe(state_of(agent, thread))
         # Read back, so that only what is saved is promised; and unlocked, for the next message.
         yield {"type": "done", "thread": saved}
 
     def _tokens(self, agent: Agent, given: Any, thread: Any, session: Session) -> Iterator[Event]:
-        config = thread | {"callbacks": [Deadline(self.seconds)]}
+        config = thread | {"callbacks": [Deadline(self.seconds)], "metadata": notes_on(given)}
         # "sync" saves each step before the next begins: an approval, before its write.
         for part in agent.stream(
             given, config, context=session, durability="sync", stream_mode="messages", version="v2"

@@ -18,7 +18,7 @@ from pydantic import BaseModel, Field, StrictBool, StringConstraints
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from helpdesk import runs
-from helpdesk.agent import Agent
+from helpdesk.agent import Agent, state_of
 from helpdesk.guards import RunError
 from helpdesk.runs import Event
 from helpdesk.store import Refused, Store
@@ -89,7 +89,7 @@ def create_app(
 
     @app.get("/api/threads/{thread_id}", dependencies=[Depends(owning)])
     def read_thread(thread_id: str) -> Event:
-        return runs.describe(reader.get_state({"configurable": {"thread_id": thread_id}}))
+        return runs.describe(state_of(reader, {"configurable": {"thread_id": thread_id}}))
 
     @app.delete("/api/threads/{thread_id}", dependencies=[Depends(owning)], status_code=204)
     def delete_thread(thread_id: str) -> None:

@@ -22,6 +22,8 @@ BROKEN = {"name": "get_ticket", "args": '{"ticket_id": 101,', "id": "1", "error"
         (AIMessage("", invalid_tool_calls=[BROKEN]), "not valid JSON"),
         (AIMessage(" "), "empty"),
         (AIMessage("It is", response_metadata={"model_provider": "openai"}), "cut short"),
+        (AIMessage("It is", response_metadata={"normalized_finish_reason": "length"}), "cut short"),
+        (AIMessage("It is", response_metadata={"done_reason": "length"}), "cut short"),
     ],
 )
 def test_a_bad_reply_is_asked_for_again_and_then_named(reply, cause, database):
