@@ -265,6 +265,13 @@ def test_ollama_is_given_room_for_a_long_thread(helpdesk):
     assert {each.body["options"]["num_ctx"] for each in api.requests} == {16_384}
 
 
+def test_a_thread_that_outgrows_ollama_is_refused_and_not_cut(helpdesk):
+    with OllamaStandIn() as api:
+        env = f"MODEL=ollama:{api.model}\nOLLAMA_HOST={api.url}\nNO_PROXY=127.0.0.1"
+        _, output = helpdesk("chat", env=env + '\nMODEL_OPTIONS={"num_ctx": 8}', typed="Hello")
+    assert "exceeds the context length" in output
+
+
 @pytest.mark.skipif(os.name == "nt", reason="elsewhere, a share's path is a plain file name")
 def test_a_database_on_a_windows_share_opens(real, tmp_path, monkeypatch):
     share = r"\\server\home\me\100% #1.sqlite"

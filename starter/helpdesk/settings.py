@@ -48,13 +48,23 @@ def timeout() -> int:
     return int(seconds)
 
 
+def uncut(request: Any) -> Any:
+    """Have Ollama refuse what does not fit. ChatOllama has no option for that."""
+    if not request.url.path.endswith("/api/chat"):
+        return request
+    body = json.loads(request.content) | {"truncate": False, "shift": False}
+    del request.headers["content-length"]
+    kept = {"headers": request.headers, "extensions": request.extensions}
+    return type(request)("POST", request.url, json=body, **kept)
+
+
 def load_model() -> BaseChatModel:
     name = os.environ.get("MODEL", "").strip()
     if ":" not in name:
         raise SetupError(f"Set MODEL to provider:name in {PROJECT / '.env'}. See .env.example.")
     options: dict[str, Any] = {"timeout": timeout()}
     if name.startswith("ollama:"):  # it ignores `timeout`, and cuts a long thread in silence
-        options = {"client_kwargs": options, "num_ctx": 16384}
+        options = {"client_kwargs": options | {"auth": uncut}, "num_ctx": 16384}
     gpt = re.match(r"openai:gpt-(\d+)(?:\.(\d+))?", name)
     if gpt and (int(gpt[1]), int(gpt[2] or 0)) >= (5, 6):  # these take tools only on this API
         options["use_responses_api"] = True

@@ -99,6 +99,10 @@ def test_ollama_is_asked_for_a_window_only_when_told():
     ]
 
 
+def test_the_hook_asks_ollama_not_to_cut():
+    assert "truncate: False" in output_of("19", "def uncut")
+
+
 def test_counting_with_the_model_downloads_and_an_estimate_does_not():
     address = "openaipublic.blob.core.windows.net"
     assert address in ENTRIES and address in output_of("19", "token_counter=counting_model")
