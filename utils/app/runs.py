@@ -183,8 +183,15 @@ class Runner:
         return record, await self._state(thread_id)
 
     async def _state(self, thread_id: str) -> StateSnapshot:
-        async with self._agent() as agent:
-            return await agent.aget_state(self._config(thread_id), subgraphs=True)
+        async with self.storage.checkpointer() as saver:
+            agent = self.agent.copy({"checkpointer": saver})
+            state = await agent.aget_state(self._config(thread_id), subgraphs=True)
+            # A sub-agent's pause stays listed if the run fails or stops after it. Any decision
+            # would then run the approved tool again, even Reject, and even one on another pause.
+            listed = {pause.id for pause in state.interrupts}
+            if listed and listed & await saver.answered_pauses(thread_id):
+                return state._replace(interrupts=())
+            return state
 
     @contextmanager
     def _claim(self, thread_id: str) -> Iterator[Run]:

@@ -14,6 +14,21 @@ from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 T = TypeVar("T")
 
+# A subgraph's pauses whose step went on: it has an output, or a later checkpoint.
+_ANSWERED = """
+SELECT type, value FROM writes AS pause
+WHERE thread_id = ? AND checkpoint_ns != '' AND channel = '__interrupt__' AND (
+    (thread_id, checkpoint_ns, checkpoint_id, task_id) IN (
+        SELECT thread_id, checkpoint_ns, checkpoint_id, task_id FROM writes
+        WHERE thread_id = pause.thread_id
+        AND channel NOT IN ('__interrupt__', '__resume__', '__error__')
+    ) OR checkpoint_id < (
+        SELECT max(checkpoint_id) FROM checkpoints
+        WHERE thread_id = pause.thread_id AND checkpoint_ns = pause.checkpoint_ns
+    )
+)
+"""
+
 
 class Saver(AsyncSqliteSaver):
     def __init__(self, db: aiosqlite.Connection) -> None:
@@ -33,6 +48,11 @@ class Saver(AsyncSqliteSaver):
     ) -> None:
         if not self._finished.is_set():  # only a cancelled step can be so late
             await self._to_the_end(super().aput_writes(config, writes, task_id, task_path))
+
+    async def answered_pauses(self, thread_id: str) -> set[str]:
+        """The ids of the pauses that a sub-agent has had its answer to."""
+        rows = await self.conn.execute_fetchall(_ANSWERED, (thread_id,))
+        return {pause.id for kind, value in rows for pause in self.serde.loads_typed((kind, value))}
 
     async def finish(self) -> None:
         """Call this last before closing the connection."""
