@@ -408,6 +408,18 @@ def test_the_copy_holds_every_row_and_no_email(shop, sql_tools):
     assert output_of("21", "VISIBLE = ").startswith("Error: cannot join using column email")
 
 
+def test_the_copy_matches_the_rows_that_the_original_does(sql_tools, tmp_path):
+    visible = "ward TEXT COLLATE NOCASE, `Fee paid` DECIMAL(8, 2)"
+    with closing(sqlite3.connect(tmp_path / "clinic.db")) as db:
+        db.executescript(f"""CREATE TABLE visits (patient TEXT, {visible});
+            INSERT INTO visits VALUES ('Kim', 'Eyes', 10), ('Lee', 'eyes', 3)""")
+    (cell,) = [cell.source for cell in code_cells("21") if "VISIBLE = " in cell.source]
+    names = {"folder": tmp_path, "database": tmp_path / "clinic.db", "guess": "SELECT 1"}
+    exec(cell.split("\n\n", 1)[1], vars(sql_tools) | names | {"VISIBLE": {"visits": visible}})
+    query = sql_tools.make_query_tool(tmp_path / "public.db").invoke
+    assert query("SELECT SUM(`Fee paid`) FROM visits WHERE ward = 'eyes'").endswith("[13]")
+
+
 def test_a_query_during_a_write_is_not_blamed(shop, sql_tools):
     def impatient(db):
         db.execute("PRAGMA busy_timeout = 0")
