@@ -152,14 +152,14 @@ def keep_the_receipts(tidy: Any) -> None:
     )
     require(
         all(hasattr(e, "apply") and not isinstance(e, type) for e in tidy.edits),
-        "edits is {got}. It should be a list that holds one ClearToolUsesEdit(...).",
+        "edits is {got}. It should be a list that holds one ClearOnceRead(...).",
         got=brief(tidy.edits),
     )
     for edit in tidy.edits:
         for setting in ("trigger", "keep"):
             require(
                 isinstance(getattr(edit, setting, 0), int | float),
-                "{setting} is {got}. In ClearToolUsesEdit, it is a plain number.",
+                "{setting} is {got}. In ClearOnceRead, it is a plain number.",
                 setting=setting,
                 got=brief(getattr(edit, setting, 0)),
             )

@@ -87,7 +87,7 @@ ANSWERS = {
             (TIDY + "tidy = edit", "should be ContextEditingMiddleware"),
             (TIDY.replace("2000", "('tokens', 2000)"), "a plain number"),
             (TIDY.replace("keep=2", "keep=('messages', 2)"), "a plain number"),
-            (TIDY.replace("[edit]", "[ClearToolUsesEdit]"), "ClearToolUsesEdit(...)"),
+            (TIDY.replace("[edit]", "[ClearToolUsesEdit]"), "ClearOnceRead(...)"),
             (TIDY.replace("ClearOnceRead", "ClearToolUsesEdit"), "before it had read it"),
             (TIDY.replace("2000", "150"), "exactly 2,000"),
             (TIDY.replace("2000, ", ""), "nothing was cleared"),

@@ -131,10 +131,23 @@ def test_no_memory_is_left_out_and_none_is_anothers(lesson):
             assert sorted(recalled.split("\nLater, ")) == [f"{n:03}: yes" for n in range(201)]
 
 
-def test_trim_never_sends_an_empty_conversation(lesson):
+@pytest.mark.parametrize("past", [[], [("user", PRICES), ("ai", "Noted.")]], ids=len)
+def test_trim_sends_a_long_latest_turn_and_no_long_past(lesson, past):
     model, question = ScriptedModel(turns=["Noted."]), HumanMessage(PRICES)
-    create_agent(model, middleware=[lesson.trim]).invoke({"messages": [question]})
+    create_agent(model, middleware=[lesson.trim]).invoke({"messages": [*past, question]})
     assert [message.text for message in model.requests[0]] == [PRICES]
+
+
+def test_a_search_ignores_capitals(lesson):
+    name, _ = download(lesson, f"{PRICES}Amoxicillin: 40")
+    assert search(lesson, name, "amoxicillin") == "Matches: 1.\nAmoxicillin: 40"
+
+
+@pytest.mark.parametrize("layout", [{}, {"indent": 2, "ensure_ascii": False}], ids=len)
+def test_a_record_is_found_with_its_fields_however_the_json_is_written(lesson, layout):
+    patients = [{"name": f"김{n}", "fee": n + 0.25} for n in range(200)]
+    name, _ = download(lesson, json.dumps(patients, **layout).replace(".25", ".250"))
+    assert re.search(r'"김150", "fee": "?150\.250', search(lesson, name, "김150"))
 
 
 def test_rows_in_separate_blocks_do_not_run_together(lesson):
