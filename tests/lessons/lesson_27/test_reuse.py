@@ -11,6 +11,7 @@ from langchain.agents import create_agent
 from langchain_core.messages import AIMessage
 from langchain_core.tools import ToolException, tool
 from langgraph.types import Command
+from pydantic import TypeAdapter
 from pydantic_monty import Monty, MontyError
 
 from checks.agent_probes import BlockModel
@@ -45,7 +46,7 @@ def test_a_csv_of_ones_own(lesson, tmp_path, encoding):
         {"코드": "007", "국가": "NA", "수량": 2},
         {"코드": "008", "국가": "서울, 한국", "수량": None},
     ]
-    assert "'수량', such as 2.0, or None" in lesson.describe(rows)
+    assert "'수량', such as 2, or None" in lesson.describe(rows)
     assert lesson.run_script("print(rows[1]['국가'])", rows) == "서울, 한국"
 
 
@@ -207,3 +208,29 @@ def test_a_script_may_filter_its_rows(lesson):
 def test_a_listed_name_is_whole(lesson):
     name = "Enterprise support subscription, billed monthly"
     assert repr(name) in lesson.describe([{"plan": name}] * 2)
+
+
+def test_a_gap_leaves_whole_numbers_whole(lesson, tmp_path):
+    (tmp_path / "a.csv").write_text("id,kg,fee\n9007199254740993,1.5,\n,,\n", encoding="utf-8")
+    rows = lesson.load_rows(tmp_path / "a.csv", ["id", "kg", "fee"])
+    printed = lesson.run_script("print([list(row.values()) for row in rows])", rows)
+    assert printed == "[[9007199254740993, 1.5, None], [None, None, None]]"
+
+
+@pytest.mark.parametrize("end", ["\n```", ""], ids=["closed", "cut off"])
+def test_the_first_of_two_blocks_does_not_pass_for_the_script(lesson, end):
+    steps = f"```python\nn = 10\nprint(n)\n```\nLess refunds:\n```python\nprint(n - 3){end}"
+    writer = ScriptedModel(turns=[steps, "print(10 - 3)"])
+    assert lesson.solve(writer, "?", "", lesson.run_script)[0] == "7"
+    assert "SyntaxError" in writer.requests[1][-1].text
+
+
+def test_a_lent_tools_own_bad_record_is_neither_shown_nor_blamed_on_the_script(lesson, caplog):
+    @tool
+    def age_of(patient: int) -> int:
+        """Get a patient's age."""
+        return TypeAdapter(int).validate_python("Kim, diabetic")
+
+    with pytest.raises(ToolException, match="age_of is not working") as caught:
+        lesson.run_script("print(age_of(1))", functions={"age_of": lesson.lend(age_of)})
+    assert "diabetic" not in str(caught.value) and "diabetic" in caplog.text
