@@ -1,12 +1,15 @@
 """Checks for 29 · A service for many users."""
 
-from concurrent.futures import Future
-from threading import Event, Thread
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from threading import Barrier, BrokenBarrierError, Event, Thread
 from typing import Any
+from unittest.mock import patch
 
 from fastapi.testclient import TestClient
 from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware
+from langchain.tools import ToolRuntime
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 
@@ -229,11 +232,11 @@ def check_approve(approve: Any) -> None:
             if agent.get_state(config) == before:
                 raise
             got = None  # it resumed another pause, with the wrong number of decisions
-        require(
-            agent.get_state(config) == before,
-            "Given an id that this thread is not waiting at, approve ran the agent. A second "
-            "click would answer a request that nobody saw. Compare the ids first.",
-        )
+        if agent.get_state(config) != before:
+            raise NotAttempted(
+                "Given an id that this thread is not waiting at, approve ran the agent. A second "
+                "click would answer a request that nobody saw. Compare the ids first."
+            )
         require(
             got is False,
             "Given an id that this thread is not waiting at, approve returned {got}, not False.",
@@ -252,6 +255,63 @@ def check_approve(approve: Any) -> None:
     refused("x", second)
     refused("new", elsewhere)
     accepted("y", elsewhere, [9])
+    _pays_once(approve)
+
+
+def _pays_once(approve: Any) -> None:
+    """What the starter gives: the user's context, the note of each approval, and the lock."""
+    paid: list[str] = []
+    config: Any = {"configurable": {"thread_id": "bills"}}
+
+    @tool
+    def pay(fails: bool, runtime: ToolRuntime[Any]) -> str:
+        """Pay."""
+        paid.append(runtime.context)
+        if fails:
+            raise ConnectionError
+        return "Paid."
+
+    def paused(fails: bool) -> tuple[Any, str]:
+        paid.clear()
+        script = ScriptedModel(turns=[{"name": pay.name, "args": {"fails": fails}}, "Paid.", "."])
+        guard: Any = HumanInTheLoopMiddleware({pay.name: True})
+        clerk: Any = create_agent(script, [pay], middleware=[guard])
+
+        @tool
+        def delegate() -> str:
+            """Have the bill paid."""
+            return str(clerk.invoke({"messages": "Pay."})["messages"][-1].text)
+
+        lead = ScriptedModel(turns=[{"name": delegate.name}, "Done.", "Done."])
+        agent: Any = create_agent(lead, [delegate], checkpointer=InMemorySaver())
+        return agent, agent.invoke({"messages": "Go."}, config)["__interrupt__"][0].id
+
+    def click() -> None:
+        with suppress(ConnectionError, TypeError):  # the tool's; an approve with no **options
+            approve(agent, "bills", pause, context="mina")
+
+    agent, pause = paused(fails=True)
+    click()
+    require(paid == ["mina"], "The user's context did not reach the tool. Pass on **options.")
+    click()
+    require(
+        len(paid) == 1,
+        "A sub-agent's tool paid and then failed, and a second click paid again. Keep the test of "
+        "the checkpoints, and invoke with the config that has the metadata.",
+    )
+
+    agent, pause = paused(fails=False)
+    get_state, both_have_looked = agent.get_state, Barrier(2)
+
+    def look(*args: Any, **options: Any) -> Any:
+        state = get_state(*args, **options)
+        with suppress(BrokenBarrierError):  # as it is, when one waits for the lock
+            both_have_looked.wait(0.5)
+        return state
+
+    with patch.object(agent, "get_state", look), ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda _: click(), range(2)))
+    require(len(paid) == 1, "Two clicks arrived together, and both paid. Stay inside the lock.")
 
 
 @exercise(

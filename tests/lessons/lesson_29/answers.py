@@ -42,14 +42,19 @@ MISSING = '        raise HTTPException(404, f"No'
 SIGN_IN = "        if not user:"
 
 APPROVE = """
-def approve(agent, thread_id, approval_id):
-    config = dict(configurable=dict(thread_id=thread_id))
-    pauses = agent.get_state(config).interrupts
-    if not pauses or pauses[0].id != approval_id:
-        return False
-    yes = [dict(type="approve")] * len(pauses[0].value["action_requests"])
-    agent.invoke(Command(resume={pauses[0].id: dict(decisions=yes)}), config)
-    return True
+lock = Lock()
+def approve(agent, thread_id, approval_id, **options):
+    note = dict(approval=approval_id)
+    config = dict(configurable=dict(thread_id=thread_id), metadata=note)
+    with lock:
+        if any(list(agent.checkpointer.list(config, filter=note))):
+            return False
+        pauses = agent.get_state(config).interrupts
+        if not pauses or pauses[0].id != approval_id:
+            return False
+        yes = [dict(type="approve")] * len(pauses[0].value["action_requests"])
+        agent.invoke(Command(resume={pauses[0].id: dict(decisions=yes)}), config, **options)
+        return True
 """
 
 PRIVATE = """
@@ -141,6 +146,10 @@ def make_reader(user_of, threads):
             (edit(APPROVE, '"approve"', '"reject"'), "It closed []"),
             (edit(APPROVE, "return False", "return"), "returned None, not False"),
             (edit(APPROVE, "    return True", ""), "returned None"),
+            (edit(APPROVE, "config, **options", "config"), "Pass on **options"),
+            (edit(APPROVE, ", **options", ""), "Pass on **options"),
+            (edit(APPROVE, ", metadata=note", ""), "a second click paid again"),
+            (edit(APPROVE, "with lock", "with Lock()"), "inside the lock"),
             (
                 """
 def approve(agent, thread_id, approval_id):
@@ -200,13 +209,7 @@ EQUIVALENT = {
         "'There is no such thread.' ->": "a refusal's wording is the learner's own",
     },
     "29.3": {
-        "with FileLock": "the exercise does not ask for it",
-        "without **options": "the exercise does not ask for it",
-        "| note = ": "the exercise does not ask for a note of each approval",
-        "| if list(agent.checkpointer": "the exercise does not ask for a note of each approval",
-        "# a sub-agent's pause": "the exercise does not ask for a note of each approval",
-        "metadata'": "the exercise does not ask for a note of each approval",
-        "'sync'": "the exercise does not ask for it",
+        "'sync'": "it matters only when the process dies",
         "of agent.get_state(config).interrupts": "the middleware makes one pause at a time",
     },
     "29.4": {"'phone' ->": "any name will do"},
