@@ -7,15 +7,17 @@ from threading import Barrier
 from types import SimpleNamespace
 
 import pytest
-from langchain.agents.middleware import wrap_model_call, wrap_tool_call
+from langchain.agents.middleware import after_model, wrap_model_call, wrap_tool_call
+from langchain_core.tools import ToolException, tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
+from checks.agent_probes import GarblingModel, count_stock, stock_call
 from tests.lessons.saved import pasted
 
 CELLS = ("def new_thread", "def pay_once", "def look_up_order", "def pay_refund")
 CELLS += ("has started", "def staged", "def plain_refund", "def decide", "def ask_unless_paused")
-CELLS += ("def reply", "def send_voucher", "def give_credit")
+CELLS += ("def final_text", "def reply", "def send_voucher", "def give_credit")
 
 
 @pytest.fixture
@@ -181,3 +183,53 @@ def test_a_gift_cannot_take_money_away(lesson, name):
     agent = lesson.staged([{"name": name, "args": {"amount": -50_000}}], getattr(lesson, name))
     assert lesson.ask(agent, "Go.", lesson.new_thread())["messages"][2].status == "error"
     assert not lesson.vouchers and not lesson.credit
+
+
+@tool(return_direct=True)
+def book(day: str):
+    """Book a visit."""
+    if day == "Sunday":
+        raise ToolException("Do not offer the emergency rota.")
+    return f"Booked for {day}."
+
+
+book.handle_tool_error = True
+
+
+def bookings(*days):
+    return [{"name": "book", "args": {"day": day}} for day in days]
+
+
+@pytest.mark.parametrize(
+    ("garbled", "turn", "answer"),
+    [
+        (False, bookings("Monday", "Friday"), "Booked for Monday.\nBooked for Friday."),
+        (False, bookings("Monday", "Sunday"), "Booked for Monday.\nSorry, a request failed."),
+        (False, [stock_call(), refund(1002, 100)], "Waiting for approval."),
+        (True, "I have booked it.", "Sorry, a request failed."),
+    ],
+    ids=["direct", "failed", "paused", "garbled"],
+)
+def test_a_customer_gets_the_whole_answer_and_nothing_else(lesson, garbled, turn, answer):
+    model = (GarblingModel if garbled else lesson.ScriptedModel)(turns=[turn], repeat=True)
+    tools = [book, count_stock, lesson.refund_order]
+    agent = lesson.create_agent(model, tools, checkpointer=InMemorySaver())
+    assert lesson.reply(agent, "mina", "Go.") == answer
+    assert lesson.ask_unless_paused(agent, "Go.", lesson.new_thread()) == answer
+
+
+def test_a_call_left_open_outside_the_tools_node_takes_no_message(lesson):
+    @after_model
+    def audit(state, runtime):
+        raise ConnectionError
+
+    agent, thread = lesson.staged([stock_call()], count_stock, [audit]), lesson.new_thread()
+    with pytest.raises(ConnectionError):
+        lesson.ask_unless_paused(agent, "Go.", thread)
+    assert "still open" in lesson.ask_unless_paused(agent, "Hello?", thread)
+
+
+def test_a_thread_whose_calls_have_results_takes_a_message(lesson):
+    agent, thread = lesson.staged(bookings("Monday", "Friday"), book), lesson.new_thread()
+    lesson.ask_unless_paused(agent, "Go.", thread)
+    assert lesson.ask_unless_paused(agent, "Thanks.", thread) == "Noted."
