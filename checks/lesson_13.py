@@ -267,6 +267,6 @@ def _require_failure_kept_apart(build_panel: Any) -> None:
     result = build_panel({"legal": RunnableLambda(interrupt)}).invoke({"question": "Ship it?"})
     require(
         "__interrupt__" in result,
-        "A specialist paused, and the panel took that for a failure. Raise GraphInterrupt again, "
+        "A specialist paused, and the panel took that for a failure. Raise GraphBubbleUp again, "
         "before you catch other exceptions.",
     )

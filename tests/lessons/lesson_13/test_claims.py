@@ -30,7 +30,7 @@ def test_the_descriptions_keep_the_tools_apart():
 
 
 def test_the_supervisor_routes_each_question_to_its_specialist():
-    market = output_of("13", "supervisor.invoke(market_request)")
+    market = output_of("13", '("human", "What is the volatility of AAPL?")')
     assert "ask_market(" in market and "ask_shop(" not in market and "analyse_market" not in market
     assert volatility("AAPL") in market.split("Answer")[-1]
     shop = output_of("13", "supervisor.invoke(shop_request)")

@@ -6,10 +6,11 @@ from typing import Literal, TypedDict
 import pytest
 from langchain.agents import create_agent
 from langchain_core.exceptions import ModelRateLimitError
+from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import tool
 from langgraph.errors import InvalidUpdateError
 from langgraph.graph import END, START, StateGraph
-from langgraph.types import interrupt
+from langgraph.types import Command, interrupt
 
 from checks.agent_probes import GarblingModel
 from tests.lessons.saved import pasted
@@ -46,7 +47,7 @@ def fan_out():
 
 def test_one_failed_branch_costs_one_report(fan_out):
     reports = fan_out.briefing.invoke({"symbols": ["AAPL", "IBM", "MSFT"]})["reports"]
-    assert reports == ["Calm.", "No report on IBM: ModelRateLimitError.", "Calm."]
+    assert reports == ["AAPL: Calm.", "IBM: No report (ModelRateLimitError).", "MSFT: Calm."]
 
 
 def test_without_a_reducer_a_fan_out_raises(fan_out):
@@ -62,12 +63,12 @@ def test_without_a_reducer_a_fan_out_raises(fan_out):
 
 def test_a_failure_of_any_kind_costs_one_report(fan_out):
     reports = fan_out.briefing.invoke({"symbols": ["GOOG", "MSFT"]})["reports"]
-    assert reports == ["No report on GOOG: ConnectionError.", "Calm."]
+    assert reports == ["GOOG: No report (ConnectionError).", "MSFT: Calm."]
 
 
 def test_a_pause_is_no_failed_report(fan_out):
     result = fan_out.briefing.invoke({"symbols": ["NVDA", "MSFT"]})
-    assert result["__interrupt__"][0].value == "May I?" and result["reports"] == ["Calm."]
+    assert result["__interrupt__"][0].value == "May I?" and result["reports"] == ["MSFT: Calm."]
 
 
 @tool(return_direct=True)
@@ -95,3 +96,26 @@ def test_every_way_of_asking_a_specialist_gives_its_conclusion(fan_out, kind, tu
     for ask in (lesson.ask_market, lesson.ask_shop, lesson.as_tool(agent, "ask", "Ask.")):
         assert ask.invoke("Well?") == text
     assert lesson.build_panel({"a": agent}).invoke({"question": "?"})["answers"] == [f"a: {text}"]
+
+
+def test_a_hand_off_is_no_failed_report(fan_out):
+    @tool(description="Pass this to a person.")
+    def escalate():
+        return Command(goto="person", graph=Command.PARENT)
+
+    fan_out.ask_market = pasted(
+        "13",
+        "def conclusion",
+        tool=tool,
+        market_agent=create_agent(ScriptedModel(turns=[{"name": "escalate"}]), [escalate]),
+    ).ask_market
+    builder = StateGraph(fan_out.Briefing).add_node("report", fan_out.report)
+    builder.add_node("person", lambda state: {"reports": ["A person has it."]})
+    builder.add_conditional_edges(START, fan_out.one_each)
+    assert builder.compile().invoke({"symbols": ["IBM"]})["reports"] == ["A person has it."]
+
+
+def test_the_words_before_an_empty_direct_result_are_no_conclusion():
+    messages = [AIMessage("Let me look."), ToolMessage("", tool_call_id="1")]
+    conclusion = pasted("13", "def conclusion", tool=tool).conclusion
+    assert conclusion({"messages": messages}) == "I could not finish."
