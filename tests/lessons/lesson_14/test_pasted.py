@@ -19,7 +19,7 @@ from utils import ScriptedModel
 
 @pytest.fixture
 def run():
-    cells = ("def explain", "\nretry = ToolRetryMiddleware(", "def shorten")
+    cells = ("def explain", "\nretry = ToolRetryMiddleware(", "def cut", "def shorten")
     lesson = pasted("14", *cells, ToolException=ToolException, try_call=lambda *_: None)
 
     def run(function):
@@ -50,7 +50,7 @@ def test_a_long_result_in_blocks_is_cut_and_says_so(run):
     def check_stock():
         return [{"type": "text", "text": "x" * 1_000}] * 2
 
-    assert run(check_stock)["messages"][2].text.endswith("[cut: 2,000 characters in all]")
+    assert run(check_stock)["messages"][2].text.endswith("[cut: 2,001 characters in all]")
 
 
 def test_a_payment_is_not_retried(run):
@@ -135,3 +135,10 @@ def test_a_count_made_beside_a_delivery_may_be_made_again():
     model = ScriptedModel(turns=[[{"name": "add_stock"}, stock_call()], stock_call(), "Done."])
     agent = create_agent(model, [deliver, count_stock], middleware=[guard])
     assert agent.invoke({"messages": "Go."})["messages"][-2].status == "success"
+
+
+def test_figures_in_blocks_of_their_own_stay_apart_when_cut(run):
+    def check_stock():
+        return [{"type": "text", "text": str(units)} for units in range(4, 400, 8)]
+
+    assert run(check_stock)["messages"][2].text.split()[:3] == ["4", "12", "20"]
