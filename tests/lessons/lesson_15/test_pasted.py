@@ -58,6 +58,12 @@ def test_the_pages_hold_every_order_once(shop):
     assert "page 3" in pages[1] and "page" not in pages[2]
 
 
+@pytest.mark.parametrize("page", [-1, 0, 2])
+def test_a_page_that_does_not_exist_is_not_taken_for_another_or_for_no_orders(shop, page):
+    text = shop.make_order_tool("C1").invoke({"product": "mouse", "page": page})
+    assert text.startswith("There is no such page.")
+
+
 def test_case_is_ignored_in_any_alphabet(shop):
     with closing(sqlite3.connect(shop.database)) as db, db:
         db.executemany("INSERT INTO orders VALUES (1, 'C9', ?, 'paid')", [("Écran",), (None,)])
