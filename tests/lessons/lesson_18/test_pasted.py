@@ -9,9 +9,10 @@ from langchain.agents import create_agent
 from langchain.agents.middleware import ModelCallLimitMiddleware, ModelRetryMiddleware
 from langchain_core.messages import AIMessageChunk
 from langchain_core.outputs import ChatGenerationChunk
-from langchain_core.tools import tool
+from langchain_core.tools import ToolException, tool
 from langgraph.types import interrupt
 
+from checks.agent_probes import GarblingModel
 from tests.lessons.saved import pasted
 from utils import ScriptedModel
 
@@ -19,7 +20,7 @@ from utils import ScriptedModel
 def routes(turns, function, **options):
     made = tool(function, description="A toy tool.", **options)
     model = ScriptedModel(turns=turns)
-    cells = ("tiny_app = ", "def take_turn", "def token_events")
+    cells = ("def final_text", "tiny_app = ", "def take_turn", "def token_events")
     names = {"create_agent": create_agent, "json": json, "search_products": made}
     return pasted("18", *cells, model=model, **names)
 
@@ -74,7 +75,7 @@ def test_every_return_direct_result_is_in_the_answer(numbers):
 
     calls = [{"name": "track_order", "args": {"number": each}} for each in numbers]
     (done,) = events(routes([calls], track_order, return_direct=True))
-    assert done["answer"].split("\n\n") == [f"Order {each}" for each in numbers]
+    assert done["answer"].split("\n") == [f"Order {each}" for each in numbers]
 
 
 def test_the_words_of_a_failed_attempt_are_not_in_the_answer():
@@ -90,3 +91,25 @@ def test_the_words_of_a_failed_attempt_are_not_in_the_answer():
     *draft, done = events(routes([], lambda: None), agent)
     assert len(draft) == 3
     assert done == {"type": "done", "paused": False, "answer": "It costs 35,000 won."}
+
+
+def test_a_garbled_call_is_not_answered_with_the_models_promise():
+    agent = create_agent(GarblingModel(turns=["I have booked it."]))
+    assert events(routes([], lambda: None), agent)[-1]["answer"] == "Sorry, a request failed."
+
+
+def test_every_route_gives_each_direct_result_and_keeps_an_error_from_the_customer():
+    def book(day: str):
+        if day == "Sunday":
+            raise ToolException("Do not offer the emergency rota.")
+        return f"Booked for {day}."
+
+    calls = [{"name": "book", "args": {"day": day}} for day in ("Monday", "Sunday")]
+    lesson = routes([calls] * 3, book, return_direct=True)
+    lesson.search_products.handle_tool_error = True
+    replies = [
+        asyncio.run(lesson.chat(lesson.Message(text="Go."))),
+        asyncio.run(lesson.take_turn("1", "Go.")),
+        events(lesson)[-1],
+    ]
+    assert {each["answer"] for each in replies} == {"Booked for Monday.\nSorry, a request failed."}
