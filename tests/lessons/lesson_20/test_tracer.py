@@ -163,6 +163,21 @@ def test_an_edit_brings_back_nothing_that_was_withdrawn_or_masked():
     assert [each.text for each in model.requests[-1]] == ["My card is ****.", "Yes.", "Edited?"]
 
 
+@pytest.mark.parametrize(
+    ("days", "answer"),
+    [(["Mon", "Tue"], "Mon is free.\nTue is free."), (["Mon", "Sun"], "Waiting for approval.")],
+)
+def test_an_edit_gives_the_whole_answer_or_tells_of_a_pause(days, answer):
+    @tool(description="Find a free day.", return_direct=True)
+    def find_day(day: str):
+        return interrupt("May I?") if day == "Sun" else f"{day} is free."
+
+    model = WatchedModel(turns=["Hello.", [{"name": "find_day", "args": {"day": d}} for d in days]])
+    agent = create_agent(model, [find_day], checkpointer=InMemorySaver())
+    agent.invoke(QUESTION, thread := {"configurable": {"thread_id": "1"}})
+    assert pasted("20", "def edit_question").edit_question(agent, thread, "When?") == answer
+
+
 def test_the_log_tells_a_handled_error_from_a_pause_and_a_success(lesson):
     @tool
     def pay() -> str:
