@@ -6,9 +6,11 @@ import operator
 
 import pytest
 from langchain.agents import create_agent
+from langchain.agents.structured_output import ProviderStrategy
 from langchain_core.exceptions import ModelInvalidRequestError
 from langchain_core.messages import AIMessage
 from langchain_core.tools import tool
+from pydantic import BaseModel
 
 from tests.stand_ins import (
     KEY,
@@ -275,3 +277,18 @@ def test_a_passing_fault_does_not_switch_embedding_models(connect):
         provider_embeddings(spec_of(gateway))
     gateway.fault = None
     assert provider_embeddings(spec_of(gateway)) is not None
+
+
+def test_ollama_calls_its_tools_before_it_fills_in_a_schema(connect):
+    class Greeting(BaseModel):
+        words: str
+
+    def behave(asked):
+        return '{"words": "Hello"}' if asked.schema else using_tools({"city": "Busan"})(asked)
+
+    connect(OllamaStandIn(behave))
+    agent = create_agent(get_model(), [greet], response_format=ProviderStrategy(Greeting))
+    question = {"messages": "Go."}
+    for result in (agent.invoke(question), asyncio.run(agent.ainvoke(question))):
+        assert [each.type for each in result["messages"]] == ["human", "ai", "tool", "ai"]
+        assert result["structured_response"].words == "Hello"

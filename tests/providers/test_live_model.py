@@ -7,6 +7,7 @@ import traceback
 import openai
 import pytest
 from langchain.agents import create_agent
+from langchain.agents.structured_output import ProviderStrategy
 from langchain_core.exceptions import ContextOverflowError
 from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import tool
@@ -192,3 +193,18 @@ def test_a_gguf_file_is_looked_for_only_when_a_request_is_new(monkeypatch, recor
     assert get_model().invoke("Hi").text == "Hello"
     with pytest.raises(CourseError, match="mine.gguf, but there is no such file"):
         get_model().invoke("New")
+
+
+def test_ollama_calls_its_tools_before_it_fills_in_a_schema(connect_live):
+    class Greeting(BaseModel):
+        words: str
+
+    def behave(asked):
+        return '{"words": "Hello"}' if asked.schema else using_tools({"city": "Busan"})(asked)
+
+    connect_live(OllamaStandIn(behave))
+    agent = create_agent(get_model(), [greet], response_format=ProviderStrategy(Greeting))
+    question = {"messages": "Go."}
+    for result in (agent.invoke(question), asyncio.run(agent.ainvoke(question))):
+        assert [each.type for each in result["messages"]] == ["human", "ai", "tool", "ai"]
+        assert result["structured_response"].words == "Hello"

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -33,8 +34,17 @@ class LiveModel(Answerer):
     async def _ask(self, listener: Listener) -> Reply:
         if self.request.get("n") not in (None, 1):
             raise Refused("COURSE_LIVE_MODEL gives one reply at a time: 'n' must be 1.", "n")
+        if self.provider.name != "ollama":
+            return await self._post(*self._for_openai(), listener)
+        route, body = self._for_ollama()
+        if body.get("tools") and "format" in body:  # under a schema, it could not call a tool
+            trial = await self._post(route, body | {"format": None}, listener.without_text())
+            if trial.tool_calls:
+                return replace(trial, content=None)
+        return await self._post(route, body, listener)
+
+    async def _post(self, route: str, body: Json, listener: Listener) -> Reply:
         is_ollama = self.provider.name == "ollama"
-        route, body = self._for_ollama() if is_ollama else self._for_openai()
         reply = Reply(finish_reason="")
         listener.on_activity("reading the request")
         with self.reaching() as options:

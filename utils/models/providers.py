@@ -1,6 +1,5 @@
 """COURSE_MODEL=provider:name, through that provider's own LangChain client."""
 
-import json
 import os
 import re
 from dataclasses import dataclass
@@ -185,26 +184,16 @@ def _anthropic_options(provider: Provider, kwargs: dict[str, Any]) -> dict[str, 
 
 def _ollama_options(provider: Provider, kwargs: dict[str, Any]) -> dict[str, Any]:
     """ChatOllama ignores `timeout` and `max_tokens` in silence, so give it its own words."""
+    from utils.models.ollama import Requests  # httpx comes with Ollama's client
+
     address, rest = address_of(provider), dict(kwargs)
     client = {
         "timeout": rest.pop("timeout", TIMEOUT_SECONDS),
         "trust_env": not is_on_this_machine(address),
-        "auth": _uncut,
+        "auth": Requests(),
     }
     limits = {"num_predict": rest.pop("max_tokens", None), "num_ctx": OLLAMA_CONTEXT}
     return {"base_url": address, "client_kwargs": client, **limits} | rest
-
-
-def _uncut(request: Any) -> Any:
-    """ChatOllama cannot send these fields, and httpx lets `auth` replace each request."""
-    import httpx
-
-    if not request.url.path.endswith("/api/chat"):
-        return request
-    body = json.loads(request.content) | OLLAMA_UNCUT
-    del request.headers["content-length"]
-    kept = {"headers": request.headers, "extensions": request.extensions}
-    return httpx.Request("POST", request.url, json=body, **kept)
 
 
 def _google_options(provider: Provider, kwargs: dict[str, Any]) -> dict[str, Any]:
