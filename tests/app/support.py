@@ -56,6 +56,18 @@ class EchoModel(ScriptedModel):
             await asyncio.sleep(0.01)
 
 
+class FlakyModel(EchoModel):
+    """Its first request fails after the first words."""
+
+    async def _astream(self, messages, stop=None, run_manager=None, **kwargs):
+        if not self.requests:
+            self.requests.append(messages)
+            yield ChatGenerationChunk(message=AIMessageChunk("A false start"))
+            raise ConnectionError
+        async for chunk in super()._astream(messages):
+            yield chunk
+
+
 def _args(line):
     return dict(zip(("order_id", "amount"), map(int, line.split()[1:]), strict=True))
 

@@ -4,8 +4,9 @@ import re
 
 import pytest
 from fastapi.responses import PlainTextResponse
+from langchain.agents.middleware import ModelRetryMiddleware
 
-from tests.app.support import Chat, answer_with, http, refund_app, refunds, serving
+from tests.app.support import Chat, FlakyModel, answer_with, http, refund_app, refunds, serving
 from tests.chromium import find_chromium
 from utils import ScriptedModel, create_app, get_model
 from utils.app.shop import EXAMPLES
@@ -148,6 +149,18 @@ def test_an_edit_outlasts_a_failed_send_and_a_reload(page, expect, database):
     button(second, "Approve edit").click()
     expect(page.locator(".result")).to_contain_text("Refunded 250 won")
     assert refunds(database) == [(1002, 250)]
+
+
+def test_a_retried_request_replaces_its_false_start(tab, expect, database):
+    model, retry = FlakyModel(held=True), ModelRetryMiddleware(initial_delay=0)
+    with serving(refund_app(database, model, middleware=[retry])) as url:
+        tab.goto(url)
+        send(tab, "one")
+        try:
+            expect(tab.locator("#draft")).to_have_text("Heard:")
+        finally:
+            model.held = False
+        expect(tab.locator("#messages .assistant")).to_have_text("Heard: one")
 
 
 def test_stop_ends_an_answer_whose_time_is_shown(page, expect, model):

@@ -27,6 +27,7 @@ NOT_RECORDED = (
     "No recording answers this, and COURSE_MODEL is 'recorded'. To ask new questions, set it to "
     "'auto' and start the server again."
 )
+GARBLED = "The model wrote a tool call that cannot be read, so it did not run. Ask again."
 TOO_LONG = "This thread is too long for the model to read. Start a new thread."
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 _MAX_CHARACTERS = 300

@@ -1,6 +1,7 @@
 """The three ways to start a run. Each checks the thread's state, and makes the graph's input."""
 
 from typing import Annotated, Literal, Self
+from uuid import uuid4
 
 from fastapi import HTTPException
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
@@ -12,6 +13,7 @@ from utils.app.views import Json, messages_in, status_of, view_approval
 MAX_CHARACTERS = 2000
 REJECTED = "Not approved, so nothing was done."
 NO_RESULT = "The run stopped before this call gave a result. It may or may not have taken effect."
+UNREADABLE = "This call could not be read, so it did not run."
 
 
 class Message(BaseModel):
@@ -22,7 +24,7 @@ class Message(BaseModel):
     def graph_input(self, state: StateSnapshot) -> Json:
         if status_of(state) == "waiting":
             raise HTTPException(409, "A tool call is waiting. Approve, edit or reject it first.")
-        return {"messages": [*_missing_results(state), HumanMessage(self.text)]}
+        return {"messages": [*_missing_results(state), HumanMessage(self.text, id=str(uuid4()))]}
 
 
 def _missing_results(state: StateSnapshot) -> list[BaseMessage]:
@@ -34,10 +36,11 @@ def _missing_results(state: StateSnapshot) -> list[BaseMessage]:
     if not (messages and isinstance(last := messages[-1], AIMessage)):
         return []
     answered = {result.tool_call_id for result in results if isinstance(result, ToolMessage)}
-    asked = [call["id"] for call in last.tool_calls] + [c["id"] for c in last.invalid_tool_calls]
+    asked = {call["id"]: NO_RESULT for call in last.tool_calls}
+    asked |= {call["id"]: UNREADABLE for call in last.invalid_tool_calls}
     missing = [
-        ToolMessage(NO_RESULT, tool_call_id=call_id, status="error")
-        for call_id in asked
+        ToolMessage(text, tool_call_id=call_id, status="error")
+        for call_id, text in asked.items()
         if call_id and call_id not in answered
     ]
     # New input discards an unfinished step's output, so it is sent again. Ids keep it single.

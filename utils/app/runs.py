@@ -7,9 +7,10 @@ from contextlib import ExitStack, asynccontextmanager, contextmanager
 from typing import Any
 
 from fastapi import HTTPException
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.channels import DeltaChannel
+from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 from langgraph.types import Command, StateSnapshot
 
@@ -36,12 +37,28 @@ class Run:
         self.input_saved = asyncio.Event()
         self.stop = asyncio.Event()
         self.over = asyncio.Event()
+        self.drafts: dict[str | None, list[str]] = {}  # by reply, since the last message
+        self.writing: str | None = None
 
     def seconds(self) -> float:
         return round(time.monotonic() - self.began, 1)
 
     def emit(self, kind: str, **fields: Any) -> None:
         self.events.put_nowait({"type": kind, **fields})
+
+    def write(self, piece: AIMessage) -> None:
+        """A request that is retried starts its words again, as another reply."""
+        words = self.drafts.setdefault(piece.id, [])
+        words.append(str(piece.text))
+        if piece.id == self.writing or len(self.drafts) == 1:
+            self.emit("token", text=words[-1])
+        else:
+            self.emit("draft", text="".join(words))
+        self.writing = piece.id
+
+    def add(self, message: BaseMessage) -> None:
+        self.drafts.clear()
+        self.emit("message", message=view_message(message, {}))
 
     async def stream(self) -> AsyncIterator[Json]:
         while (event := await self.events.get()) is not None:
@@ -59,6 +76,8 @@ class Runner:
         self.max_steps = min(MAX_STEPS, (agent.config or {}).get("recursion_limit", MAX_STEPS))
         # Such a channel keeps only changes, and is rebuilt from the earlier checkpoints.
         self.needs_history = any(isinstance(c, DeltaChannel) for c in agent.channels.values())
+        # What a model writes inside a tool is for that tool, and is no part of the answer.
+        self.tool_nodes = {n for n, node in agent.nodes.items() if isinstance(node.bound, ToolNode)}
         self.busy: dict[str, Run] = {}
         self.tasks: set[asyncio.Task[None]] = set()  # asyncio drops a task that nobody holds
 
@@ -120,6 +139,12 @@ class Runner:
                 if not self.needs_history:
                     await asyncio.to_thread(self.storage.drop_history, thread_id)
                 record, after = await self._load(thread_id)
+                if title and not messages_in(state.values):
+                    # Middleware may have taken something private out of the first message.
+                    kept = _by_id(after.values).get(graph_input["messages"][-1].id)
+                    if kept and kept.text != title:
+                        await asyncio.to_thread(self.storage.rename, thread_id, kept.text)
+                        record, after = await self._load(thread_id)
             thread = view_thread(record, after, running=False)
             if thread["failure"]:
                 run.emit("error", detail=thread["failure"])
@@ -136,7 +161,7 @@ class Runner:
         self, run: Run, thread_id: str, graph_input: Any, before: StateSnapshot
     ) -> Json:
         """Run the agent until it ends, pauses, fails or is stopped, and say how it went."""
-        config, known = self._config(thread_id), len(messages_in(before.values))
+        config, known = self._config(thread_id), set(_by_id(before.values))
         async with self._agent() as agent:
             work = asyncio.create_task(self._relay(run, agent, graph_input, config, known))
             stopper = asyncio.create_task(run.cancel_on_stop(work))
@@ -150,7 +175,12 @@ class Runner:
         }
 
     async def _relay(
-        self, run: Run, agent: Pregel, graph_input: Any, config: RunnableConfig, known: int
+        self,
+        run: Run,
+        agent: Pregel,
+        graph_input: Any,
+        config: RunnableConfig,
+        known: set[str | int],
     ) -> None:
         # A message is saved once it is in the state, and a decision once the step that asked ends.
         proof_of_saving = "updates" if isinstance(graph_input, Command) else "values"
@@ -168,13 +198,15 @@ class Runner:
             if part["ns"]:
                 continue
             if part["type"] == "messages":
-                piece = part["data"][0]
-                if isinstance(piece, AIMessage) and piece.text:
-                    run.emit("token", text=str(piece.text))
+                piece, source = part["data"]
+                in_tool = source["langgraph_node"] in self.tool_nodes
+                if isinstance(piece, AIMessage) and piece.text and not in_tool:
+                    run.write(piece)
             elif part["type"] == "values":
-                for message in messages_in(dict(part["data"]))[known:]:
-                    known += 1
-                    run.emit("message", message=view_message(message, {}))
+                for key, message in _by_id(dict(part["data"])).items():
+                    if key not in known:
+                        known.add(key)
+                        run.add(message)
 
     async def _load(self, thread_id: str) -> tuple[Json, StateSnapshot]:
         record = await asyncio.to_thread(self.storage.find_thread, thread_id)
@@ -212,3 +244,8 @@ class Runner:
 
     def _config(self, thread_id: str) -> RunnableConfig:
         return {"configurable": {"thread_id": thread_id}, "recursion_limit": self.max_steps}
+
+
+def _by_id(values: Json) -> dict[str | int, BaseMessage]:
+    """Trimming or a summary moves messages, so only one with no id is known by its place."""
+    return {message.id or place: message for place, message in enumerate(messages_in(values))}

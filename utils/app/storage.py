@@ -133,13 +133,17 @@ class Storage:
             db.execute(
                 "UPDATE threads SET updated_at = ?, title = coalesce(nullif(title, ''), ?) "
                 "WHERE id = ?",
-                (_now(), " ".join(title.split())[:TITLE_CHARACTERS], thread_id),
+                (_now(), _as_title(title), thread_id),
             )
             db.execute("DELETE FROM endings WHERE thread_id = ?", (thread_id,))
             db.executemany(
                 _NOTE_DECISION,
                 [(thread_id, call, json.dumps(decision)) for call, decision in decisions.items()],
             )
+
+    def rename(self, thread_id: str, title: str) -> None:
+        with transaction(self.path) as db:
+            db.execute("UPDATE threads SET title = ? WHERE id = ?", (_as_title(title), thread_id))
 
     def end_run(self, thread_id: str, ending: dict[str, Any]) -> None:
         with transaction(self.path) as db:
@@ -166,6 +170,11 @@ class Storage:
             for table in ("decisions", "endings"):
                 db.execute(f"DELETE FROM {table} WHERE thread_id = ?", (thread_id,))
             db.execute("DELETE FROM threads WHERE id = ?", (thread_id,))
+
+
+def _as_title(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= TITLE_CHARACTERS else f"{line[: TITLE_CHARACTERS - 1]}…"
 
 
 def _now() -> str:

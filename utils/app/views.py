@@ -11,7 +11,7 @@ from langchain_core.messages import (
 )
 from langgraph.types import StateSnapshot
 
-from utils.app.failures import UNKNOWN_PAUSE
+from utils.app.failures import GARBLED, UNKNOWN_PAUSE
 
 Json = dict[str, Any]
 DECISIONS = ("approve", "edit", "reject")
@@ -48,7 +48,11 @@ def view_message(message: BaseMessage, decisions: dict[str, Json]) -> Json:
     if isinstance(message, ToolMessage):
         return {
             "role": "tool",
-            "text": text,
+            # `text` would run the blocks 12 and 34 together, and show an image as nothing.
+            "text": "\n".join(
+                block["text"] if block["type"] == "text" else f"[{block['type']}]"
+                for block in message.content_blocks
+            ),
             "call_id": message.tool_call_id,
             "failed": message.status == "error",
             # The middleware marks the result that it writes in the tool's place.
@@ -115,9 +119,14 @@ def view_thread(record: Json, state: StateSnapshot, running: bool) -> Json:
     decisions = {key: d for key, d in thread.pop("decisions").items() if key not in undecided}
     if state.interrupts and not (running or view_approval(state)):
         thread["failure"] = thread["failure"] or UNKNOWN_PAUSE
+    messages = messages_in(state.values)
+    replies = [message for message in messages if isinstance(message, AIMessage)]
+    # An agent ends on such a call as if it had answered.
+    if replies and replies[-1].invalid_tool_calls and not (running or state.tasks):
+        thread["failure"] = thread["failure"] or GARBLED
     return {
         **thread,
         "status": "running" if running else status_of(state),
-        "messages": [view_message(message, decisions) for message in messages_in(state.values)],
+        "messages": [view_message(message, decisions) for message in messages],
         "approval": None if running else view_approval(state),
     }

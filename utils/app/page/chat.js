@@ -62,6 +62,7 @@ async function create(mine) {
 
 function apply(event) {
   if (event.type === "token") return $("draft").append(event.text);
+  if (event.type === "draft") return $("draft").replaceChildren(event.text);
   if (event.type === "message") thread.messages.push(event.message);
   if (event.thread) take(thread, event.thread);
   draw();
