@@ -99,6 +99,14 @@ GAZETTEER = [
     *[place("Paris", "Île-de-France", "France", 2_000_000)] * 10,  # a whole page of results
     place("Paris", "Tennessee", "United States", 10_000),
     place("Paris", "Texas", "United States", 25_000),
+    place("Jackson", "Mississippi", "United States"),
+    place("Jackson", "Michigan", "United States"),
+    place("Salem", "Indiana", "United States"),
+    place("Salem", "West Virginia", "United States"),
+    place("Salem", "Virginia", "United States"),
+    place("Salem", "Utah", "United States"),
+    place("Salem", "Tamil Nadu", "India"),
+    place("Perth", "Western Australia", "Australia"),
 ]
 
 
@@ -122,6 +130,14 @@ def search_gazetteer(request):
         ("Paris, Texas", "Paris, Texas, United States:"),
         ("Paris, TX, USA", "Paris, Texas, United States:"),
         ("Paris, Ontario", "Open-Meteo has no 'Paris' in 'Ontario'."),
+        ("Jackson, MI", "Jackson, Michigan,"),
+        ("Jackson, Mich.", "Jackson, Michigan,"),
+        ("Jackson, MS, U.S.A.", "Jackson, Mississippi,"),
+        ("Salem, UT", "Salem, Utah,"),
+        ("Salem, Virginia", "Salem, Virginia,"),
+        ("Salem, India", "Salem, Tamil Nadu,"),
+        ("Perth, WA", "Perth, Western Australia,"),
+        ("Perth, Austria", "Open-Meteo has no 'Perth' in 'Austria'."),
     ],
 )
 def test_weather_finds_the_place_meant_among_real_names(city, expected, live, replace_answer):
@@ -151,12 +167,25 @@ def test_a_first_day_of_trading_has_no_change(replace_answer):
     assert "430.47 USD; open" in get_stock_price.invoke("AAPL")
 
 
-def test_a_day_without_a_close_gives_way_to_the_day_before(replace_answer):
+@pytest.mark.parametrize("missing", [None, 0])
+def test_a_day_without_a_close_gives_way_to_the_day_before(replace_answer, missing):
     reply = chart("5d")
-    reply[1]["chart"]["result"][0]["indicators"]["quote"][0]["close"][-1] = None
+    reply[1]["chart"]["result"][0]["indicators"]["quote"][0]["close"][-1] = missing
     replace_answer("yahoo", reply)
     result = get_stock_price.invoke("AAPL")
     assert "441.40 USD" in result and result.endswith("2013-02-28)")
+
+
+def test_no_figure_is_shown_as_zero_for_being_small_or_missing(replace_answer):
+    reply = chart("5d")
+    quote = reply[1]["chart"]["result"][0]["indicators"]["quote"][0]
+    for column in ("open", "high", "low", "close"):
+        quote[column] = [price / 100_000 for price in quote[column]]
+    quote["open"][-1] = quote["volume"][-1] = None
+    replace_answer("yahoo", reply)
+    assert (
+        "0.00430 USD, -0.00011 (-2.48%) from the previous close; high 0.00438, low 0.00430 ("
+    ) in get_stock_price.invoke("AAPL")
 
 
 def test_quotes_at_once_are_not_mixed_up():

@@ -1,5 +1,6 @@
 """Share prices through yfinance. Yahoo's data is for personal use, and may be delayed."""
 
+import math
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -47,7 +48,8 @@ def _recent_days(
         ticker = yf.Ticker(symbol, session=session)
         # A month, so that there is a previous close even after a week of holidays.
         days = ticker.history(period="1mo", auto_adjust=False, timeout=web_api.TIMEOUT_SECONDS)
-        return days.dropna(subset="Close"), ticker.history_metadata
+        # A missing figure can be NaN or 0. A future's price can be below 0.
+        return days[days["Close"].fillna(0) != 0], ticker.history_metadata
     except Exception as error:  # yfinance lets its parser's and two HTTP libraries' errors through
         # It also remembers a failed time-zone look-up, which would fail this symbol for ever.
         YfData.cache_get.cache_clear()
@@ -69,13 +71,17 @@ def _explain(error: Exception) -> ToolException:
 
 
 def _prices(days: pd.DataFrame, about: Mapping[str, Any]) -> str:
-    last, digits = days.iloc[-1], about.get("priceHint") or 2
+    last = days.iloc[-1]
+    # Enough places for three significant figures, or a very cheap share would cost 0.00.
+    digits = max(about.get("priceHint") or 2, 2 - math.floor(math.log10(abs(last["Close"]))))
     text = f"{last['Close']:.{digits}f} {about.get('currency') or ''}".strip()
     if len(days) > 1 and (previous := days["Close"].iloc[-2]) > 0:
         change = last["Close"] - previous
         text += f", {change:+.{digits}f} ({change / previous:+.2%}) from the previous close"
     day = [f"{c.lower()} {last[c]:.{digits}f}" for c in ("Open", "High", "Low") if last[c] > 0]
-    return f"{text}; {', '.join([*day, f'volume {int(last.Volume)}'])}"
+    if last["Volume"] > 0:
+        day.append(f"volume {int(last['Volume'])}")
+    return f"{text}; {', '.join(day)}" if day else text
 
 
 def _quoted_at(days: pd.DataFrame, about: Mapping[str, Any]) -> str:

@@ -33,6 +33,19 @@ CONDITIONS = {
     (85, 86): "snow showers",
     (95, 96, 99): "thunderstorm",
 }
+# Their letters alone do not tell them apart: MI would fit Minnesota and Missouri too.
+US_STATES = (
+    "AL Alabama, AK Alaska, AZ Arizona, AR Arkansas, CA California, CO Colorado, CT Connecticut, "
+    "DE Delaware, FL Florida, GA Georgia, HI Hawaii, ID Idaho, IL Illinois, IN Indiana, IA Iowa, "
+    "KS Kansas, KY Kentucky, LA Louisiana, ME Maine, MD Maryland, MA Massachusetts, MI Michigan, "
+    "MN Minnesota, MS Mississippi, MO Missouri, MT Montana, NE Nebraska, NV Nevada, "
+    "NH New Hampshire, NJ New Jersey, NM New Mexico, NY New York, NC North Carolina, "
+    "ND North Dakota, OH Ohio, OK Oklahoma, OR Oregon, PA Pennsylvania, RI Rhode Island, "
+    "SC South Carolina, SD South Dakota, TN Tennessee, TX Texas, UT Utah, VT Vermont, "
+    "VA Virginia, WA Washington, WV West Virginia, WI Wisconsin, WY Wyoming, "
+    "DC District of Columbia"
+)
+STATE_CODES = {state[3:]: state[:2].lower() for state in US_STATES.split(", ")}
 
 
 class Place(BaseModel):
@@ -105,9 +118,10 @@ def _find_place(city: str) -> Place:
             f"{source} has no city called {name!r}. "
             "Check the spelling, or give the English name of a large city nearby."
         )
-    for place in places:
-        if all(_is_in(place, region) for region in regions):
-            return place
+    if fitting := [place for place in places if all(_is_in(place, each) for each in regions)]:
+        # A whole name comes first: Virginia is not West Virginia, nor India Indiana.
+        named = {region.casefold() for region in regions}
+        return max(fitting, key=lambda p: len(named & {p.admin1.casefold(), p.country.casefold()}))
     raise ToolException(
         f"{source} has no {name!r} in {', '.join(regions)!r}. It has "
         f"{'; '.join(map(str, places[:3]))}. Ask for one of those only if it is the place meant."
@@ -129,9 +143,11 @@ def _places_called(name: str, url: str) -> list[Place]:
 
 
 def _is_in(place: Place, region: str) -> bool:
-    """A region is often cut short, as in TX, USA or Korea: some of its letters, in their order."""
+    """A region is often cut short: to a word or its start (Korea), or to a few letters (USA)."""
     letters = re.findall(r"\w", region.casefold())
-    # Each letter is taken at its first chance, so that a miss needs no backtracking.
-    pattern = "(?<![a-z])" + "".join(letters[:1]) + "".join(f"[^{c}]*{c}" for c in letters[1:])
+    if place.admin1 in STATE_CODES and "".join(letters) in STATE_CODES.values():
+        return "".join(letters) == STATE_CODES[place.admin1]
+    gap = ".*" if len(letters) <= 3 else r"\W*"
+    pattern = "(?<![a-z])" + gap.join(letters)
     names = (place.admin1, place.country, place.country_code)
     return any(re.search(pattern, name.casefold()) for name in names)
