@@ -136,6 +136,24 @@ def test_titles_and_lists_with_no_heading_marks(text, passages, markdown):
     assert split_passages(text, markdown) == passages
 
 
+@pytest.mark.parametrize("markdown", [True, False])
+def test_a_table_of_tabs_keeps_its_rows_and_empty_cells(markdown):
+    text = "Zone\tDays\tFee\nSeoul\t1\t3 000\nJeju\t\t6 000\nBusan\t2\t\n\nReturns are free."
+    assert split_passages(text, markdown) == [
+        "Zone | Days | Fee - Seoul | 1 | 3 000 - Jeju | | 6 000 - Busan | 2",
+        "Returns are free.",
+    ]
+    assert "|" not in "".join(split_passages("\t1.\tPack it.\n\t2.\tPost it.", markdown))
+
+
+def test_a_comment_in_code_is_no_heading():
+    text = "## Mouse\n\n```\n# reset\nrun\n```\n\nHold the button.\n\n## Laptop\n\nCall us."
+    assert split_passages(text, True) == [
+        "Mouse: ``` # reset run ``` Hold the button.",
+        "Laptop: Call us.",
+    ]
+
+
 def test_every_piece_of_a_long_list_has_the_lead_in():
     passages = split_passages("Never refunded:" + "".join(f"\n- no. {n}" for n in range(99)), True)
     assert len(passages) > 1

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
+from operator import xor
 
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 
@@ -12,6 +13,7 @@ _UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))(\w.*)\n(=+|-{2,})$", re.MULTILINE)
 _TITLE = re.compile(r"(?![①-⑳])[^|]{0,49}[^.!?。:,;|](?<![.!?][*_)\"”])(?<![.!?]\*\*)")
 _ITEM = re.compile(r"\s*(?:[•·▪◦○●]|[-*+]\s|(\(?(?:\d{1,2}|[a-z가나다라마바사])[.)])\s)")
 _TABLE = re.compile(r"^(.*\|.*)\n(?=.*\|)[ |:]*-[-|: ]*$((?:\n.*\|.*)+)", re.MULTILINE)
+_TABBED = re.compile(r"^[^\t\n]*(?:\t[^\t\n]+){2,}(?:\n.*\S\t.*)+", re.MULTILINE)
 _SENTENCE_END = r"(?<=\D[.!?。])\s+(?![a-z])"  # only before a space, so 3.5% stays whole
 # Sized in bytes, since a Korean syllable takes three and says about as much as three letters.
 _BY_SIZE = RecursiveCharacterTextSplitter(
@@ -29,8 +31,9 @@ def split_passages(text: str, markdown: bool) -> list[str]:
     if markdown:
         text = _COMMENT.sub(r"\1", text)
         text = _UNDERLINED.sub(lambda m: f"{'#' if '=' in m[2] else '##'} {m[1]}", text)
+    text = _TABBED.sub(_tabbed_rows, _TABLE.sub(_rows, text))
     passages = []
-    for headings, lines in _sections(_TABLE.sub(_rows, text).split("\n"), markdown):
+    for headings, lines in _sections(text.split("\n"), markdown):
         for lead_in, blocks in groupby(_under_lead_ins(lines), key=lambda pair: pair[0]):
             pieces = _BY_SIZE.split_text("\n".join(block for _, block in blocks))
             passages += [f"{headings} {lead_in} {piece}" for piece in pieces]
@@ -47,12 +50,22 @@ def _rows(table: re.Match[str]) -> str:
     return "\n".join("- " + ", ".join(f"{n}: {c}" if n else c for n, c in r if c) for r in named)
 
 
+def _tabbed_rows(table: re.Match[str]) -> str:
+    """A table pasted from a spreadsheet, as a list under its first row."""
+    return (
+        table[0] if _ITEM.match(table[0]) else table[0].replace("\t", " | ").replace("\n", "\n- ")
+    )
+
+
 def _sections(lines: list[str], markdown: bool) -> Iterator[tuple[str, list[str]]]:
     """The lines under each heading, with the headings that lead there."""
     marked = markdown and any(map(_HEADING.fullmatch, lines))
     filled = [n for n, line in enumerate(lines) if re.search(r"[^-=_*\s]", line)]
+    in_code = list(accumulate((line.count("```") == 1 for line in lines), xor))
     found = []
     for before, n, after in zip([-2, *filled], filled, [*filled[1:], None], strict=False):
+        if in_code[n]:  # where # starts a comment
+            continue
         line, item = lines[n].strip(), _ITEM.match(lines[n])
         if markdown and (heading := _HEADING.fullmatch(line)) and len(heading[2]) <= 120:
             found.append((n, len(heading[1]), heading[2]))
