@@ -43,5 +43,12 @@ def test_a_miss_lists_what_is_sold(query):
     assert "The shop sells: laptop, mouse" in message.content
 
 
+def test_a_list_that_is_cut_says_so(monkeypatch):
+    monkeypatch.setattr("utils.tools.products.MAX_RESULTS", 2)
+    assert search_products.invoke("sofa").endswith("sells: laptop, mouse, and 10 more.")
+    assert search_products.invoke("mouse, laptop, tablet").endswith("won\nand 1 more")
+    assert search_products.invoke("mouse, laptop").endswith("won")
+
+
 def test_a_long_query_is_refused():
     assert "over 200 characters" in search_products.invoke({"query": "laptop " * 100})

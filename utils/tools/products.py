@@ -23,15 +23,18 @@ def search_products(query: Annotated[str, "The name of the product"]) -> str:
     text = " ".join(unicodedata.normalize("NFKC", query).casefold().replace("-", " ").split())
     found = _named_in(text) or _named_in(_respell(text))
     if not found:
-        on_sale = ", ".join(
-            product["name"] for product in sample_rows("products.csv")[:MAX_RESULTS]
-        )
+        on_sale = ", ".join(_first([product["name"] for product in sample_rows("products.csv")]))
         raise ToolException(f"No product matches {query!r}. The shop sells: {on_sale}.")
     korean = re.search("[가-힣]", text) is not None
-    return "\n".join(_describe(product, korean) for product in found[:MAX_RESULTS])
+    return "\n".join(_first([_describe(product, korean) for product in found]))
 
 
 search_products.handle_tool_error = True
+
+
+def _first(items: list[str]) -> list[str]:
+    more = len(items) - MAX_RESULTS
+    return [*items[:MAX_RESULTS], f"and {more} more"] if more > 0 else items
 
 
 def _names() -> dict[str, Product]:
