@@ -161,6 +161,8 @@ def lines(text):
         ("item,qty,member price,guest price,amount / a,2,10,10,20", 20),
         ("내역,판매 병수,병당 가격,합계 / a,2,10,20 / 3월 계,2,,20", 20),
         ("H,note / a,2,10, / b,3,0,free sample", 20),
+        ("H,total / Ham,0.35,18.9,6.62 / Bun,3,1,3", 9.62),
+        ("H,pack size,total / a,2,10,12,20", 20),
     ],
 )
 def test_an_ordinary_file_needs_no_answer(read, text, total):
@@ -302,7 +304,7 @@ def test_an_ordinary_file_needs_no_answer(read, text, total):
         ("H / a,2,5 / Staff coupon,1,3", "no sale", {"treat": {3: "return"}}, 7),
         ("H,total / a,2,5,10 / a,1,5,5 Cr", "Row 3", {"treat": {3: "return"}}, 5),
         ("H / Ham,0.25,10.1 / Bun,3,1", "whole count", {"columns": {"quantity": "quantity"}}, 5.53),
-        ("H,total / Ham,0.35,18.9,6.62", "whole count", {"columns": {"total": "total"}}, 6.62),
+        ("H,April qty / a,2,5,7", "another", {"ignore": ["April qty"]}, 10),
         ("item,qty,price (k€),total / a,2,4,8", "the price", {"columns": {"total": "total"}}, 8),
         ("item,qty,cost price,total / a,2,4,8", "the price", {"columns": {"total": "total"}}, 8),
         ("H / a,2,5 / Week total,3,", "does not add up", {"treat": {3: "skip"}}, 10),

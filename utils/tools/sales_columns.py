@@ -18,19 +18,28 @@ _CODE = re.compile(r"[A-Z]{0,4}|\d\d?|[a-z]")
 
 
 def check_columns(
-    sales: pd.DataFrame, others: list[pd.Series], own: Row, mark: str, given: set[str], treat: Treat
+    sales: pd.DataFrame,
+    others: list[pd.Series],
+    own: Row,
+    mark: str,
+    given: set[str],
+    treat: Treat,
+    settled: bool,
 ) -> None:
-    """`own` are the three headings, and `given` is the keys of the caller's `columns=`."""
+    """`own` are the three headings, and `given` is the keys of the caller's `columns=`.
+
+    `settled` says that the file's own line totals are the money that was read.
+    """
     adding, by_total = sales["money"] > 0, "total" in given
     has_status = any(re.fullmatch(words.STATUS, heading(cells.name)) for cells in others)
     for cells in [sales["product"], *others]:
         _check_words(cells, adding, treat, has_status)
     _check_one_currency(sales["currency"], "Convert them to one currency.")
     for cells in others:
-        _check_heading(cells, adding, by_total)
+        _check_heading(cells, adding, by_total, settled)
     if not by_total:
         _check_line_totals(sales, others, mark)
-    if not given & {"total", "quantity"}:
+    if not (settled or "quantity" in given):
         _check_counts(sales["quantity"].abs(), others, mark)
     # If two of the three are in unknown words, no other heading is trusted either.
     foreign = rank(own, {})[0] > 1 and not re.search(f"{words.THING}|[가-힣]", label(" ".join(own)))
@@ -66,14 +75,14 @@ def _saying(pattern: str, values: list[str]) -> list[str]:
     return [value for value in values if value.translate(blank) in found] if found else []
 
 
-def _check_heading(cells: pd.Series, adding: pd.Series, by_total: bool) -> None:
+def _check_heading(cells: pd.Series, adding: pd.Series, by_total: bool, settled: bool) -> None:
     """Discounts, refunds, pack sizes and currencies must change nothing."""
     name, advice = heading(cells.name), f"If it changes nothing, give ignore=[{cells.name!r}]."
     if re.search(words.GIVEN_BACK, name) or re.search(words.TAKEN_OFF, name) and not by_total:
         some = [cell for cell in cells.unique() if not re.fullmatch(words.NOTHING, cell, re.I)]
         how = "Name a column of final amounts, with columns={'total': '...'}, or use treat=."
         refuse(cells.isin(some) & adding, cells, f"may change the sum. {how} {advice}")
-    if re.fullmatch(words.BASIS, name) and not by_total:
+    if re.fullmatch(words.BASIS, name) and not settled:
         single = cells.str.fullmatch(rf"(?i)\W*(1|each|item|piece|{COUNTER})?\W*")
         refuse(~single, cells, f"says that the price may not be for one item, once. {advice}")
     codes = {currency_code(cell).lower() for cell in cells[:9]} - {""}

@@ -75,8 +75,14 @@ def read_sales(
     stated = [readings(column)[mark] for column in others if is_line_total(column)]
     if separator:
         _check_widths(table.reindex(sales.index), header, places if separator == "," else [])
-    _check_cells(sales, own, may_be_weighed=by_total or "quantity" in given)
-    check_columns(sales, beside, [header[n] for n in places], mark, {*(columns or ())}, treat)
+    # Where the file gives each row's money, no unit or second quantity can change the sum.
+    settled = by_total or any(
+        (t[sales.index] - sales["money"]).abs().lt(0.011).all() for t in stated
+    )
+    _check_cells(sales, own, may_be_weighed=settled or "quantity" in given)
+    check_columns(
+        sales, beside, [header[n] for n in places], mark, {*(columns or ())}, treat, settled
+    )
     unit = bool(stated or re.fullmatch(UNIT_PRICE, heading(header[places[2]])))
     check_totals(rows, stated, unit, treat)
     return _as_items(sales, by_total)

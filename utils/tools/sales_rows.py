@@ -16,7 +16,7 @@ from utils.tools.sales_words import heading, label
 from utils.tools.tables import Row
 
 Treat = Mapping[int | str, str]
-_ASIDE = r"(?i)[#※*]|\W*page \d"
+_ASIDE = r"(?i)[#※*]|\W*(page \d|이하 ?여백)"
 _UNSPLIT = r"[;\t|]\d+[;\t|]|\D,\d+,\d"  # a sale, with another separator
 
 

@@ -12,8 +12,8 @@ CODES = "aud|brl|cad|chf|cny|czk|dkk|eur|gbp|hkd|inr|jpy|krw|mxn|nok|nzd|pln|sek
 
 # Headings of other columns.
 ADDED = (
-    "(sales|total|order)? ?(tax(es)?|vat|gst|shipping|delivery|postage|freight|carriage|부가세|세액"
-    r"|배송비|택배비)( ?(&|and|/) ?\w+)? ?(amount|fee|cost|charge|price|total|rate|%|합계)?"
+    "(sales|total|order|총)? ?(tax(es)?|vat|gst|shipping|delivery|postage|freight|carriage|부가세"
+    r"|세액|배송비|택배비)( ?(&|and|/) ?\w+)? ?(amount|fee|cost|charge|price|total|rate|%|합계)?"
 )
 MONEY = "total|amount|revenue|^net|^gross|price|금액|합계|(sales|value|paid|sum|매출|액|가격?)$"
 NOT_TAKINGS = (
@@ -29,10 +29,7 @@ BASIS = (
     r"(price)?per|pric(e|ing)(unit|basis)|(가격|단가)(단위|기준)"
     r"|days|nights|hours|weeks|months|(pack|case)(size|qty)|(units|qty|pcs)per\w+|[일박입]수"
 )
-RECOUNT = (
-    "(qty|quantity|units)(shipp|deliver|fulfill|invoic|bill)ed"
-    "|(shipp|deliver|fulfill|invoic|bill)ed(qty|quantity)|(출고|납품|배송)수량"
-)
+RECOUNT = f"(?!.*({NOT_TAKINGS}|{MONEY}|order|hand|left|주문|총|잔여)).*(qty|quantity|수량).*"
 NOTES = "note|comment|remark|memo|비고|메모|적요|특이|사항"
 HOW = "method|mode$|tender|paidby|^payment(type)?$|ship|deliver|price|수단|방법|배송"
 STATUS = (
@@ -76,7 +73,9 @@ NAMES = {
 _NOT_SOLD = f"(?!.*({NOT_TAKINGS}|{GIVEN_BACK}|cents|pence))"
 LIKELY = {
     "quantity": _NOT_SOLD + r".*(qty|quantity|sold|hours|수량|판매.*[수량](\(.*\))?$).*",
-    "price": _NOT_SOLD + r"[^(]*(price|rate|each|단가|가격|판매가)[^(]*",
+    "price": _NOT_SOLD
+    + r"[^(]*(price|rate|each|단가|가격|판매가)[^(]*"
+    + rf"(\(({UNIT_PRICE})\))?",
 }
 
 # Words in cells.
@@ -86,19 +85,19 @@ TOTAL = rf"(?:{_TOTALS}|계|전체|전체합계|totalsales)(?:\(.*\))?|average|a
 LIKE_A_TOTAL = rf"(?i)(?<![a-z])(?:{_TOTALS}|overall|balance|due)(?![a-z])|\b계\b|^총"
 DONE = (
     r"|ok|item|product|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped"
-    r"|delivered|fulfilled|settled|(sales?)?(invoiced?|receipt)"
-    r"|정상|판매|매출|승인|(결제|배송|판매|거래|구매|주문|발송)?(완료|확정)|(배송|상품)(준비중?|중)"
+    r"|delivered|fulfilled|processing|awaiting(ship|fulfil)\w*|settled|overdue|(sales?)?(invoiced?|receipt)"
+    r"|정상|판매|매출|승인|(결제|배[송달]|판매|거래|구매|주문|발송)?(완료|확정)|(배송|상품)(준비중?|중)"
 )
 UNDONE = (
     r"\b(returns?|returned|refund\w*|cancel\w*|void(ed)?|failed|declined|chargeback"
-    r"|credit[ _](note|memo))\b|반품|환불|취소"
+    r"|credit[ _](note|memo))\b|^cn-?\d|반품|환불|취소"
     r"|^((quote|quotation|forecast|training|견적)[\W\d]*|(grand |sub)?total|[소합총]계)$"
 )
 REDUCED = (
     r"\bdiscount|\d ?%? off\b|\b(half price|no charge|free of charge|for free|on the house|bogo"
     r"|complimentary|(not|never)( \w+)* charged|(sent|brought|gave|given|money)( \w+)? back)\b"
     r"|^((free )?sample|free|gift)$"
-    r"|할인(?![점마])|증정|사은품|무상|돌려|\b\d\+\d\b|^(무료|샘플)$|\b서비스(로|$)"
+    r"|할인(?![점마])|증정|사은품|무상|돌려|\b\d\+\d\b|^(무료|샘플)$|\b서비스(로|\(|$)"
 )
 # Such a word may be part of a product's name, as in Return of the King. There it must stand apart,
 # or be the last word, which says what a thing is.
