@@ -4,7 +4,14 @@ from typing import Annotated
 
 import pytest
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
-from langchain_core.tools import BaseTool, InjectedToolCallId, StructuredTool, ToolException, tool
+from langchain_core.tools import (
+    BaseTool,
+    InjectedToolArg,
+    InjectedToolCallId,
+    StructuredTool,
+    ToolException,
+    tool,
+)
 from pydantic import BaseModel, ValidationError, field_validator
 
 from tests.lessons.saved import pasted
@@ -93,3 +100,23 @@ def test_an_answered_call_keeps_its_failure_and_its_artifact():
     assert answer_call(call(number=0), chart).status == "error"
     message = answer_call(call(number=1), chart)
     assert (message.text, message.artifact) == ('{"paid": true}', b"picture")
+
+
+def test_a_hidden_argument_does_not_turn_a_bug_into_the_models_mistake(run_safely):
+    @tool("look_up")
+    def with_id(number: int, call_id: Annotated[str, InjectedToolCallId]):
+        """Look an order up."""
+        return read_damaged_record(number)
+
+    with pytest.raises(ValidationError, match="damaged"):
+        run_safely(call(number=7), [with_id])
+    assert "Field required" in run_safely(call(), [with_id]).text
+
+
+def test_the_model_is_not_invited_to_say_who_the_user_is(run_safely):
+    @tool("look_up")
+    def mine(user: Annotated[str, InjectedToolArg]):
+        """List the user's orders."""
+
+    with pytest.raises(ValidationError, match="user"):
+        run_safely(call(), [mine])
