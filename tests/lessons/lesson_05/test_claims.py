@@ -132,3 +132,19 @@ def test_a_small_sum_is_not_rounded_to_nothing():
     convert = pasted("05", "def convert_currency(", ToolException=ToolException, **names)
     result = convert.convert_currency.invoke({"amount": 1, "from_code": "KRW", "to_code": "USD"})
     assert "= 0.0007414 USD" in result
+
+
+@pytest.mark.parametrize(
+    ("status", "advice"),
+    [
+        *[(status, "Do not retry") for status in (402, 405, 409, 410)],
+        *[(status, "Try again later") for status in (408, 429, 500)],
+        (400, "Bad arguments"),
+    ],
+)
+def test_the_advice_suits_the_status(lesson, status, advice):
+    response = requests.Response()
+    response.status_code = status
+    lesson.get_with_retries = lambda *_: response
+    with pytest.raises(ToolException, match=advice):
+        lesson.get_json("/appointments")
