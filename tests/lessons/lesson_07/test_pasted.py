@@ -7,13 +7,14 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
+from langchain.agents import create_agent
 from langchain_core.messages import AIMessage, HumanMessage
 from langchain_core.tools import tool
 from matplotlib.figure import Figure
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from tests.lessons.saved import pasted
-from utils import read_sales
+from utils import ScriptedModel, read_sales
 from utils.tools import calculator, process_sales_data
 
 CALL = {"id": "1", "name": "calculator"}
@@ -45,7 +46,7 @@ def test_two_shops_reports_keep_their_own_files_and_labels_when_awaited_together
     for price, period, currency in [(5, "2025", "euros"), (7, "May", "yen")]:
         path = tmp_path / f"{period}.csv"
         path.write_text(f"product,quantity,price\nTea,2,{price}", encoding="utf-8")
-        tools.append(lesson.make_report(path, period, currency, "the till"))
+        tools.append(lesson.make_report("sales_report", path, period, currency, "the till"))
     call = {"type": "tool_call", "id": "1", "name": "sales_report", "args": {}}
 
     async def together():
@@ -57,10 +58,31 @@ def test_two_shops_reports_keep_their_own_files_and_labels_when_awaited_together
     assert second.artifact == lesson.draw_revenue({"Tea": 14}, "Revenue in May, in yen (the till)")
 
 
-def test_a_month_with_no_sales_has_no_best_seller():
-    names = {"tool": tool, "BaseModel": BaseModel, "Counter": Counter}
-    best_seller = pasted("07", "class Sale", "def best_seller", **names).best_seller
-    assert best_seller.invoke({"raw_data": []}) == {"product": None, "quantity": 0}
+def test_one_agent_can_have_a_report_for_each_month(tmp_path):
+    lesson, tools = reports(None), []
+    for month, price in [("march", 5), ("april", 7)]:
+        path = tmp_path / f"{month}.csv"
+        path.write_text(f"product,quantity,price\nTea,2,{price}", encoding="utf-8")
+        tools.append(lesson.make_report(month, path, month, "euros", "the till"))
+    agent = create_agent(ScriptedModel(turns=[{"name": "march"}, "Done."]), tools)
+    assert "10 euros" in agent.invoke({"messages": ["March?"]})["messages"][2].text
+
+
+@pytest.fixture
+def summaries():
+    names = {"tool": tool, "BaseModel": BaseModel, "ConfigDict": ConfigDict, "Counter": Counter}
+    return pasted("07", "class Sale", "def best_seller", **names)
+
+
+def test_a_name_typed_in_three_ways_is_one_product(summaries):
+    sold = [("Gauze", 2), ("Tape", 5), ("gauze", 2), ("GAUZE ", 2)]
+    rows = {"raw_data": [{"product": name, "quantity": n, "price": 1} for name, n in sold]}
+    assert summaries.summarise_sales.invoke(rows)["top_product"] == "gauze"
+    assert summaries.best_seller.invoke(rows) == {"product": "gauze", "quantity": 6}
+
+
+def test_a_month_with_no_sales_has_no_best_seller(summaries):
+    assert summaries.best_seller.invoke({"raw_data": []}) == {"product": None, "quantity": 0}
 
 
 @pytest.mark.parametrize(
