@@ -149,7 +149,7 @@ class _FixedRetriever(BaseRetriever):
     "08.3",
     "A tool that cites its source",
     hints=[
-        "Define a function with @tool inside make_search_tool, and return it without calling it.",
+        "Define a function under @tool(name, description=description), and return it uncalled.",
         'retriever.invoke(query) gives documents. Each has page_content and metadata["heading"].',
         'Join the lines with "\\n". An empty string is false, so `text or "Nothing found."` works.',
     ],
@@ -164,7 +164,15 @@ def _make_search_tool(make_search_tool: Any) -> None:
     rules = [Document(text, metadata={"floor": 1, "heading": heading}) for heading, text in lines]
     cited = [f"[{heading}] {text}" for heading, text in lines]
     retriever = _FixedRetriever(results={"barking": rules[1:2], "Are dogs allowed?": rules})
-    tool = require_tool(make_search_tool(retriever), "query")
+    for name in ("house_rules", "yard_rules"):
+        description = f"Search the {name}."  # not translated
+        tool = require_tool(make_search_tool(retriever, name, description), "query")
+        require(
+            (tool.name, tool.description) == (name, description),
+            "The tool's name and description are {got}, not {expected}. Pass both on to @tool.",
+            got=(tool.name, tool.description),
+            expected=(name, description),
+        )
     require(
         list(tool.args) == ["query"],
         "The tool's arguments are {args}. It should have only query.",

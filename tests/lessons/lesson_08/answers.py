@@ -21,12 +21,12 @@ def make_search_tool(
     line='"[%s] %s" % (d.metadata["heading"], d.page_content)', empty="Nothing found."
 ):
     return f'''
-def make_search_tool(retriever):
+def make_search_tool(retriever, name, description):
     def find(query: str) -> str:
         """Search."""
         lines = [{line} for d in retriever.invoke(query)]
         return chr(10).join(lines) if lines else "{empty}"
-    return tool(find)
+    return tool(name, description=description)(find)
 '''
 
 
@@ -97,6 +97,8 @@ def keep_relevant(results, threshold):
         "right": make_search_tool(),
         "wrong": [
             (make_search_tool(line="d.page_content"), "cite the heading"),
+            (make_search_tool().replace("tool(name,", 'tool("house_rules",'), "Pass both on"),
+            (make_search_tool().replace(", description=description", ""), "Pass both on"),
             (make_search_tool(empty=""), "Say so in words"),
             (make_search_tool().replace("(query)]", "(query)[:3]]"), "each document a line"),
             (make_search_tool().replace("query: str", "query: str, k: int = 9"), "only query"),

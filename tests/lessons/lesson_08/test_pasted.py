@@ -3,16 +3,20 @@
 import math
 import re
 from collections import Counter
+from itertools import pairwise
 from unittest.mock import Mock
 
 import pytest
+from langchain.agents import create_agent
 from langchain_core.documents import Document
 from langchain_core.embeddings import DeterministicFakeEmbedding
 from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.tools import tool
 from langchain_core.vectorstores import InMemoryVectorStore
 from langchain_text_splitters import MarkdownHeaderTextSplitter, RecursiveCharacterTextSplitter
 
 from tests.lessons.saved import pasted
+from utils import ScriptedModel
 
 CALL = {"id": "1", "name": "search_policy"}
 
@@ -20,9 +24,9 @@ CALL = {"id": "1", "name": "search_policy"}
 def loaded(policy, *more):
     classes = (Document, InMemoryVectorStore, Counter)
     classes += (MarkdownHeaderTextSplitter, RecursiveCharacterTextSplitter)
-    names = {each.__name__: each for each in (re, math, *classes)}
+    names = {each.__name__: each for each in (re, math, pairwise, *classes)}
     names |= {"embeddings": DeterministicFakeEmbedding(size=8), "report": Mock(), "store": None}
-    cells = ("by_heading = ", "def language_of", "def by_meaning", *more)
+    cells = ("by_heading = ", "by_size = ", "def language_of", "def by_meaning", *more)
     return pasted("08", *cells, policy=policy, excerpt="", passages=[], **names)
 
 
@@ -90,3 +94,34 @@ def test_a_loop_that_ends_without_an_answer_says_so(turn, error, words):
     names = {"HumanMessage": HumanMessage, "get_model": lambda: model, "search_policy": Mock()}
     with pytest.raises(error, match=words):
         pasted("08", "def ask(", **names).ask("Refunds?")
+
+
+@pytest.mark.parametrize("mark", ["-", "*", "12."])
+def test_every_piece_of_a_long_list_says_what_it_is_a_list_of(mark):
+    items = [f"{mark} treatment number {n}" for n in range(40)]
+    lines = ["## Dental", "Ask us first.", "", "We do not cover:", "", *items, "## Eyes", "- Tests"]
+    *dental, eyes = [each.page_content for each in loaded("\n".join(lines)).documents]
+    assert len(dental) > 2 and all(text.count("We do not cover:") == 1 for text in dental)
+    assert [line for text in dental for line in text.splitlines() if line in items] == items
+    assert eyes == "- Tests"
+
+
+@pytest.mark.parametrize(
+    ("question", "heading"), [("Where do I pay?", "Fees"), ("전화는?", "전화")]
+)
+def test_a_borrowed_word_or_a_bare_number_does_not_hide_a_passage(question, heading):
+    sections = "## Fees\nPay at the desk (원무과).\n## 전화\n02-555-0100"
+    lesson = loaded(f"# Shop policy · 쇼핑몰 정책\n{sections}")
+    found = lesson.by_meaning(question, lesson.plain_store)
+    assert heading in [document.metadata["heading"] for _, document in found]
+
+
+def test_one_agent_can_search_two_documents():
+    make = pasted("08", "def make_search_tool", tool=tool, BaseRetriever=Mock).make_search_tool
+    tools = []
+    for name in ("leave", "pay"):
+        found = [Document("A rule.", metadata={"heading": name})]
+        tools.append(make(Mock(**{"invoke.return_value": found}), name, "Search."))
+    model = ScriptedModel(turns=[{"name": "leave", "args": {"query": "days"}}, "Done."])
+    result = create_agent(model, tools).invoke({"messages": ["Leave?"]})
+    assert result["messages"][2].text == "[leave] A rule."
