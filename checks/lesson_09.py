@@ -264,13 +264,19 @@ def build_an_assistant(make_assistant: Any) -> None:
 
     _require_assistant(on_copies)
     careless = WatchedModel(turns=[[{"name": tool.name} for tool in both_tools()], "Which one?"])
+    tools = [tool.model_copy() for tool in both_tools()]
     try:
-        on_copies(careless, both_tools(), "Be brief.").invoke({"input": "How many?"})
+        make_assistant(careless, tools, "Be brief.").invoke({"input": "How many?"})
     except ValidationError:
         raise Wrong(
-            "The model left out an argument, and the run ended with a ValidationError. Set "
-            "handle_validation_error on every tool."
+            "The model left out an argument, and the run ended with a ValidationError. Use "
+            "forgiving on every tool."
         ) from None
+    require(
+        not any(tool.handle_validation_error for tool in tools),
+        "You changed the caller's tools, so their errors are hidden wherever else they are used. "
+        "Give the executor the copies that forgiving returns.",
+    )
 
 
 def _require_assistant(make_assistant: Any) -> None:

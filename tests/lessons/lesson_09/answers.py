@@ -12,6 +12,7 @@ def make_assistant(model, tools, instructions):
         ("user", "{input}"),
         ("placeholder", "{agent_scratchpad}"),
     ])
+    tools = [tool.model_copy() for tool in tools]
     for tool in tools:
         tool.handle_validation_error = True
     agent = create_tool_calling_agent(llm=model, tools=tools, prompt=prompt)
@@ -120,6 +121,7 @@ ANSWERS = {
             (ASSISTANT.replace(", max_iterations=3", ""), "asked 15 times"),
             (ASSISTANT.replace("handle_validation", "handle_tool"), "left out an argument"),
             (ASSISTANT.replace("in tools:", "in tools[:1]:"), "on every tool"),
+            (ASSISTANT.replace(".model_copy()", ""), "changed the caller's tools"),
             (
                 ASSISTANT.replace(
                     '("placeholder", "{chat_history}")', 'MessagesPlaceholder("chat_history")'
@@ -152,6 +154,5 @@ EQUIVALENT = {
     },
     "09.4": {
         "3 -> 2": "Two requests are at most three.",
-        "without each.handle_validation_error |": "A tool's own wording need not be kept.",
     },
 }

@@ -3,6 +3,8 @@
 import pytest
 from langchain_classic.agents import AgentExecutor, create_tool_calling_agent
 from langchain_core.messages import AIMessage
+from langchain_core.tools import BaseTool, tool
+from pydantic import BaseModel, ValidationError
 
 from checks.agent_probes import count_stock, stock_call, stuck_model
 from tests.lessons.saved import pasted
@@ -28,3 +30,44 @@ def test_the_model_can_mend_a_bad_argument(lesson, own_words, told):
     tools = [count_stock.model_copy(update={"handle_validation_error": own_words})]
     assert lesson.chat(lesson.make_assistant(model, tools, ""), [], "Mice?") == "Seven."
     assert told in model.requests[1][-1].text
+
+
+def test_the_callers_tools_still_raise(lesson):
+    tools = [count_stock.model_copy()]
+    lesson.make_assistant(stuck_model(), tools, "")
+    with pytest.raises(ValidationError):
+        tools[0].invoke({})
+
+
+def test_two_assistants_book_from_one_count_of_beds(lesson):
+    class Book(BaseTool):
+        name: str = "book"
+        description: str = "Book a bed."
+        left: int = 5
+
+        def _run(self):
+            self.left -= 1
+
+    book = Book()
+    for _ in range(2):
+        model = ScriptedModel(turns=[{"name": "book"}, "Booked."])
+        lesson.chat(lesson.make_assistant(model, [book], ""), [], "A bed, please.")
+    assert book.left == 3
+
+
+def test_a_damaged_records_values_do_not_reach_the_model(lesson):
+    class Patient(BaseModel):
+        born: int
+
+    chart = tool("chart", description="Read a chart.")(lambda: Patient(born="900101-1234567"))
+    model = ScriptedModel(turns=[{"name": "chart"}, "Sorry."])
+    lesson.chat(lesson.make_assistant(model, [chart], ""), [], "My chart?")
+    told = model.requests[1][-1].text
+    assert "born" in told and "900101" not in told
+
+
+def test_an_error_is_not_passed_off_as_a_direct_answer(lesson):
+    direct = count_stock.model_copy(update={"return_direct": True})
+    executor = lesson.make_assistant(ScriptedModel(turns=[{"name": "count_stock"}]), [direct], "")
+    with pytest.raises(ValidationError):
+        lesson.chat(executor, [], "Mice?")
