@@ -45,7 +45,7 @@ def _require_asked(model: WatchedModel, question: str) -> None:
     "10.1",
     "Always have something to say",
     hints=[
-        "The final answer is the last of the messages. Read it with .text.",
+        "The final answer is at the end of the messages. final_text(result) reads it.",
         'A request takes two steps. Give invoke a second dictionary: {"recursion_limit": ...}.',
         "Put the invoke inside try, and return the apology under except GraphRecursionError.",
     ],
@@ -80,6 +80,7 @@ def always_have_something_to_say(final_answer: Any) -> None:
         )
     in_blocks = BlockModel(turns=[stock_call(), "We have 7."])
     require_joined(_answer_from(final_answer, in_blocks, "Mice?"), "We have 7.")
+    _require_direct_results(final_answer)
     stuck = stuck_model()
     got = _answer_from(final_answer, stuck, "Mice?")
     require(
@@ -101,13 +102,14 @@ def always_have_something_to_say(final_answer: Any) -> None:
             "The run ended on a reply with no text, and you returned {got}. Apologise then too.",
             got=brief(got),
         )
-    got = _answer_from(final_answer, GarblingModel(turns=["Let me look."]), "Mice?")
-    require(
-        got == _APOLOGY,
-        "The last reply had a garbled call, so no tool ran, but you returned {got}. Look at its "
-        "invalid_tool_calls, and apologise.",
-        got=brief(got),
-    )
+    for turns in (["Let me look."], [stock_call(), "Let me look."]):
+        got = _answer_from(final_answer, GarblingModel(turns=turns), "Mice?")
+        require(
+            got == _APOLOGY,
+            "The last reply had a garbled call, so no tool ran, but you returned {got}. Look at "
+            "its invalid_tool_calls, and apologise.",
+            got=brief(got),
+        )
     for error in (ConnectionError("Offline."), RuntimeError("Broken.")):
         with suppress(type(error)):
             got = _answer_from(final_answer, WatchedModel(turns=[error]), "Mice?")
@@ -117,6 +119,27 @@ def always_have_something_to_say(final_answer: Any) -> None:
                 error=type(error).__name__,
                 got=brief(got),
             )
+
+
+def _require_direct_results(final_answer: Any) -> None:
+    products = ["mouse", "pad", "cable"]
+    direct = count_stock.model_copy(update={"return_direct": True})
+    model = WatchedModel(turns=[[stock_call(product) for product in products]])
+    try:
+        got = final_answer(create_agent(model, [direct]), "Count mice, pads and cables.")
+    except AttributeError as error:
+        if error.name != "invalid_tool_calls":
+            raise
+        raise Wrong(
+            "The run ended on a tool's result, which has no invalid_tool_calls. Look at those "
+            'only if the last message\'s type is "ai".'
+        ) from None
+    require(
+        all(direct.invoke({"product": product}) in str(got) for product in products),
+        "The run ended on three return_direct results, and you returned {got}. final_text "
+        "gathers them all.",
+        got=brief(got),
+    )
 
 
 def _answer_from(final_answer: Any, model: ScriptedModel, question: str) -> Any:

@@ -13,6 +13,8 @@ ASK = """
 def final_answer(agent, question):
     try:
         state = agent.with_config(recursion_limit=8).invoke({"messages": [HumanMessage(question)]})
+        if state["messages"][-1].type == "tool":
+            return " ".join(m.text for m in state["messages"] if m.type == "tool")
         if state["messages"][-1].invalid_tool_calls:
             return "Sorry, I could not finish."
         return state["messages"][-1].text or "Sorry, I could not finish."
@@ -86,6 +88,8 @@ ANSWERS = {
             (ASK.replace("HumanMessage(question)", '"How many mice?"'), "Are you open?"),
             (ASK.replace(".text or", ".text  #"), "Apologise then too"),
             (ASK.replace(".invalid_tool_calls", ".tool_calls"), "garbled call"),
+            (ASK.replace('"tool":', '"none":'), "has no invalid_tool_calls"),
+            (ASK.replace('"] if m.type', '"][-1:] if m.type'), "gathers them all"),
             (ASK.replace("=8", "=4"), "two steps for each"),
             (ASK.replace("=8", "=10"), "asked 5 times"),
             (ASK.replace("except GraphRecursionError", "except KeyError"), "Catch it"),
@@ -102,6 +106,8 @@ def final_answer(agent, question):
         )
     except GraphRecursionError:
         return sorry
+    if result["messages"][-1].type == "tool":
+        return " ".join(m.text for m in result["messages"] if m.type == "tool")
     return next((m.text for m in result["messages"][::-1] if m.type == "ai" and m.text), sorry)
 """,
                 "no text",

@@ -39,8 +39,10 @@ def test_the_status_line_outlives_a_structured_answer(agent, capsys):
 )
 def test_an_answer_has_every_direct_result_and_no_other(numbers, text):
     names = {"create_agent": create_agent, "ScriptedModel": ScriptedModel, "tool": tool}
-    lesson = pasted("10", "def track_order", "def final_text", "def answer(", **names)
+    marks = ("def track_order", "def final_text", "def final_answer", "def answer(")
+    lesson = pasted("10", *marks, **names)
     calls = [{"name": "track_order", "args": {"order_number": n}} for n in numbers]
     note = tool("note", description="Take a note.")(lambda: "Noted.")
-    model = ScriptedModel(turns=[{"name": "note"}, calls or "Done."])
-    assert lesson.answer(model, [note, lesson.track_order], [], "Where?") == text
+    turns, tools = [{"name": "note"}, calls or "Done."], [note, lesson.track_order]
+    assert lesson.answer(ScriptedModel(turns=turns), tools, [], "Where?") == text
+    assert lesson.final_answer(create_agent(ScriptedModel(turns=turns), tools), "Where?") == text
