@@ -125,3 +125,11 @@ def test_one_agent_can_search_two_documents():
     model = ScriptedModel(turns=[{"name": "leave", "args": {"query": "days"}}, "Done."])
     result = create_agent(model, tools).invoke({"messages": ["Leave?"]})
     assert result["messages"][2].text == "[leave] A rule."
+
+
+def test_a_heading_with_nothing_under_it_is_a_passage():
+    policy = (
+        "# Staff\n\n## Leave is not paid out\n\n## Hours\n### Summer\nNine to four.\n## No pets\n"
+    )
+    texts = [document.page_content for document in loaded(policy).documents]
+    assert texts == ["Leave is not paid out", "Nine to four.", "No pets"]

@@ -296,3 +296,16 @@ def test_every_checked_answer_of_this_turn_reaches_the_user(lesson, others):
     for _ in range(2):
         messages = agent.invoke({"messages": [*messages, "Go."]}, context=lesson.mina)["messages"]
     assert cells.for_user(messages).split() == ["aa", "bb", *["Reworded."] * len(others)]
+
+
+@pytest.mark.parametrize("rows", range(40, 70, 3))
+def test_every_piece_of_a_long_table_has_its_own_caption(lesson, tmp_path, rows):
+    tables = [
+        f"{who}:\n\n| Drug | Dose |\n|---|---|\n"
+        + "".join(f"| {who}-{n} | {n} |\n" for n in range(rows))
+        for who in ("Adults", "Children")
+    ]
+    passages, _ = read(lesson, tmp_path, "a.md", "\n".join(["# Doses", *tables]).encode())
+    for who in ("Adults", "Children"):
+        holding = [p.page_content for p in passages if f"| {who}-" in p.page_content]
+        assert len(holding) > 1 and all(f"{who}:" in text for text in holding)
