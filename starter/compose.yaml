@@ -9,6 +9,7 @@ services:
     environment:
       DATABASE: postgresql://helpdesk:${POSTGRES_PASSWORD:?Set it in .env}@postgres/helpdesk
     ports: ["127.0.0.1:8000:8000"]  # for other computers, put an HTTPS proxy in front
+    # volumes: ["./data:/home/helpdesk/data:ro"]  # if your tools read documents or uploads
     depends_on:
       postgres: { condition: service_healthy }
     restart: unless-stopped

@@ -25,6 +25,7 @@ from helpdesk.store import Refused, Store
 from helpdesk.tools import Session
 
 MAX_BODY = 64_000  # bytes
+PULSE = 15  # seconds. A proxy cuts off an answer that stays silent: nginx, after 60
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
 
 
@@ -136,9 +137,9 @@ async def stream(events: Iterator[Event], seconds: float) -> Response:
     async def lines() -> AsyncIterator[str]:
         while True:
             try:
-                item = await asyncio.wait_for(queue.get(), deadline - loop.time())
+                item = await asyncio.wait_for(queue.get(), min(PULSE, deadline - loop.time()))
             except TimeoutError:
-                item = RunError(runs.TOO_SLOW)
+                item = {"type": "alive"} if loop.time() < deadline else RunError(runs.TOO_SLOW)
             failed = isinstance(item, Exception)
             yield f"data: {json.dumps(runs.failure(item) if failed else item)}\n\n"
             if failed or item["type"] == "done":

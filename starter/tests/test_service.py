@@ -10,7 +10,7 @@ import pytest
 from fastapi.testclient import TestClient
 from langchain_core.callbacks import BaseCallbackHandler
 
-from helpdesk import runs
+from helpdesk import runs, service
 from helpdesk.agent import build_agent
 from helpdesk.service import MAX_BODY, create_app
 from helpdesk.store import Store
@@ -159,6 +159,14 @@ def test_a_late_run_is_stopped_and_keeps_its_lock_until_it_has(serve, thread):
     while (response := fresh.post(f"{thread}/retry")).status_code == 409:
         time.sleep(0.05)
     assert texts(saved(response))[-1] == "In time."
+
+
+def test_a_silent_run_shows_a_proxy_that_it_is_alive(serve, thread, monkeypatch):
+    monkeypatch.setattr(service, "PULSE", 0.05)
+    gate = Gate()
+    *before, last = events(say(serve("Late.", gate=gate, seconds=0.5), thread))
+    gate.opened.set()
+    assert {event["type"] for event in before} == {"alive"} and last["type"] == "error"
 
 
 @pytest.mark.parametrize(

@@ -142,6 +142,12 @@ def test_the_live_model_is_tried(kind, connect_live):
     assert "is unreachable" in screen()
 
 
+def test_a_gateway_with_no_database_is_understood_to_refuse_the_key(connect_live):
+    stand_in = connect_live(OpenAIStandIn(fault="no database"))
+    stand_in.FAULTS = {"no database": (400, "No connected db.", "400")}
+    assert "The key in OPENAI_API_KEY was rejected" in screen()
+
+
 def test_a_live_gguf_is_not_fetched(monkeypatch):
     monkeypatch.setenv("COURSE_LIVE_MODEL", "local:owner/repository/model.gguf")
     assert "downloads nothing" in screen()

@@ -48,7 +48,7 @@ def _refusal(
         )
     # LiteLLM without a database answers a wrong key with the second of these, and Google
     # with the third.
-    if status == 401 or "no_db_connection" in said or "API key not valid" in said:
+    if status == 401 or "No connected db" in said or "API key not valid" in said:
         return (
             f"The key in {key} was rejected by {address}.",
             f"Put a current key in .env. If {key} is also set in your shell, that one wins.",

@@ -9,9 +9,10 @@ from itertools import count
 from threading import Barrier
 
 import pytest
+from langchain_classic.indexes import SQLRecordManager
 from langchain_core.documents import Document
 from langchain_core.embeddings import DeterministicFakeEmbedding
-from langchain_core.indexing import InMemoryRecordManager, index
+from langchain_core.indexing import index
 
 from tests.lessons.lesson_26.make_pdfs import locked
 from tests.lessons.saved import code_cells, output_of, pasted
@@ -171,14 +172,14 @@ def test_mina_is_told_that_the_documents_do_not_say():
     assert output_of("26", 'print("Manager:"').startswith("Mina: The documents do not say")
 
 
-def test_langchains_own_indexing_does_the_work_of_sync(lesson):
-    records, store = (
-        InMemoryRecordManager("documents"),
-        lesson.InMemoryVectorStore(lesson.embeddings),
-    )
-    records.get_time = count(1).__next__  # Windows' clock may not move between the two runs
-    index(lesson.passages, records, store, cleanup="full", key_encoder="sha256")
-    done = index(lesson.passages[1:], records, store, cleanup="full", key_encoder="sha256")
+def test_langchains_own_indexing_does_the_work_of_sync_after_a_restart(lesson, tmp_path):
+    store, clock = lesson.InMemoryVectorStore(lesson.embeddings), count(1)
+    for passages in (lesson.passages, lesson.passages[1:]):
+        records = SQLRecordManager("documents", db_url=f"sqlite:///{tmp_path / 'records.db'}")
+        records.create_schema()
+        records.get_time = clock.__next__  # Windows' clock may not move between the two runs
+        done = index(passages, records, store, cleanup="full", key_encoder="sha256")
+        records.engine.dispose()
     assert (done["num_added"], done["num_deleted"]) == (0, 1)
 
 
