@@ -187,6 +187,7 @@ def keep_the_conversation(chat: Any) -> None:
     )
     _require_whole_answer(chat)
     _require_apology(chat, prompt)
+    _require_no_false_apology(chat)
 
 
 def _require_apology(chat: Any, prompt: ChatPromptTemplate) -> None:
@@ -202,16 +203,42 @@ def _require_apology(chat: Any, prompt: ChatPromptTemplate) -> None:
             got=brief(got),
             apology=apology,
         )
+        require(
+            len(history) == 2,
+            "The executor ended with no answer, and history holds {count} messages, not 2. The "
+            "apology is the answer then, so add it and the question before you return.",
+            count=len(history),
+        )
         _require_history(history, ["Hi", apology])
+
+
+def _require_no_false_apology(chat: Any) -> None:
+    """A real answer may share words with the stop notice."""
+    for text in (
+        "The error 'Agent stopped' means that the backup has stopped.",  # not translated
+        "Agent Kim will call you today.",  # not translated
+    ):
+        got = chat(_executor_that_says(text), [], "What happens next?")
+        require(
+            got == text,
+            "The agent said {text!r} but chat returned {got}. That was a real answer: only an "
+            'output that starts with "Agent stopped" is the stop notice.',
+            text=text,
+            got=brief(got),
+        )
+
+
+def _executor_that_says(output: Any) -> AgentExecutor:
+    agent: Any = RunnableLambda(lambda _: AgentFinish({"output": output}, log=""))
+    return AgentExecutor(agent=agent, tools=[])
 
 
 def _require_whole_answer(chat: Any) -> None:
     """Some providers answer in several content blocks, and none of them may be lost."""
     text = "They cost 35,000 won."  # not translated
     blocks = blocks_of(text)
-    agent: Any = RunnableLambda(lambda _: AgentFinish({"output": blocks}, log=""))
     history: list[Any] = []
-    got = chat(AgentExecutor(agent=agent, tools=[]), history, "Do you sell mice?")
+    got = chat(_executor_that_says(blocks), history, "Do you sell mice?")
     require(
         got == text and [each.content for each in convert_to_messages(history)][1:] == [text],
         "The output was {blocks}. Return its words as one string, and keep that string in "
@@ -270,7 +297,7 @@ def build_an_assistant(make_assistant: Any) -> None:
     except ValidationError:
         raise Wrong(
             "The model left out an argument, and the run ended with a ValidationError. Use "
-            "forgiving on every tool."
+            "forgiving on every tool, and give the copies to AgentExecutor, which runs them."
         ) from None
     require(
         not any(tool.handle_validation_error for tool in tools),

@@ -52,6 +52,15 @@ def chat(executor, history, question):
     return text
 """
 
+APOLOGY_NOT_KEPT = """
+def chat(executor, history, question):
+    text = AIMessage(executor.invoke({"input": question, "chat_history": history})["output"]).text
+    if not text or text.startswith("Agent stopped"):
+        return "Sorry, I could not finish."
+    history += [("human", question), ("ai", text)]
+    return text
+"""
+
 ANSWERS = {
     "09.1": {
         "right": prompt_of('("user", "{input}"), ("placeholder", "{agent_scratchpad}")'),
@@ -109,6 +118,15 @@ ANSWERS = {
             (CHAT.replace('text == "" or ', ""), "returned ''"),
             (CHAT.replace(' or text.startswith("Agent stopped")', ""), "returned 'Agent stopped"),
             (CHAT.replace('text = "Sorry', 'return "Sorry'), "history holds 1"),
+            (APOLOGY_NOT_KEPT, "The apology is the answer"),
+            *(
+                (CHAT.replace('text.startswith("Agent stopped")', test), "a real answer")
+                for test in (
+                    '"stopped" in text',
+                    '"Agent stopped" in text',
+                    'text.startswith("Agent")',
+                )
+            ),
         ],
     },
     "09.4": {
@@ -121,6 +139,12 @@ ANSWERS = {
             (ASSISTANT.replace(", max_iterations=3", ""), "asked 15 times"),
             (ASSISTANT.replace("handle_validation", "handle_tool"), "left out an argument"),
             (ASSISTANT.replace("in tools:", "in tools[:1]:"), "on every tool"),
+            (
+                ASSISTANT.replace("tools = [", "given, tools = tools, [").replace(
+                    "agent=agent, tools=tools", "agent=agent, tools=given"
+                ),
+                "to AgentExecutor",
+            ),
             (ASSISTANT.replace(".model_copy()", ""), "changed the caller's tools"),
             (
                 ASSISTANT.replace(
