@@ -146,6 +146,12 @@ def _large_sales(large_sales: Any) -> None:
             {"type": "tool_call", "id": "1", "name": tool.name, "args": arguments}
         )
         require(
+            expected or message.artifact is not None,
+            "No row reaches a minimum of {minimum}, and the artifact is None. Return an empty "
+            "list then, so that a program can still loop over it.",
+            minimum=minimum,
+        )
+        require(
             isinstance(message.artifact, list),
             "The artifact is {artifact!r}. Return the text first, then the list of Sales.",
             artifact=message.artifact,

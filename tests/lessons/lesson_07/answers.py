@@ -64,6 +64,7 @@ ANSWERS = {
             (large_sales(option=""), "response_format"),
             (large_sales(test=">"), "equal to the minimum"),
             (large_sales(text="kept"), "only the count"),
+            (large_sales().replace(", kept", ", kept or None"), "an empty list"),
             (
                 large_sales().replace(", kept", ", sorted(kept, key=lambda s: s.price)"),
                 "rows' order",
