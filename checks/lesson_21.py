@@ -244,6 +244,11 @@ def _spent(spending: BaseTool, product: str) -> Any:
         ) from error
 
 
+def _names_every_product(message: str) -> bool:
+    said = message.replace("\\'", "'")
+    return all(name in said for name in ("cable", "kid's tablet", "충전기", "CABLE"))
+
+
 @exercise(
     "21.3",
     "A tool that customers may use",
@@ -300,9 +305,8 @@ def check_make_spending_tool(make_spending_tool: Any) -> None:
                 product=product,
                 answer=answer,
             )
-            said = str(answer).replace("\\'", "'")
             require(
-                all(name in said for name in ("cable", "kid's tablet", "충전기", "CABLE")),
+                _names_every_product(str(answer)),
                 "For {product!r} your message is {message!r}. Name every product in the "
                 "database at path, so that the model can try again.",
                 product=product,
@@ -312,6 +316,13 @@ def check_make_spending_tool(make_spending_tool: Any) -> None:
             tools[7].handle_tool_error,
             "In an agent, your ToolException would end the run, and the model would never read "
             "it. Set the tool's handle_tool_error to True.",
+        )
+        told = str(tools[7].invoke({"product": "piano"}))
+        require(
+            _names_every_product(told),
+            "The model would read {told}, and not your message with the products. Set "
+            "handle_tool_error to True, which passes the message on.",
+            told=brief(told),
         )
 
 

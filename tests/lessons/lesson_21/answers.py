@@ -135,9 +135,11 @@ AND o.day BETWEEN '2025-03-01' AND '2025-03-31';'''
         ],
     },
     "21.3": {
-        "right": [spending(), spending(handled="str")],
+        "right": [spending(), spending(handled="str"), spending(handled="lambda e: f'Error: {e}'")],
         "wrong": [
             (spending(handled=False), "would end the run"),
+            (spending(handled="'No such product.'"), "would read 'No such product.'"),
+            (spending(handled="lambda error: type(error).__name__"), "not your message"),
             (
                 spending()
                 .replace("    @tool", "    kept = sqlite3.connect(path)\n    @tool")
