@@ -256,6 +256,7 @@ def check_approve(approve: Any) -> None:
     refused("new", elsewhere)
     accepted("y", elsewhere, [9])
     _pays_once(approve)
+    _answers_one_of_several(approve)
 
 
 def _pays_once(approve: Any) -> None:
@@ -312,6 +313,52 @@ def _pays_once(approve: Any) -> None:
     with patch.object(agent, "get_state", look), ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda _: click(), range(2)))
     require(len(paid) == 1, "Two clicks arrived together, and both paid. Stay inside the lock.")
+
+
+def _answers_one_of_several(approve: Any) -> None:
+    """Sub-agents that are called together each pause, so one thread waits at several ids."""
+    paid: list[int] = []
+
+    @tool
+    def pay(bill: int) -> str:
+        """Pay a bill."""
+        paid.append(bill)
+        return "Paid."
+
+    def clerk(bill: int) -> Any:
+        script = ScriptedModel(turns=[{"name": pay.name, "args": {"bill": bill}}, "Paid."])
+        guard: Any = HumanInTheLoopMiddleware({pay.name: True})
+        return create_agent(script, [pay], middleware=[guard])
+
+    clerks = {bill: clerk(bill) for bill in (1, 2, 3)}
+
+    @tool
+    def delegate(bill: int) -> str:
+        """Have a bill paid."""
+        return str(clerks[bill].invoke({"messages": "Pay."})["messages"][-1].text)
+
+    calls: list[Any] = [{"name": delegate.name, "args": {"bill": bill}} for bill in clerks]
+    lead = ScriptedModel(turns=[calls, "Done."])
+    agent: Any = create_agent(lead, [delegate], checkpointer=InMemorySaver())
+    config: Any = {"configurable": {"thread_id": "three bills"}}
+    agent.invoke({"messages": "Go."}, config)
+    try:
+        got = approve(agent, "three bills", agent.get_state(config).interrupts[1].id)
+    except RuntimeError as error:
+        if "multiple pending interrupts" not in str(error):
+            raise
+        raise Wrong(
+            "Three pauses were waiting, and your Command did not say which it answers. Put the "
+            "decisions under approval_id."
+        ) from None
+    require(
+        got is True and paid == [2],
+        "Three sub-agents were waiting, to pay bills 1, 2 and 3. Given the second one's id, "
+        "approve paid {paid}, and returned {got}. Look for the id among all the interrupts, and "
+        "answer that pause only.",
+        paid=sorted(paid),
+        got=brief(got),
+    )
 
 
 @exercise(

@@ -49,7 +49,8 @@ def approve(agent, thread_id, approval_id, **options):
     with lock:
         if any(list(agent.checkpointer.list(config, filter=note))):
             return False
-        pauses = agent.get_state(config).interrupts
+        waiting = agent.get_state(config).interrupts
+        pauses = sorted(waiting, key=lambda pause: pause.id != approval_id)
         if not pauses or pauses[0].id != approval_id:
             return False
         yes = [dict(type="approve")] * len(pauses[0].value["action_requests"])
@@ -131,11 +132,22 @@ def make_reader(user_of, threads):
         ],
     },
     "29.3": {
-        "right": [
-            APPROVE,
-            edit(APPROVE, "{pauses[0].id: dict(decisions=yes)}", "dict(decisions=yes)"),
-        ],
+        "right": [APPROVE, edit(APPROVE, "{pauses[0].id:", "{approval_id:")],
         "wrong": [
+            (edit(APPROVE, "sorted(waiting,", "sorted(waiting[:1],"), "among all the interrupts"),
+            (edit(APPROVE, "sorted(waiting,", "sorted(waiting[-1:],"), "among all the interrupts"),
+            (
+                edit(
+                    APPROVE,
+                    "{pauses[0].id: dict(decisions=yes)}",
+                    "{pause.id: dict(decisions=yes) for pause in pauses}",
+                ),
+                "paid [1, 2, 3]",
+            ),
+            (
+                edit(APPROVE, "{pauses[0].id: dict(decisions=yes)}", "dict(decisions=yes)"),
+                "under approval_id",
+            ),
             (edit(APPROVE, " or pauses[0].id != approval_id", ""), "Compare the ids"),
             (
                 edit(APPROVE, "pauses[0].id != approval_id", "approval_id not in pauses[0].id"),
@@ -208,9 +220,6 @@ EQUIVALENT = {
         "'Sign in.' ->": "a refusal's wording is the learner's own",
         "'There is no such thread.' ->": "a refusal's wording is the learner's own",
     },
-    "29.3": {
-        "'sync'": "it matters only when the process dies",
-        "of agent.get_state(config).interrupts": "the middleware makes one pause at a time",
-    },
+    "29.3": {"'sync'": "it matters only when the process dies"},
     "29.4": {"'phone' ->": "any name will do"},
 }
