@@ -157,7 +157,7 @@ def lines(text):
         ("item,qty ordered,qty sold,price / a,5,2,10", 20),
         ("H,Gift Wrap / a,2,10,No / b,1,5,Yes / c,1,1,No", 26),
         ("H / [1+1] 샴푸,2,10", 20),
-        ("Task description,hours,hourly rate,Billed / a,2,10,20 / b,3,5,15", 35),
+        ("Task description,hours,hourly rate,Amount / a,2,10,20 / b,3,5,15 / Total,5,15,35", 35),
         ("item,qty,member price,guest price,amount / a,2,10,10,20", 20),
         ("내역,판매 병수,병당 가격,합계 / a,2,10,20 / 3월 계,2,,20", 20),
         ("H,note / a,2,10, / b,3,0,free sample", 20),

@@ -51,6 +51,7 @@ def _borne_out(header: Row, given: Mapping[str, str], rows: pd.DataFrame) -> lis
     """A quantity and a price with looser names, whose product is the file's own line total."""
     _, quantities, prices = _candidates(header, given, sure=False)
     totals = [n for n, c in enumerate(header) if not re.search(rf"\(|{words.NO_TOTAL}", heading(c))]
+    rows = rows.loc[[not any(re.fullmatch(words.TOTAL, label(c)) for c in r) for r in rows.values]]
     figures = {n: readings(rows[n]) for n in {*quantities, *prices, *totals}}
     for q, p, total, mark in product(quantities, prices, totals, ".,"):
         gaps = (figures[q][mark] * figures[p][mark] - figures[total][mark]).abs().dropna()
