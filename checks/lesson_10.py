@@ -7,6 +7,7 @@ from typing import Any
 from langchain.agents import create_agent
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.messages.tool import invalid_tool_call
 from langgraph.errors import GraphRecursionError
 from pydantic import BaseModel, ValidationError
 
@@ -27,6 +28,16 @@ from .probes import require
 from .two_tools import ChattyModel, both_tools, require_both_offered, shelf_call
 
 _APOLOGY = "Sorry, I could not finish."  # not translated
+
+
+class _RecoveringModel(ChattyModel):
+    """Garbles a call beside each good one, and then answers properly."""
+
+    def _generate(self, *args: Any, **kwargs: Any) -> Any:
+        result: Any = super()._generate(*args, **kwargs)
+        if (reply := result.generations[0].message).tool_calls:
+            reply.invalid_tool_calls = [invalid_tool_call(name="count_stock", args="{", id="1")]
+        return result
 
 
 def _require_asked(model: WatchedModel, question: str) -> None:
@@ -110,6 +121,14 @@ def always_have_something_to_say(final_answer: Any) -> None:
             "its invalid_tool_calls, and apologise.",
             got=brief(got),
         )
+    recovers = _RecoveringModel(turns=[stock_call(), "We have 7."])
+    got = _answer_from(final_answer, recovers, "Mice?")
+    require(
+        got == "We have 7.",
+        "An earlier reply had a garbled call, but the model went on to answer, and you returned "
+        "{got}. Look at the invalid_tool_calls of the last reply only.",
+        got=brief(got),
+    )
     for error in (ConnectionError("Offline."), RuntimeError("Broken.")):
         with suppress(type(error)):
             got = _answer_from(final_answer, WatchedModel(turns=[error]), "Mice?")

@@ -88,6 +88,13 @@ ANSWERS = {
             (ASK.replace("HumanMessage(question)", '"How many mice?"'), "Are you open?"),
             (ASK.replace(".text or", ".text  #"), "Apologise then too"),
             (ASK.replace(".invalid_tool_calls", ".tool_calls"), "garbled call"),
+            (
+                ASK.replace(
+                    'state["messages"][-1].invalid_tool_calls',
+                    'any(m.invalid_tool_calls for m in state["messages"] if m.type == "ai")',
+                ),
+                "the last reply only",
+            ),
             (ASK.replace('"tool":', '"none":'), "has no invalid_tool_calls"),
             (ASK.replace('"] if m.type', '"][-1:] if m.type'), "gathers them all"),
             (ASK.replace("=8", "=4"), "two steps for each"),
