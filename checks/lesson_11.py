@@ -17,6 +17,10 @@ from .probes import require
 from .two_tools import ChattyModel, both_tools, require_both_offered, shelf_call
 
 
+class _HalfGarblingModel(GarblingModel, ChattyModel):
+    """A turn of calls comes with a few words, and so with a garbled call beside the good ones."""
+
+
 def _reply(*calls: dict[str, Any], text: str = "") -> AIMessage:
     numbered = [{"args": {}, "id": f"call_{n}", **call} for n, call in enumerate(calls, start=1)]
     return AIMessage(text, tool_calls=numbered)
@@ -187,6 +191,13 @@ def a_graph_that_lists_its_sources(build_sourced_graph: Any) -> None:
             "The reply had a call that cannot be read, and the graph took it for the answer. "
             "Raise RuntimeError if a reply has invalid_tool_calls, as build_graph does."
         )
+    with suppress(RuntimeError):
+        build(_HalfGarblingModel(turns=[stock_call(), ""])).invoke(request)
+        raise Wrong(
+            "A reply had one good call and one that cannot be read, and the graph passed over "
+            "the second. Raise RuntimeError at any reply that has invalid_tool_calls, even if "
+            "it has tool_calls too."
+        )
 
 
 def _said(state: dict[str, Any]) -> list[str]:
@@ -255,6 +266,7 @@ def a_reducer_of_your_own(update_basket: Any) -> None:
         ({"pen": 1, "cable": 2}, {"cable": -2}, {"pen": 1}, tr("At zero, a product leaves.")),
         ({"cable": 2}, {"cable": -3}, {}, tr("Below zero, a product leaves too.")),
         ({"pen": 1}, {"cable": -1, "bag": 0}, {"pen": 1}, tr("That holds for a new product too.")),
+        ({}, {"pen": 1, "cable": -1, "bag": 0}, {"pen": 1}, tr("An empty basket is no exception.")),
     ]
     for basket, change, expected, advice in cases:
         arguments = dict(basket), dict(change)

@@ -42,9 +42,13 @@ GRAPH = """
 class Sourced(MessagesState):
     sources: list[str]
 
-def cite(state):
-    if getattr(state["messages"][-1], "invalid_tool_calls", None):
+def route(state):
+    reply = state["messages"][-1]
+    if getattr(reply, "invalid_tool_calls", None):
         raise RuntimeError("Garbled.")
+    return "run" if reply.tool_calls else "cite"
+
+def cite(state):
     return {"sources": [m.name for m in state["messages"] if getattr(m, "status", "") == "success"]}
 
 def build_sourced_graph(model, tools):
@@ -54,7 +58,7 @@ def build_sourced_graph(model, tools):
     graph.add_node("run", ToolNode(tools))
     graph.add_node("cite", cite)
     graph.add_edge(START, "ask")
-    graph.add_conditional_edges("ask", lambda s: "run" if s["messages"][-1].tool_calls else "cite")
+    graph.add_conditional_edges("ask", route)
     graph.add_edge("run", "ask")
     return graph.compile().with_config({"recursion_limit": 10})
 """
@@ -108,6 +112,10 @@ ANSWERS = {
             (BASKET.replace("<= 0", "< 0"), "At zero"),
             (BASKET.replace("<= 0", "<= 0 and product in basket"), "a new product too"),
             (
+                BASKET.replace("return new", "return new if basket else dict(change)"),
+                "empty basket",
+            ),
+            (
                 """
 def update_basket(basket, change):
     new = dict(basket)
@@ -158,6 +166,10 @@ def update_basket(basket, change):
             ),
             (SOURCED_BY_COMMAND, "the calls that failed"),
             (GRAPH.replace('raise RuntimeError("Garbled.")', "pass"), "cannot be read"),
+            (
+                GRAPH.replace("if getattr(r", "if not reply.tool_calls and getattr(r"),
+                "one good call",
+            ),
             (SOURCES_PILE_UP, "takes no reducer"),
         ],
     },
