@@ -13,6 +13,7 @@ from fastmcp.exceptions import ToolError
 from langchain_core.tools import ToolException, tool
 from langgraph.errors import GraphRecursionError
 from mcp.types import Tool
+from pydantic_core import PydanticSerializationError
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
@@ -134,6 +135,12 @@ def check_delivery(delivery: Any) -> None:
         text = _text(delivery, "delivery_days", {"country": "Peru"})
     except Exception as error:
         cause = error.__cause__
+        if isinstance(cause, PydanticSerializationError):
+            raise Wrong(
+                "For Peru your tool returned something that cannot be sent ({cause}). An error "
+                "is raised, not returned: use raise ToolError(...).",
+                cause=cause,
+            ) from None
         if cause is not None and type(cause) is not ValueError:
             raise Wrong(
                 "For Peru your tool raised {kind}: {cause}. A masking server lets only "
@@ -371,6 +378,17 @@ def check_make_stock_server(make_stock_server: Any) -> None:
                 said=said,
             )
     _require_masking(server)
+    handling = make_stock_server(stock_tool.model_copy(update={"handle_tool_error": True}))
+    try:
+        text = _text(handling, "check_stock", {"product": "piano"})
+    except ToolError as error:
+        text = str(error)
+    require(
+        str(failures["piano"]) in text,
+        'stock_tool handled its own ToolException, so its result had the status "error", and '
+        "the client got {text!r}. Pass that result's text on in a ToolError too.",
+        text=text,
+    )
 
 
 def _cause(server: FastMCP, product: str) -> BaseException | None:

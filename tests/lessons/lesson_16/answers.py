@@ -90,12 +90,38 @@ TRANSLATES = {
     "bug": "raise",
 }
 
+BY_STATUS = """
+def make_stock_server(stock_tool):
+    server = FastMCP("stock", mask_error_details=True)
+
+    @server.tool
+    def check_stock(product: str) -> str:
+        call = {"type": "tool_call", "id": "1", "name": "stock", "args": {"product": product}}
+        try:
+            result = stock_tool.invoke(call)
+        except ConnectionError:
+            raise ToolError("Try again in a minute.") from None
+        except ToolException as error:
+            raise ToolError(*error.args)
+        if result.status == "error":
+            raise ToolError(result.text)
+        return result.text
+
+    return server
+"""
+
 ANSWERS = {
     "16.1": {
         "right": DELIVERY.format(mask=True, fail="raise ToolError"),
         "wrong": [
             (DELIVERY.format(mask=False, fail="raise ValueError"), "mask_error_details=True"),
             (DELIVERY.format(mask=True, fail="return str"), "as a success"),
+            (
+                DELIVERY.format(mask=True, fail="return ToolError").replace(
+                    "str):", "str) -> int:"
+                ),
+                "raised, not returned",
+            ),
             (DELIVERY.format(mask=True, fail="raise ToolException"), "only FastMCP's ToolError"),
             (DELIVERY.format(mask=True, fail="raise ValueError"), "ValueError, which a masking"),
             (
@@ -144,8 +170,9 @@ def delivery_days(country: str) -> int:
         ],
     },
     "16.4": {
-        "right": STOCK.format(**TRANSLATES),
+        "right": [STOCK.format(**TRANSLATES), BY_STATUS],
         "wrong": [
+            (BY_STATUS.replace("ToolError(result", "ToolException(result"), "handled its own"),
             (STOCK.format(**TRANSLATES | {"refusal": "raise"}), "Pass its message on"),
             (STOCK.format(**TRANSLATES | {"refusal": "return str(error)"}), "as a success"),
             (STOCK.format(**TRANSLATES | {"sentence": "f'{error}. Try again.'"}), "gives away"),
