@@ -137,7 +137,8 @@ def old_tutorial(ask_agent: Callable[..., Any]) -> None:
         ask_agent(stuck, [count_stock], "Any mice left?")
     require(
         len(stuck.requests) <= 5,
-        "A stuck model was asked {count} times. Keep recursion_limit at 9.",
+        "A stuck model was asked {count} times. Keep recursion_limit at 9, beside "
+        '"configurable" in the config, and not inside it.',
         count=len(stuck.requests),
     )
 

@@ -69,6 +69,10 @@ ANSWERS = {
             ),
             (AGENT.format(inputs=INPUTS, limit="", part=".text"), "Keep recursion_limit"),
             (
+                AGENT.format(inputs=INPUTS, limit="", part=".text").replace('"x"', f'"x", {LIMIT}'),
+                "not inside it",
+            ),
+            (
                 AGENT.format(inputs=INPUTS, limit=LIMIT, part=".text").replace(
                     "InMemorySaver()", "None"
                 ),
