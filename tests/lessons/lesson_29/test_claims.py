@@ -112,13 +112,16 @@ def saver(request):
         yield SqliteSaver(connection) if request.param == "SQLite" else InMemorySaver()
 
 
-def delegating(saver, tasks=1):
+def delegating(saver, tasks=1, keyed=False):
     """A paused agent whose sub-agents ask to pay 1 and 2. The first payment is made, and raises."""
-    paid = []
+    paid, keys = [], set()
 
     @tool
-    def pay(amount: int) -> str:
+    def pay(amount: int, runtime: ToolRuntime) -> str:
         """Pay."""
+        if keyed and runtime.execution_info.task_id in keys:  # the key that write_once uses
+            return "Paid."
+        keys.add(runtime.execution_info.task_id)
         paid.append(amount)
         if len(paid) == 1:
             raise ConnectionError
@@ -153,11 +156,15 @@ def test_a_second_click_does_not_run_a_sub_agents_failed_tool_again(approve, sav
     assert paid == [1, 1, 2]
 
 
-def test_one_sub_agents_failure_leaves_anothers_pause_open(approve, saver):
-    agent, (one, other), paid = delegating(saver, tasks=2)
+@pytest.mark.parametrize(("keyed", "payments"), [(False, 3), (True, 2)])
+def test_approving_another_pause_reruns_a_failed_tool_until_it_has_a_key(
+    approve, saver, keyed, payments
+):
+    agent, (one, other), paid = delegating(saver, tasks=2, keyed=keyed)
     with pytest.raises(ConnectionError):
         approve(agent, "1", one.id)
     assert approve(agent, "1", other.id) is True and set(paid) == {1, 2}
+    assert len(paid) == payments
 
 
 def test_a_click_that_started_nothing_can_be_made_again(approve, saver):
