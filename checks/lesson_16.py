@@ -330,8 +330,11 @@ def check_make_stock_server(make_stock_server: Any) -> None:
         "piano": ToolException("No product 'piano'. We stock: mouse."),
         "drum": ToolException("Drums are no longer sold."),
         "laptop": ConnectionError("db-7.internal shop_admin"),
+        "tablet": ConnectionResetError("db-7.internal shop_admin"),
         "keyboard": KeyError("row_17"),
         "monitor": PermissionError("row_17"),
+        "cable": ValueError("row_17"),
+        "speaker": TimeoutError("row_17"),
     }
 
     @tool
@@ -354,6 +357,7 @@ def check_make_stock_server(make_stock_server: Any) -> None:
     got = {product: _error(server, "check_stock", {"product": product}) for product in failures}
     if all(got[product] == str(failure) for product, failure in failures.items()):
         raise NotAttempted("The client still gets the text of every exception, bugs included.")
+    masked = _masked_text("check_stock")
     for product, failure in failures.items():
         text = got[product]
         said = tr(
@@ -373,7 +377,7 @@ def check_make_stock_server(make_stock_server: Any) -> None:
             )
         else:
             require(
-                "try again" not in text.lower() and _cause(server, product) is failure,
+                text == masked and repr(_cause(server, product)) == repr(failure),
                 "{said} That is a bug: do not catch it, so that the server logs and masks it.",
                 said=said,
             )
@@ -389,6 +393,32 @@ def check_make_stock_server(make_stock_server: Any) -> None:
         "the client got {text!r}. Pass that result's text on in a ToolError too.",
         text=text,
     )
+    _require_list_kept(make_stock_server)
+
+
+def _require_list_kept(make_stock_server: Any) -> None:
+    counts = ["4", "12"]
+
+    @tool
+    def stock_tool(product: str) -> list[str]:
+        """Count the units of a product in each warehouse."""
+        return counts
+
+    text = _text(make_stock_server(stock_tool), "check_stock", {"product": "mouse"})
+    require(
+        "".join(counts) not in text,
+        "stock_tool returned {counts}, and the client got {text!r}. Keep the lines that send a "
+        "list as JSON.",
+        counts=counts,
+        text=text,
+    )
+
+
+def _masked_text(name: str) -> str:
+    """What a client gets when a bug in the named tool reaches a masking server."""
+    server = FastMCP("faulty", mask_error_details=True)
+    server.tool(lambda: 1 / 0, name=name)
+    return _error(server, name, {})
 
 
 def _cause(server: FastMCP, product: str) -> BaseException | None:

@@ -105,7 +105,7 @@ def make_stock_server(stock_tool):
             raise ToolError(*error.args)
         if result.status == "error":
             raise ToolError(result.text)
-        return result.text
+        return str(result.content)
 
     return server
 """
@@ -177,6 +177,22 @@ def delivery_days(country: str) -> int:
             (STOCK.format(**TRANSLATES | {"refusal": "return str(error)"}), "as a success"),
             (STOCK.format(**TRANSLATES | {"sentence": "f'{error}. Try again.'"}), "gives away"),
             (STOCK.format(**TRANSLATES | {"outage": "OSError"}), "That is a bug"),
+            (STOCK.format(**TRANSLATES | {"outage": "ConnectionError | TimeoutError"}), "is a bug"),
+            (
+                BY_STATUS.replace("except ToolException", "except (ToolException, ValueError)"),
+                "gives away",
+            ),
+            (
+                STOCK.format(**TRANSLATES).replace(
+                    "isinstance(error, ConnectionError)", "type(error) is ConnectionError"
+                ),
+                'says "try again"',
+            ),
+            (
+                STOCK.format(**TRANSLATES | {"bug": "raise ToolError('It failed.') from error"}),
+                "That is a bug",
+            ),
+            (BY_STATUS.replace("str(result.content)", "result.text"), "got '412'"),
             (
                 STOCK.format(**TRANSLATES | {"bug": "raise ToolError('It failed.')"}),
                 "That is a bug",
