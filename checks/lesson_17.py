@@ -186,6 +186,9 @@ def check_same_calls(same_calls: Any) -> None:
     ship, turned = (
         {"name": "ship", "args": {"to": to}} for to in (address, dict(reversed(address.items())))
     )
+    there, back = (
+        {"name": "route", "args": {"stops": stops}} for stops in (["A", "B"], ["B", "A"])
+    )
     capital = {"name": "lookup_item", "args": {"product": "Mouse"}}
     in_red = {"name": "lookup_item", "args": {"product": "mouse", "colour": "red"}}
     renamed = {"name": "lookup_item", "args": {"item": "mouse"}}
@@ -217,6 +220,7 @@ def check_same_calls(same_calls: Any) -> None:
         ([in_red], [mouse], False, exactly),
         ([mouse], [renamed], False, exactly),
         ([order], [as_text], False, exactly),
+        ([there], [back], False, exactly),
         ([basket], [reordered], True, tr("Compare arguments as dicts: key order does not matter.")),
         ([ship], [turned], True, tr("Compare arguments as dicts: key order does not matter.")),
     ]
@@ -302,7 +306,8 @@ def check_run_passes(run_passes: Any) -> None:
         ([right, _set("pen", None), done], wanted, False, tr("crashed in a tool"), raised),
     ]
     for number, (turns, expected, verdict, story, advice) in enumerate(runs):
-        model, stock, question = ScriptedModel(turns=turns), copy.deepcopy(start), f"Job {number}."
+        model = ScriptedModel(turns=[*turns, done])  # the spare turn shows up a second run
+        stock, question = copy.deepcopy(start), f"Job {number}."
         try:
             got = run_passes(_warehouse(model), stock, question, copy.deepcopy(expected))
         except (TimeoutError, GraphRecursionError, KeyError) as error:
@@ -320,6 +325,11 @@ def check_run_passes(run_passes: Any) -> None:
             '{{"messages": [("user", question)]}}. If you did, look for a slip that your except '
             "hides.",
             question=question,
+        )
+        require(
+            [texts(request) for request in model.requests].count([question]) == 1,
+            "For a run that {story}, you ran the agent again. Ask the question once.",
+            story=story,
         )
         require(
             stock == start,

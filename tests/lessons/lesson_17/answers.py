@@ -56,6 +56,14 @@ def same_calls(expected, actual):
     return all(e.count(c) == a.count(c) for c in e + a)
 """
 
+LISTS_IN_ANY_ORDER = """
+def same_calls(expected, actual):
+    def key(call):
+        args = {k: sorted(v) if isinstance(v, list) else v for k, v in call["args"].items()}
+        return json.dumps([call["name"], args], sort_keys=True)
+    return Counter(map(key, expected)) == Counter(map(key, actual))
+"""
+
 RUN = """
 def run_passes(build, stock, question, expected):
     mine = copy.deepcopy(stock)
@@ -115,6 +123,7 @@ ANSWERS = {
             (SAME.format("sorted", False), "key order"),
             (SAME.format("Counter", "True).lower("), "exactly"),
             (ARGUMENTS_AS_TEXT, "key order"),
+            (LISTS_IN_ANY_ORDER, "exactly"),
             (
                 """
 def same_calls(expected, actual):
@@ -156,6 +165,10 @@ def same_calls(expected, actual):
                 "timed out after",
             ),
             (RUN.replace("messages=question", "input=question"), "never asked"),
+            (
+                RUN.replace("build(mine)", "build(mine).with_retry(wait_exponential_jitter=False)"),
+                "the question once",
+            ),
         ],
     },
 }
