@@ -112,6 +112,15 @@ async def _probe_stream(answer_events: Any) -> None:
     require(
         model.sent < len(pieces), "The first token waited for the rest. Yield each as it comes."
     )
+    await _close_tab(stream)
+
+    # The client may as well leave after the error event.
+    stream = answer_events(_Streaming(pieces=[TimeoutError()]).agent(), "Hello")
+    await anext(stream)
+    await _close_tab(stream)
+
+
+async def _close_tab(stream: Any) -> None:
     try:
         await stream.aclose()
     except RuntimeError:
@@ -158,6 +167,13 @@ def _require_events(events: list[dict[str, Any]], words: list[str], failed: bool
             isinstance(detail, str) and detail.strip(),
             'The error event was {event}. Give it a "detail": a sentence for the customer.',
             event=events[-2],
+        )
+    else:
+        require(
+            events[-1].get("answer") == "".join(words),
+            'A run that went well ended with {event}, without its "answer". Pass on the done '
+            "event that token_events sends.",
+            event=events[-1],
         )
 
 

@@ -18,16 +18,34 @@ def track_parcel(order_id: int) -> str:
 
 EVENTS = """
 async def answer_events(agent, text):
+    said = ""
     try:
         async for part in agent.astream(dict(messages=text), stream_mode="messages", version="v2"):
             piece = part["data"][0]
             if piece.type != "tool" and piece.text:
+                said += piece.text
                 yield sse(dict(type="token", text=piece.text))
     except Exception as error:
         yield sse(dict(type="error", detail="Sorry."))
-    yield sse(dict(type="done"))
+    yield sse(dict(type="done", answer=said))
 """
-DONE = '    yield sse(dict(type="done"))'
+DONE = '    yield sse(dict(type="done", answer=said))'
+DONE_AFTER_ERROR = (
+    EVENTS.replace("answer_events", "inner")
+    + """
+async def answer_events(agent, text):
+    failed = False
+    try:
+        async for event in inner(agent, text):
+            failed = '"error"' in event
+            yield event
+            if failed:
+                break
+    finally:
+        if failed:
+            yield sse(dict(type="done"))
+"""
+)
 BUFFERED = (
     EVENTS.replace("answer_events", "inner")
     + """
@@ -84,6 +102,8 @@ ANSWERS = {
             (EVENTS.replace("text=piece.text", "text=piece.content"), ".text"),
             (EVENTS.replace("messages=text", "messages='Hi'"), "both parameters"),
             (BUFFERED, "as it comes"),
+            (DONE_AFTER_ERROR, "tab was closed"),
+            (EVENTS.replace(", answer=said", ""), "Pass on the done event"),
         ],
     },
     "18.2": {
