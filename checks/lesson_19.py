@@ -165,6 +165,13 @@ def mend_a_conversation(mend: Callable[[list[BaseMessage]], Any]) -> None:
         tr("three calls, the first one answered"): [ask, _calls("a", "b", "c"), seven, again],
         tr("three calls, the second one answered"): [ask, _calls("b", "a", "c"), seven],
         tr("a call followed by an answer"): [ask, _calls("a"), AIMessage("Sorry."), ask],
+        tr("a call followed by a system message"): [ask, _calls("a"), SystemMessage("Be brief.")],
+        tr("two replies in a row with one id, the second one answered"): [
+            ask,
+            _calls("a"),
+            _calls("a"),
+            seven,
+        ],
         tr("a broken turn before a sound one"): [ask, _calls("b"), again, _calls("a"), seven],
         tr("two calls, both answered"): [
             ask,

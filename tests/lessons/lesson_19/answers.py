@@ -94,6 +94,19 @@ ANSWERS = {
                 "text beside",
             ),
             (MEND.format(tick_off=TICK_OFF, which="").replace("Interrupted.", "0"), "Say in words"),
+            (
+                MEND.format(tick_off=TICK_OFF, which="").replace(
+                    "else:", "elif message is None or message.type in ('human', 'ai'):"
+                ),
+                "followed by a system message",
+            ),
+            (
+                MEND.format(tick_off=TICK_OFF, which="").replace(
+                    "for i in waiting]",
+                    "for i in waiting if not getattr(message, 'tool_calls', 0)]",
+                ),
+                "two replies in a row",
+            ),
             ("def mend(messages): return messages[:1]", "Keep them all"),
             (MEND.format(tick_off="waiting = waiting[1:]", which=""), "the second one answered"),
             (
@@ -119,7 +132,7 @@ def mend(messages):
         out.append(m)
     return out + [ToolMessage("The tool did not finish.", tool_call_id=i) for i in waiting]
 """,
-                "one id in three turns",
+                "two replies in a row",
             ),
         ],
     },
