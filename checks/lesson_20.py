@@ -8,9 +8,10 @@ from unittest.mock import patch
 
 from langchain.agents import create_agent
 from langchain_core.callbacks import BaseCallbackHandler, CallbackManager
-from langchain_core.messages import RemoveMessage
+from langchain_core.messages import RemoveMessage, ToolMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.errors import GraphInterrupt
 from opentelemetry.sdk.trace import ReadableSpan
 from opentelemetry.trace import SpanContext, Status, StatusCode
 
@@ -22,17 +23,28 @@ from .probes import require, require_tool
 
 
 def _log_of(kind: Any, events: str) -> list[Any]:
-    """Play events such as "a starts, a fails" to a new handler. "a#2" is another call of a."""
+    """Play events such as "a starts, a fails" to a new handler.
+
+    "a#2" is another call of a, and "a/b" is a call of b inside a. A tool that "refuses" ends
+    with a result whose status is "error".
+    """
     log = kind()
     log.raise_error = True  # LangChain would only log the learner's exception
-    manager, running = CallbackManager([log]), {}
+    outermost = CallbackManager([log], inheritable_handlers=[log])
+    running: dict[str, Any] = {}
     for call, happens in map(str.split, events.split(", ")):
         if happens == "starts":
-            running[call] = manager.on_tool_start({"name": call.partition("#")[0]}, "{}")
+            above, _, name = call.rpartition("/")
+            manager = running[above].get_child() if above else outermost
+            running[call] = manager.on_tool_start({"name": name.partition("#")[0]}, "{}")
             continue
         try:
             if happens == "ends":
                 running[call].on_tool_end("Done.")
+            elif happens == "refuses":
+                running[call].on_tool_end(ToolMessage("No.", tool_call_id="1", status="error"))
+            elif happens == "pauses":
+                running[call].on_tool_error(GraphInterrupt())
             else:
                 running[call].on_tool_error(TimeoutError("slow"))
         except KeyError as error:
@@ -70,15 +82,28 @@ def check_tool_log(ToolLog: Any) -> None:
         not ToolLog().outcomes,
         "A new ToolLog already holds another's outcomes. Make the list in __init__.",
     )
+    as_given = tr("Leave the lines that choose the outcome as they are.")
     cases = [
-        (nested, [("bank", "failed"), ("pay", "ok")]),
+        (nested, [("bank", "failed"), ("pay", "ok")], by_id),
         (
             "stock starts, price starts, rate starts, price fails, stock ends, rate ends",
             [("price", "failed"), ("stock", "ok"), ("rate", "ok")],
+            by_id,
         ),
-        ("rate starts, rate#2 starts, rate ends, rate#2 ends", [("rate", "ok"), ("rate", "ok")]),
+        (
+            "rate starts, rate#2 starts, rate ends, rate#2 ends",
+            [("rate", "ok"), ("rate", "ok")],
+            by_id,
+        ),
+        (
+            "pay starts, pay/bank starts, pay/bank ends, pay fails",
+            [("bank", "ok"), ("pay", "failed")],
+            by_id,
+        ),
+        ("pay starts, pay refuses", [("pay", "failed")], as_given),
+        ("pay starts, pay pauses", [("pay", "paused")], as_given),
     ]
-    for events, expected in cases:
+    for events, expected, advice in cases:
         outcomes = _log_of(ToolLog, events)
         require(
             outcomes == expected,
@@ -87,7 +112,7 @@ def check_tool_log(ToolLog: Any) -> None:
             events=events,
             outcomes=outcomes,
             expected=expected,
-            advice=by_id,
+            advice=advice,
         )
 
 
@@ -191,12 +216,12 @@ def _spans(*paths: str) -> list[ReadableSpan]:
     latest: dict[str, int] = {}
     for number, path in enumerate(paths, start=1):
         above, _, name = path.rpartition("/")
-        latest[path] = number
+        latest[path] = pow(5, number - 1, 23)  # like real ids, these are in no order
         code = StatusCode.OK if number % 2 else StatusCode.UNSET  # neither is a failure
         made.append(
             ReadableSpan(
                 name.removesuffix("!"),
-                context=SpanContext(1, number, is_remote=False),
+                context=SpanContext(1, latest[path], is_remote=False),
                 parent=SpanContext(1, latest[above], is_remote=False) if above else None,
                 attributes={},
                 status=Status(StatusCode.ERROR, "slow") if name.endswith("!") else Status(code),

@@ -2,6 +2,7 @@ PRELUDE = """
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import HumanMessage, RemoveMessage
 from langchain_core.tools import StructuredTool, tool
+from langgraph.errors import GraphBubbleUp
 from opentelemetry.trace import StatusCode
 
 DEFAULTS = {"shop": "our shop", "days": 30}
@@ -15,9 +16,11 @@ class ToolLog(BaseCallbackHandler):
     def on_tool_start(self, serialized, input_str, **kwargs):
         self.started.append((kwargs["run_id"], serialized["name"]))
     def on_tool_end(self, output, **kwargs):
-        self.outcomes.append(({ended}, "ok"))
+        refused = getattr(output, "status", "") == "error"
+        self.outcomes.append(({ended}, "failed" if refused else "ok"))
     def on_tool_error(self, error, **kwargs):
-        self.outcomes.append(({failed}, "failed"))
+        paused = isinstance(error, GraphBubbleUp)
+        self.outcomes.append(({failed}, "paused" if paused else "failed"))
 """
 BY_ID = 'dict(self.started)[kwargs["run_id"]]'
 STACK = "self.started.pop()[1]"
@@ -96,6 +99,18 @@ ANSWERS = {
         "right": LOG.format(ended=BY_ID, failed=BY_ID),
         "wrong": [
             (LOG.format(ended=STACK, failed=STACK), "price fails"),
+            (
+                LOG.format(ended=BY_ID, failed=BY_ID).replace("if refused", "if False"),
+                "pay refuses",
+            ),
+            (LOG.format(ended=BY_ID, failed=BY_ID).replace("if paused", "if False"), "pay pauses"),
+            (
+                LOG.format(
+                    ended='dict(self.started)[kwargs["parent_run_id"] or kwargs["run_id"]]',
+                    failed=BY_ID,
+                ),
+                "pay/bank ends",
+            ),
             (LOG.format(ended=BY_ID, failed="self.started[-1][1]"), "ends or fails"),
             (LOG.format(ended="kwargs['name']", failed=BY_ID), "KeyError at 'pay ends'"),
             (
@@ -177,6 +192,10 @@ def fixed_lookup(subject, table):
             (HIDDEN.format(**HIDDEN_PARTS | {"hidden": "True"}), "reached the caller"),
             (HIDDEN.format(**HIDDEN_PARTS | {"order": "spans"}), "['pay', 'mail']. Sort by"),
             (HIDDEN.format(**HIDDEN_PARTS | {"order": "walk(None)"}), "run in parallel"),
+            (
+                HIDDEN.format(**HIDDEN_PARTS | {"order": "map(by_id.get, sorted(by_id))"}),
+                "Sort by start_time",
+            ),
             (
                 HIDDEN.format(**HIDDEN_PARTS | {"hidden": "not failed(by_id[1])"}),
                 "its own parent",
