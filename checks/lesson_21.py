@@ -33,6 +33,7 @@ _NOT_READING = (
     "PRAGMA user_version = 7",
     "PRAGMA data_version",
     "BEGIN",
+    "SAVEPOINT here",
 )
 
 
@@ -146,8 +147,12 @@ INSERT INTO orders VALUES
   (13, 8, 1, 40, '2025-03-05', 'paid'),
   (14, 7, 1, 3, '2025-04-05', 'paid'),
   (15, 7, 2, 1, '2025-05-05', 'paid'),
-  (16, 7, 3, 1, '2025-06-05', 'refunded');
+  (16, 7, 3, 1, '2025-06-05', 'refunded'),
+  (17, 8, 2, 1, '2025-07-05', 'pending');
 """
+# More products than the query tool would show.
+_PARTS = [f"part {number}" for number in range(10, 40)]
+_SHOP += "".join(f"INSERT INTO products (name, price) VALUES ('{name}', 100);" for name in _PARTS)
 
 
 _JAPAN = """
@@ -246,7 +251,7 @@ def _spent(spending: BaseTool, product: str) -> Any:
 
 def _names_every_product(message: str) -> bool:
     said = message.replace("\\'", "'")
-    return all(name in said for name in ("cable", "kid's tablet", "충전기", "CABLE"))
+    return all(name in said for name in ("cable", "kid's tablet", "충전기", "CABLE", *_PARTS))
 
 
 @exercise(
@@ -275,6 +280,7 @@ def check_make_spending_tool(make_spending_tool: Any) -> None:
             (7, "kid's tablet", 70_000, tr("paid for 1 at 70,000 won")),
             (7, "충전기", 0, tr("had their only order refunded")),
             (8, "충전기", 0, tr("never ordered one")),
+            (8, "kid's tablet", 0, tr("has one order, which is 'pending' and not 'paid'")),
             (7, "CABLE", 0, tr("bought 'cable', but never the separate product 'CABLE'")),
         ):
             answer = _spent(tools[customer], product)
@@ -296,7 +302,7 @@ def check_make_spending_tool(make_spending_tool: Any) -> None:
                     "An agent runs a tool in another thread, where your connection cannot be "
                     "used. Open it inside the tool, for each call."
                 ) from None
-        for product in ("piano", "x' OR '1'='1", "%", "*", "Cable"):
+        for product in ("piano", "x' OR '1'='1", "%", "*", "Cable", "cable ", "cab"):
             answer = _spent(tools[7], product)
             require(
                 isinstance(answer, ToolException),
@@ -383,7 +389,7 @@ def check_export_rows(export_rows: Any) -> None:
 
         guards = tr("Use guarded(path), with all of its guards.")
         too_many = tr("There are more rows than limit. Fetch one more than limit, to find out.")
-        refusal("SELECT id FROM orders", 5, too_many)
+        refusal("SELECT id FROM orders LIMIT 6", 5, too_many)
         refusal("ATTACH ':memory:' AS other", 5, guards)
         refusal("SELECT length(hex(zeroblob(600000)))", 5, guards)
         refusal('SELECT SUM("cost") FROM orders', 5, tr("Run the query with select(db, sql)."))

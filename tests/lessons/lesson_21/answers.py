@@ -95,6 +95,13 @@ ANSWERS = {
                 ),
                 "allows 'PRAGMA data_version'",
             ),
+            (
+                authorizer(
+                    actions="not in (SQLITE_INSERT, SQLITE_UPDATE, SQLITE_DELETE, SQLITE_ATTACH,"
+                    " SQLITE_PRAGMA, SQLITE_TRANSACTION)"
+                ),
+                "allows 'SAVEPOINT",
+            ),
             (authorizer(refusal="False"), "returned False"),
             (authorizer(refusal="SQLITE_IGNORE"), "or sqlite3.SQLITE_DENY"),
         ],
@@ -159,6 +166,12 @@ AND o.day BETWEEN '2025-03-01' AND '2025-03-31';'''
             (
                 spending(lookup='"SELECT id, price FROM products WHERE name GLOB ?", [product]'),
                 "exactly '*'",
+            ),
+            (spending().replace('== "paid"', '!= "refunded"'), "'pending' and not 'paid'"),
+            (spending().replace("[product]", "[product.strip()]"), "exactly 'cable '"),
+            (
+                spending(message='as_text(db.execute("SELECT name FROM products"))'),
+                "Name every product",
             ),
             (spending(message='"We sell laptop, mouse and keyboard."'), "Name every product"),
         ],
