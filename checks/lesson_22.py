@@ -281,6 +281,24 @@ def _require_unknown_name_passed_on(middleware: Any, names: list[str]) -> None:
     )
 
 
+def _require_mention_is_no_result(middleware: Any, name: str, first: str) -> None:
+    """Neither a customer nor another tool unlocks `name` by naming `first`."""
+    said = f"{first} ran"  # not translated
+    earlier = [
+        HumanMessage(said, name=first),
+        AIMessage("", tool_calls=[{"name": "get_price", "args": {}, "id": "earlier"}]),
+        ToolMessage(said, name="get_price", tool_call_id="earlier"),
+    ]
+    offered, ran, _ = _play(middleware, [first, name], [[name]], 0, earlier)
+    require(
+        name not in offered[0] and not ran,
+        "Other messages only named {first}, and that unlocked {name}. Count only a ToolMessage, "
+        "and go by its name, not its text.",
+        first=first,
+        name=name,
+    )
+
+
 @exercise(
     "22.3",
     "One tool only after another",
@@ -318,6 +336,7 @@ def check_only_after(only_after: Any) -> None:
         for turns, opens, advice, broken in stories:
             _require_gate(middleware, name, first, turns, opens, advice, broken)
         _require_unknown_name_passed_on(middleware, [first, name])
+        _require_mention_is_no_result(middleware, name, first)
         *_, earlier = _play(middleware, [first, name], [[first]], 0)
         offered, ran, _ = _play(middleware, [first, name], [[name]], 0, earlier)
         require(

@@ -151,6 +151,19 @@ def recall(cases, rank, k):
                 gate(is_open="any(m.name == first and m.status != 'error' for m in results[-1:])"),
                 "from then on",
             ),
+            (
+                gate(
+                    is_open="any(m.text.startswith(first) and m.status != 'error' for m in results)"
+                ),
+                "only named check_refund",
+            ),
+            (
+                gate(
+                    is_open="any(m.name == first and getattr(m, 'status', '') != 'error'"
+                    " for m in state['messages'])"
+                ),
+                "only named check_refund",
+            ),
             (gate(name="'issue_refund'"), "only_after('ship'"),
             (gate(also="handler(request)"), "The tools that ran"),
             (gate(called="request.tool.name"), "request.tool is None"),
