@@ -36,3 +36,12 @@ def test_two_users_tools_keep_their_own_unit_and_history_when_awaited_together()
 
     assert [text.split(", ")[1][:5] for text in asyncio.run(together())] == ["15 °C", "68 °F"] * 20
     assert (staff.history, partner.history) == (["Seoul"] * 20, ["Busan"] * 20)
+
+
+@pytest.mark.parametrize("city", ["Rio de Janeiro", "Xi'an", "McAllen"])
+def test_a_known_city_is_found_wherever_its_capitals_are(city):
+    names = {"BaseTool": BaseTool, "BaseModel": BaseModel, "Field": Field, "Literal": Literal}
+    lesson = pasted("03", "class WeatherInput", "class WeatherTool", **names)
+    lesson.READINGS[city] = (30, "clear")
+    for asked in (city, f" {city.upper()} "):
+        assert lesson.WeatherTool().invoke({"city": asked}).startswith(f"{city}: clear, 30")
