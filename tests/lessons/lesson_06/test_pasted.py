@@ -61,3 +61,10 @@ def test_a_missing_price_is_not_reported_as_zero(lesson):
 def test_a_cheap_shares_range_has_its_digits_and_currency(lesson):
     with patch.dict(sample_rows("prices/GOOG.csv")[-1], Low="0.0035"):
         assert "low 0.0035, high 808.97 USD" in lesson.year_range.invoke({"symbol": "GOOG"})
+
+
+@pytest.mark.parametrize("missing", ["0", "nan"])
+def test_a_missing_close_is_not_a_crash_in_the_price(lesson, missing):
+    with patch.dict(sample_rows("prices/IBM.csv")[-1], Close=missing):
+        quote = lesson.StockPriceTool().invoke({"symbol": "IBM"})
+    assert "200.83 USD, -1.50 from" in quote and quote.endswith("2013-02-28)")
