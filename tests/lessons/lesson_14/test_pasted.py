@@ -142,3 +142,12 @@ def test_figures_in_blocks_of_their_own_stay_apart_when_cut(run):
         return [{"type": "text", "text": str(units)} for units in range(4, 400, 8)]
 
     assert run(check_stock)["messages"][2].text.split()[:3] == ["4", "12", "20"]
+
+
+@pytest.mark.parametrize("in_command", [True, False])
+def test_a_long_result_in_a_list_of_commands_is_cut(run, in_command):
+    def check_stock(runtime: ToolRuntime[None]):
+        result = ToolMessage(HUGE, tool_call_id=runtime.tool_call_id)
+        return [Command(), Command(update={"messages": [result]}) if in_command else result]
+
+    assert run(check_stock)["messages"][2].text.endswith("[cut: 100,000 characters in all]")
