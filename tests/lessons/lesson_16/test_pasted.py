@@ -8,8 +8,10 @@ from unittest.mock import AsyncMock
 import pytest
 from fastmcp import Client, FastMCP
 from fastmcp.exceptions import ToolError
+from langchain.agents import create_agent
 from langchain_core.tools import ToolException, tool
 
+from checks.agent_probes import GarblingModel
 from tests.lessons.saved import pasted
 
 
@@ -77,3 +79,23 @@ def test_the_items_of_a_list_stay_apart():
     names = {"FastMCP": FastMCP, "ToolError": ToolError, "json": json}
     server = pasted("16", "def make_stock_server", **names).make_stock_server(count)
     assert stock_of(server, "mouse") == (False, '["4", "12"]')
+
+
+@pytest.mark.parametrize(("prices", "text"), [(["4", "12"], "['4', '12']"), ([], "[]")])
+def test_the_thin_function_passes_on_a_list_as_a_list(prices, text):
+    exec(pasted("16", "CATALOGUE = ").CATALOGUE, program := {})
+    program["search_products"] = tool("fares", description="List fares.")(lambda query: prices)
+
+    async def call():
+        async with Client(program["server"]) as client:
+            return await client.call_tool("find_price", {"product": "ferry"})
+
+    assert asyncio.run(call()).content[0].text == text
+
+
+def test_a_garbled_call_is_not_answered_with_the_models_promise():
+    adapter = SimpleNamespace(list_tools=AsyncMock(return_value=[]))
+    names = {"create_agent": create_agent, "MCPAdapter": lambda _: adapter}
+    lesson = pasted("16", "async def ask_server", **names)
+    with pytest.raises(RuntimeError, match="never ran"):
+        asyncio.run(lesson.ask_server(None, GarblingModel(turns=["I have booked it."]), "Book."))
