@@ -5,6 +5,7 @@ import json
 from contextlib import suppress
 
 import pytest
+from fastapi.testclient import TestClient
 from langchain.agents import create_agent
 from langchain.agents.middleware import ModelCallLimitMiddleware, ModelRetryMiddleware
 from langchain_core.messages import AIMessageChunk
@@ -14,7 +15,7 @@ from langgraph.types import interrupt
 
 from checks.agent_probes import GarblingModel
 from tests.lessons.saved import pasted
-from utils import ScriptedModel
+from utils import ScriptedModel, create_app
 
 
 def routes(turns, function, **options):
@@ -113,3 +114,16 @@ def test_every_route_gives_each_direct_result_and_keeps_an_error_from_the_custom
         events(lesson)[-1],
     ]
     assert {each["answer"] for each in replies} == {"Booked for Monday.\nSorry, a request failed."}
+
+
+@pytest.mark.parametrize(("tags", "sent"), [([], "Suspicious.Hello."), (["nostream"], "Hello.")])
+def test_the_tag_keeps_a_middlewares_own_request_from_the_customer(tags, sent, tmp_path):
+    build = pasted("18", "def screened_agent", create_agent=create_agent).screened_agent
+    draft = events(routes([], lambda: None), build(tags))
+    assert "".join(each.get("text", "") for each in draft) == sent
+
+    app = create_app(build(tags), database=tmp_path / "threads.sqlite")
+    with TestClient(app, base_url="http://127.0.0.1") as client:
+        thread = client.post("/api/threads").json()
+        stream = client.post(f"/api/threads/{thread['id']}/messages", json={"text": "Hi"}).text
+    assert "Hello." in stream and ("Suspicious" in stream) == ("Suspicious" in sent)
