@@ -9,7 +9,7 @@ import pytest
 from langchain.agents import create_agent
 from langchain.tools import ToolRuntime
 from langchain_core.callbacks import BaseCallbackHandler
-from langchain_core.messages import RemoveMessage
+from langchain_core.messages import RemoveMessage, ToolMessage
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.tools import ToolException, tool
 from langgraph.checkpoint.memory import InMemorySaver
@@ -26,7 +26,7 @@ QUESTION = {"messages": [("user", "Go.")]}
 @pytest.fixture(scope="module")
 def lesson():
     marks = ("class ToolLog", "class SpanKeeper", "class Spans(", "def traced", "def hidden_fail")
-    return pasted("20", *marks, BaseCallbackHandler=BaseCallbackHandler)
+    return pasted("20", "def unwrap", *marks, BaseCallbackHandler=BaseCallbackHandler)
 
 
 def calling(each, **options):
@@ -202,3 +202,21 @@ def test_the_log_tells_a_handled_error_from_a_pause_and_a_success(lesson):
 def test_the_parts_of_a_result_stay_apart(lesson, result, kept):
     _, spans = lesson.traced(calling(tool("look", description="Look.")(lambda: result)), QUESTION)
     assert [span.attributes["result"] for span in spans if span.name == "look"] == [kept]
+
+
+@pytest.mark.parametrize("listed", [False, True])
+@pytest.mark.parametrize(("status", "outcome"), [("error", "failed"), ("success", "ok")])
+def test_a_result_inside_a_command_keeps_its_status(lesson, status, outcome, listed):
+    @tool
+    def book(runtime: ToolRuntime[None]):
+        """Book a room, and pass on an earlier failure too, as a hand-off does."""
+        earlier = ToolMessage("No car.", tool_call_id="earlier", status="error")
+        result = ToolMessage("Room 4.", tool_call_id=runtime.tool_call_id, status=status)
+        command = Command(update={"messages": [earlier, result]})
+        return [command, Command()] if listed else command
+
+    log = lesson.ToolLog()
+    _, spans = lesson.traced(calling(book), QUESTION, {"callbacks": [log]})
+    (span,) = [span for span in spans if span.name == "book"]
+    assert log.outcomes == [("book", outcome)] and span.status.is_ok == (outcome == "ok")
+    assert (span.status.description or span.attributes["result"]) == "Room 4."
