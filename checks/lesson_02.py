@@ -101,6 +101,8 @@ def delivery_options(DeliveryInput: Any) -> None:
         ({"speed": "standard"}, True, tr("Check the spelling of the two choices.")),
         ({"speed": "express"}, True, tr("Check the spelling of the two choices.")),
         ({"speed": "tomorrow"}, False, tr("Use Literal to fix the choices.")),
+        ({"speed": "non-standard"}, False, tr("Use Literal to fix the choices.")),
+        ({"speed": "express mail"}, False, tr("Use Literal to fix the choices.")),
         ({"speed": None}, False, tr("speed is one of the two choices, and never None.")),
         *(({"speed": extra}, False, tr("There are only two choices.")) for extra in sorted(extras)),
         ({"parcels": 1}, True, tr("ge includes the limit; gt does not.")),
@@ -148,6 +150,8 @@ def guard_the_refunds(refund_tool: Any) -> None:
     for change, order_id, advice in [
         ({}, "A1001", tr("A validator must end by returning the value, or self.")),
         ({"order_id": "A0420"}, "A0420", tr("An id is A and exactly four digits.")),
+        ({"order_id": "A0000"}, "A0000", tr("An id is A and exactly four digits.")),
+        ({"order_id": "A9999"}, "A9999", tr("An id is A and exactly four digits.")),
         ({"amount": 35_000}, "A1001", tr("amount may equal paid.")),
         ({"paid": 1, "amount": 1}, "A1001", tr("paid and amount may be any whole number above 0.")),
         ({"paid": 3_000_000, "amount": 90_000}, "A1001", tr("The only limit on amount is paid.")),
@@ -170,6 +174,7 @@ def guard_the_refunds(refund_tool: Any) -> None:
         )
     bad_ids = ["B1001", "A101", "A10011", "A10X1", "AX001", "A100X", "AA1001", "A-100", "11001"]
     bad_ids += ["1001", "1001A", "", "A 1001", "A10 01", "A+100", "A1_00", "A1.00"]
+    bad_ids += ["A1001X", "A1001-2", "#A1001"]
     for change, advice in [
         *(({"order_id": bad}, tr("An id is A and exactly four digits.")) for bad in bad_ids),
         ({"amount": 0}, tr("amount must be above 0.")),

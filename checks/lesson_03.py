@@ -1,5 +1,6 @@
 """Checks for 03 · Tools as classes."""
 
+from contextlib import suppress
 from typing import Any
 
 from langchain_core.messages import ToolMessage
@@ -47,6 +48,7 @@ def nobody_is_checking(PointsTool: Any) -> None:
             got=got,
             points=points,
         )
+    require(_run_is_unchanged(tool), "Leave _run as it was, and set args_schema.")
 
 
 @exercise(
@@ -72,6 +74,7 @@ def dividing_by_zero(SafeCalculatorTool: Any) -> None:
         (7, "subtract", 0, 7),
         (7, "add", 0, 7),
         (7, "subtract", 9, -2),
+        (10**17, "add", 1, 10**17 + 1),
     ]:
         arguments = {"a": a, "operation": operation, "b": b}
         got = tool.invoke(arguments)
@@ -83,9 +86,9 @@ def dividing_by_zero(SafeCalculatorTool: Any) -> None:
             got=got,
             expected=expected,
         )
-    for a in (7, 0):
+    for a, zero in [(7, 0), (0, 0), (-3, 0.0)]:
         message = _handled_error(
-            tool, {"a": a, "operation": "divide", "b": 0}, tr("Dividing {a} by 0", a=a)
+            tool, {"a": a, "operation": "divide", "b": zero}, tr("Dividing {a} by 0", a=a)
         )
         require(
             "zero" in message.lower(),
@@ -175,6 +178,17 @@ def _price_reaches_run_unchecked(tool: BaseTool) -> bool:
     except TypeError:
         return True
     return False
+
+
+def _run_is_unchanged(tool: BaseTool) -> bool:
+    """Called with no schema before it, _run neither converts a price nor limits it."""
+    try:
+        with suppress(TypeError):
+            tool._run(price="35000")
+            return False
+        return bool(tool._run(price=-500) == -5)
+    except (ValueError, ToolException):
+        return False
 
 
 def _require_uses(tool: Any, expected: int, when: str) -> None:

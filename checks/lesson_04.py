@@ -48,10 +48,11 @@ def track(code: str) -> str:
     return Parcel.model_validate({"code": None}).code
 
 
-def _faulty_tool(error: Exception) -> BaseTool:
+def _faulty_tool(error: Exception, runs: list[Exception]) -> BaseTool:
     @tool
     def faulty() -> str:
         """Fail, as a tool with a bug in it does."""
+        runs.append(error)
         raise error
 
     return faulty
@@ -159,22 +160,25 @@ def when_the_model_gets_it_wrong(run_safely: Any) -> None:
         )
     call = _call("reserve", "call_j1", product="mouse", quantity=2)
     _require_result(run_safely(call, [double, reserve, shout]), call, "2 reserved")
-    require(
-        reserved == ["mouse"],
-        "For {call} the tool ran {count} times. A tool may order or pay, so run it once.",
-        call=call,
-        count=len(reserved),
-    )
-    bugs = [KeyError("price"), ValueError("No number."), TypeError("Not a list.")]
+    _require_one_run(call, len(reserved))
+    bugs = [
+        KeyError("price"),
+        ValueError("No number."),
+        TypeError("Not a list."),
+        OSError("No line."),
+    ]
     for error in (*bugs, AttributeError("No text."), ToolException("No luck.")):
+        call = _call("faulty", "call_k2")
+        runs: list[Exception] = []
         with suppress(type(error)):
-            message = run_safely(_call("faulty", "call_k2"), [_faulty_tool(error), double])
+            message = run_safely(call, [_faulty_tool(error, runs), double])
             raise Wrong(
                 "The call was good, but a bug inside the tool raised {error}, and you returned "
                 "{got}. The model cannot mend that. Catch only ValidationError around invoke.",
                 error=type(error).__name__,
                 got=brief(getattr(message, "content", message)),
             )
+        _require_one_run(call, len(runs))
     with suppress(ValidationError):
         call = _call("track", "call_l3", code="KR1")
         run_safely(call, [double, track, shout])
@@ -212,6 +216,7 @@ def always_end_with_an_answer(answer_within: Any) -> None:
         ),
         (WatchedModel, [[stock_call()], [doubling]], 2, tr("made a call in both rounds")),
         (WatchedModel, [[doubling]], 1, tr("made a call in the only round")),
+        (WatchedModel, [], 0, tr("answered at once")),
         (WatchedModel, [[doubling]] * 7, 7, tr("made a call in every round")),
         (
             _TalkativeModel,
@@ -276,9 +281,11 @@ def always_end_with_an_answer(answer_within: Any) -> None:
 def be_the_server(would_accept: Any) -> None:
     reused = tr("A later reply may use an id again. Match results with the reply just before them.")
     for outline, accepted, reason in [
+        ("", True, tr("With no calls, nothing needs a result.")),
         ("user", True, tr("With no calls, nothing needs a result.")),
         ("system user answer user", True, tr("With no calls, nothing needs a result.")),
         ("user calls(a) result(a)", True, tr("The call has its result.")),
+        ("calls(a) result(a) user", True, tr("The call has its result.")),
         ("user calls(a,b) result(a) result(b) answer", True, tr("Both calls have their results.")),
         (
             "user calls(a,b,c) result(c) result(a) result(b)",
@@ -324,6 +331,7 @@ def be_the_server(would_accept: Any) -> None:
             False,
             tr("Result a must come before call b."),
         ),
+        ("calls(a) user", False, tr("Call a has no result.")),
         ("user calls(a) result(a) calls(b)", False, tr("The second reply's call has no result.")),
     ]:
         got = _call_with_copies(would_accept, [_message(word) for word in outline.split()])
@@ -347,7 +355,7 @@ def _message(word: str) -> BaseMessage:
 
 def _call_with_copies(function: Any, *arguments: Any) -> Any:
     """The caller still needs what it passed: a call, for one, is sent back to the model."""
-    copies = [copy.copy(each) if isinstance(each, list | dict) else each for each in arguments]
+    copies = [_copy_of(each) for each in arguments]
     result = function(*copies)
     for before, after in zip(arguments, copies, strict=True):
         require(
@@ -358,6 +366,13 @@ def _call_with_copies(function: Any, *arguments: Any) -> Any:
             after=brief(after),
         )
     return result
+
+
+def _copy_of(value: Any) -> Any:
+    """A copy down to each call's arguments. Tools are shared, since they note their runs."""
+    if isinstance(value, list):
+        return [_copy_of(each) for each in value]
+    return value if isinstance(value, BaseTool) else copy.deepcopy(value)
 
 
 def _call(name: str, call_id: str, **arguments: Any) -> dict[str, Any]:
@@ -394,6 +409,15 @@ def _require_result(message: Any, call: dict[str, Any], result: str) -> None:
         message.status == "success",
         "{call} is a good call, so do not mark it as an error.",
         call=call,
+    )
+
+
+def _require_one_run(call: dict[str, Any], count: int) -> None:
+    require(
+        count == 1,
+        "For {call} the tool ran {count} times. A tool may order or pay, so run it once.",
+        call=call,
+        count=count,
     )
 
 

@@ -60,6 +60,7 @@ def rate_of_zero(read_rate: Callable[[str, str], Any]) -> None:
         (tr("In an outage"), 503),
         (tr("With no data"), 404),
         (tr("When refused"), 403),
+        (tr("When refused"), 429),
     ]:
         with service_fault("frankfurter", status, times=None):
             failures.append((case, status, _outcome(read_rate, "USD", "KRW")))
@@ -128,6 +129,7 @@ def listen_to_the_service(choose_pause: Callable[[int, dict[str, str], int], Any
         (504, {"Server": "x"}, 4, 4, tr("Retry any status from 500 up. Only Retry-After counts.")),
         (599, {}, 1, 0.5, tr("Every status from 500 up is retried.")),
         (422, {}, 1, None, tr("A wrong request stays wrong, so do not retry it.")),
+        (408, {}, 1, None, tr("Below 500, only 429 is retried.")),
         (499, {}, 1, None, tr("Below 500, only 429 is retried.")),
         (200, {}, 1, None, tr("A success needs no retry.")),
         (404, {"Retry-After": "1"}, 1, None, tr("Look at the status before the header.")),
@@ -195,10 +197,11 @@ def too_windy(get_wind: Any) -> None:
         )
     _require_message(tool, "Atlantis", "For 'Atlantis'")
     for service in ("forecast", "geocoding"):
+        broken = tr("With the {service} service broken", service=service)
         with service_fault(service, "bad_json", times=None):
-            _require_message(
-                tool, "Busan", tr("With the {service} service broken", service=service)
-            )
+            _require_message(tool, "Busan", broken)
+    with patch.object(requests.Session, "send", side_effect=requests.ConnectionError):
+        _require_message(tool, "Busan", tr("With no connection"))
 
 
 def _require_message(tool: BaseTool, city: str, case: str) -> None:
@@ -208,8 +211,20 @@ def _require_message(tool: BaseTool, city: str, case: str) -> None:
         raise Wrong(
             "{case} a ToolException got out. Set handle_tool_error to True.", case=case
         ) from None
+    except requests.RequestException as error:
+        raise Wrong(
+            "{case} a {kind} got out. get_json turns every failed request into a ToolException.",
+            case=case,
+            kind=type(error).__name__,
+        ) from None
     require(
-        result and not re.search(r"\d ?km/h", str(result)),
+        isinstance(result, str),
+        "{case} the tool gave {result!r}. Return the message as a string.",
+        case=case,
+        result=result,
+    )
+    require(
+        result and not re.search(r"\d ?km/h", result),
         "{case} the tool gave {result!r}. Say what went wrong, and give no speed.",
         case=case,
         result=result,

@@ -9,10 +9,11 @@ from typing import Any
 from unittest.mock import patch
 
 import pandas as pd
-from langchain_core.tools import StructuredTool, ToolException
+from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
+from utils.services import yahoo
 from utils.services.stand_in import sample_rows
 
 from .probes import require, require_tool, run_async, stand_ins_only
@@ -58,6 +59,14 @@ def wrong_starting_line(percent_change: Callable[[pd.DataFrame], Any]) -> None:
             expected=expected,
         )
         require(
+            not (expected and _is_near(found, -expected)),
+            "With closes of {closes} you gave {found}, not {expected}. The sign is wrong: a rise "
+            "is above 0, and a fall is below.",
+            closes=list(closes),
+            found=found,
+            expected=expected,
+        )
+        require(
             _is_near(found, expected),
             "With closes of {closes} you gave {found}, not {expected}. Measure from the close "
             "in the row before the last, in per cent.",
@@ -99,8 +108,15 @@ def years_range(year_range: Any) -> None:
         low = f"{min(float(row['Low']) for row in rows):.2f}"
         high = f"{max(float(row['High']) for row in rows):.2f}"
         for which, column, expected in [(tr("lowest"), "Low", low), (tr("highest"), "High", high)]:
+            numbers = re.findall(r"\d+\.\d+", result)
             require(
-                expected in re.findall(r"\d+\.\d+", result),
+                expected in numbers or expected not in [f"{float(each):.2f}" for each in numbers],
+                "{said} The {which} price is right. Write it to two decimal places, with :.2f.",
+                said=said,
+                which=which,
+            )
+            require(
+                expected in numbers,
                 "{said} The {which} price was {expected}, to two decimal places. Use the "
                 '{column} column, over the period "1y".',
                 said=said,
@@ -125,6 +141,7 @@ def years_range(year_range: Any) -> None:
         "both to two decimal places with :.2f, since round drops a final zero.",
         result=str(result)[:200],
     )
+    _require_only_one_year(tool)
     try:
         result = tool.invoke({"symbol": "NOSUCH"})
     except ToolException:
@@ -133,6 +150,28 @@ def years_range(year_range: Any) -> None:
         result and not re.search(r"\bnan\b|\b0\.00\b", str(result)),
         "For NOSUCH the tool gave {result!r}. An empty frame is an error: say so.",
         result=result,
+    )
+
+
+def _require_only_one_year(tool: BaseTool) -> None:
+    """The sample prices cover one year, so a longer period shows only with older days added."""
+    year = sample_rows("prices/IBM.csv")
+    older = [{**year[0], "Date": f"{day:%Y-%m-%d}"} for day in pd.bdate_range("2011-06", "2011-07")]
+    older[0] |= {"Low": "11.11", "High": "999.99"}
+    longer = dict.fromkeys(("2y", "5y", "10y", "max"), len(older + year))
+    with (
+        patch.dict(yahoo.RANGES, longer),
+        patch.object(
+            yahoo,
+            "sample_rows",
+            lambda name: older + year if "prices/" in name else sample_rows(name),
+        ),
+    ):
+        result = str(tool.invoke({"symbol": "IBM"}))
+    require(
+        "11.11" not in result and "999.99" not in result,
+        'The tool gave {result!r}, with a price from over a year ago. Use the period "1y".',
+        result=result[:200],
     )
 
 
@@ -149,6 +188,7 @@ def watch_list(watch: Callable[..., Any]) -> None:
     require(inspect.iscoroutinefunction(watch), "Define watch with async def.")
     asked: list[str] = []
     running = most = 0
+    label = "price"
 
     def blocking(symbol: str) -> str:
         raise Wrong("invoke and batch block the event loop. Await ainvoke or abatch.")
@@ -162,7 +202,7 @@ def watch_list(watch: Callable[..., Any]) -> None:
         for _ in range(40 if most == 1 and len(asked) == 1 else 4):
             await asyncio.sleep(0.01)
         running -= 1
-        return f"price of {symbol}"
+        return f"{label} of {symbol}"
 
     tool = StructuredTool.from_function(blocking, quote, description="Get a share price.")
     symbols = ["IBM", "AAPL", "IBM", "MSFT", "GOOG", "SONY", "DELL"]
@@ -190,9 +230,10 @@ def watch_list(watch: Callable[..., Any]) -> None:
         "must share the same one.",
         most=most,
     )
+    label = "new price"  # so that a quote kept from the first call shows
     for few in (["SONY"], ["brk-b", "005930.KS"], []):
         found = run_async(watch(tool, list(few)))
-        expected = {symbol: f"price of {symbol}" for symbol in few}
+        expected = {symbol: f"{label} of {symbol}" for symbol in few}
         require(
             found == expected,
             "Next, for {few}, you gave {found!r}. Expected {expected}.",

@@ -34,7 +34,14 @@ def _price_range(price_range: Any) -> None:
         tool.args["prices"].get("type") == "array",
         "The schema does not ask for a list. Change the annotation of prices to list[int].",
     )
-    for prices in ([1_500_000, 35_000], [120_000, 8_000, 650_000, 35_000], [9_000], [5, 7, 9, 9]):
+    for prices in (
+        [1_500_000, 35_000],
+        [120_000, 8_000, 650_000, 35_000],
+        [9_000],
+        [5, 7, 9, 9],
+        [700, 0, 500],
+        [24_000_000, 15_000_000],
+    ):
         got, expected = tool.invoke({"prices": prices}), max(prices) - min(prices)
         require(
             got == expected,
@@ -66,6 +73,12 @@ def _best_seller(best_seller: Any) -> None:
         ([("pad", 4, 5), ("bag", 6, 5), ("pad", 3, 5)], "pad", 7, tr("Add up a product's rows.")),
         (
             [("pad", 9, 5), ("bag", 6, 5), ("pad", -4, 5)],
+            "bag",
+            6,
+            tr("A return lowers the count."),
+        ),
+        (
+            [("pad", -4, 5), ("bag", 6, 5), ("pad", 9, 5)],
             "bag",
             6,
             tr("A return lowers the count."),

@@ -201,6 +201,11 @@ def _make_search_tool(make_search_tool: Any) -> None:
             expected=expected,
             advice=advice,
         )
+    make_search_tool(_FixedRetriever(results={}), "shop_rules", description)
+    require(
+        tool.invoke({"query": "barking"}).strip() == cited[1],
+        "Making a second tool changed what the first one finds. Each must keep its own retriever.",
+    )
     with suppress(ConnectionError):
         require(
             tool.invoke({"query": "outage"}) != "Nothing found.",
@@ -250,6 +255,11 @@ def _table_rows(table_rows: Any) -> None:
             ["Plan: Day, Fee: 5", "Plan: Day, Fee: 5", "Plan: Plan, Fee: Fee"],
             tr("Keep a row even if an earlier line is the same."),
         ),
+        (
+            "| From | Time | To | Time |\n|-|-|-|-|\n| Seoul | 9 | Busan | 12 |",
+            ["From: Seoul, Time: 9, To: Busan, Time: 12"],
+            tr("Keep every cell, even if two columns have the same name."),
+        ),
         ("| Plan | Fee |\n|---|---|", [], tr("A table with no data has no rows.")),
     ]
     for table, expected, advice in cases:
@@ -285,6 +295,8 @@ def _fuse_ranks(fuse_ranks: Any) -> None:
         (["CAB"], 2, "CAB", tr("Return every heading. Here k sets the points, not how many.")),
         (["ABC", "BC"], 60, "BCA", tr("Use the k passed in.")),
         (["ABC", "BC"], 0, "BAC", tr("Use the k passed in, and count ranks from 1.")),
+        (["AB", "BA", "BA"], 60, "BA", tr("Every list counts, even if two are the same.")),
+        (["AB", "", "C", "C"], 60, "CAB", tr("Every list counts, even after an empty one.")),
         ([], 60, "", tr("With no rankings, return an empty list.")),
     ]
     for letters, k, expected, advice in cases:

@@ -192,10 +192,17 @@ def keep_the_conversation(chat: Any) -> None:
 
 def _require_apology(chat: Any, prompt: ChatPromptTemplate) -> None:
     apology = "Sorry, I could not finish."  # not translated
-    for model in (stuck_model(), WatchedModel(turns=[""])):
-        agent = create_tool_calling_agent(model, [count_stock], prompt)
+    agents = [
+        create_tool_calling_agent(model, [count_stock], prompt)
+        for model in (stuck_model(), WatchedModel(turns=[""]))
+    ]
+    for executor in (
+        *(AgentExecutor(agent=agent, tools=[count_stock], max_iterations=2) for agent in agents),
+        _executor_that_says("Agent stopped due to iteration limit or time limit."),
+        _executor_that_says([]),
+    ):
         history: list[Any] = []
-        got = chat(AgentExecutor(agent=agent, tools=[count_stock], max_iterations=2), history, "Hi")
+        got = chat(executor, history, "Hi")
         require(
             got == apology,
             "The executor ended with no answer, and chat returned {got}. For an output that is "
@@ -303,6 +310,35 @@ def build_an_assistant(make_assistant: Any) -> None:
         not any(tool.handle_validation_error for tool in tools),
         "You changed the caller's tools, so their errors are hidden wherever else they are used. "
         "Give the executor the copies that forgiving returns.",
+    )
+    _require_forgiving_used(make_assistant)
+
+
+class _Ticket(BaseTool):
+    name: str = "take_ticket"
+    description: str = "Take a ticket for the queue."
+    taken: int = 0
+
+    def _run(self) -> int:
+        self.taken += 1
+        return self.taken
+
+
+def _require_forgiving_used(make_assistant: Any) -> None:
+    """forgiving copies no tool that has a class of its own, and keeps a tool's own handler."""
+    advice = "Name the product."  # not translated
+    ticket, stock = _Ticket(), count_stock.model_copy(update={"handle_validation_error": advice})
+    model = WatchedModel(turns=[[{"name": ticket.name}, {"name": stock.name}], "Which one?"])
+    make_assistant(model, [ticket, stock], "Be brief.").invoke({"input": "How many?"})
+    require(
+        ticket.taken == 1,
+        "A tool with a class of its own was copied or left out, so the caller's one never ran. "
+        "Give the executor what forgiving returns for each tool.",
+    )
+    require(
+        advice in texts(model.requests[-1]),
+        "A tool's own handle_validation_error was replaced. Give the executor what forgiving "
+        "returns for each tool.",
     )
 
 

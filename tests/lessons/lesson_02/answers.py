@@ -79,6 +79,20 @@ ANSWERS = {
             (DELIVERY.replace("Field(None, ", "Field(None, max_length=40, "), "any length"),
             (DELIVERY.replace('"standard"', '"standard", "slow"'), "only two choices"),
             (DELIVERY.replace("PositiveInt", "PositiveInt | None"), "never None"),
+            (
+                DELIVERY.replace(
+                    'Literal["express", "standard"] = Field(',
+                    'str = Field(pattern="standard|express", ',
+                ),
+                "non-standard",
+            ),
+            (
+                DELIVERY.replace(
+                    'Literal["express", "standard"] = Field(',
+                    'str = Field(pattern="^(standard|express)", ',
+                ),
+                "express mail",
+            ),
         ],
     },
     "02.3": {
@@ -117,6 +131,8 @@ refund_tool = StructuredTool.from_function(
                 "'A 1001'",
             ),
             (REFUND.replace("paid: PositiveInt", "paid: float"), "allows a fraction"),
+            (REFUND.replace("{4}$", "{4}($|[^0-9])"), "A1001X"),
+            (REFUND.replace("^A", "(^|[^A-Z])A"), "#A1001"),
         ],
     },
 }

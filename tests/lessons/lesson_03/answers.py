@@ -8,9 +8,9 @@ OPERATIONS = dict(
 )
 
 class CalculatorInput(BaseModel):
-    a: float
+    a: int | float
     operation: str
-    b: float
+    b: int | float
 
 class CalculatorTool(BaseTool):
     name: str = "calculate"
@@ -77,6 +77,8 @@ ANSWERS = {
                 ),
                 "Leave _run as it was",
             ),
+            (POINTS.replace("price //", "int(price) //"), "Leave _run as it was"),
+            (POINTS.replace("price // 100", "max(price // 100, 0)"), "Leave _run as it was"),
         ],
     },
     "03.2": {
@@ -92,6 +94,10 @@ ANSWERS = {
             (
                 SAFE.replace("try:", "try:\n            1 / (b > 0 or operation != 'divide')"),
                 "'b': -3",
+            ),
+            (
+                SAFE.replace("_run(a, operation, b)", "_run(float(a), operation, b)"),
+                "works as before",
             ),
         ],
     },

@@ -77,6 +77,22 @@ def would_accept(messages):
     return sorted(asked) == sorted(m.tool_call_id for m in messages if m.type == "tool")
 """
 
+EMPTIES_THE_CALLS = """
+def would_accept(messages):
+    owed = []
+    for m in messages:
+        if m.type == "tool":
+            if m.tool_call_id not in owed:
+                return False
+            owed.remove(m.tool_call_id)
+        elif owed:
+            return False
+        elif m.type == "ai":
+            while m.tool_calls:
+                owed.append(m.tool_calls.pop()["id"])
+    return not owed
+"""
+
 ANSWERS = {
     "04.1": {
         "right": ANSWER_CALL,
@@ -174,6 +190,13 @@ def run_safely(call, tools):
 """,
                 "Catch only ValidationError",
             ),
+            (
+                VALIDATE_FIRST.replace(
+                    "return found",
+                    "try: return found[0].invoke(call)\n    except OSError: return found",
+                ),
+                "run it once",
+            ),
         ],
     },
     "04.3": {
@@ -188,6 +211,10 @@ def run_safely(call, tools):
             (ANSWER_WITHIN.replace('"auto"', '"any"'), "Leave the choice to the model"),
             (ANSWER_WITHIN.replace("question)]", "'Hello')]"), "does not hold the question"),
             (ANSWER_WITHIN.replace("bind_tools(tools,", "bind_tools(tools[:1],"), "whole list"),
+            (
+                ANSWER_WITHIN.replace("while True:", "rounds = rounds or 1\n    while True:"),
+                "rounds=0",
+            ),
         ],
     },
     "04.4": {
@@ -235,6 +262,15 @@ def would_accept(messages):
     return True
 """,
                 "The messages end while",
+            ),
+            (EMPTIES_THE_CALLS, "changed the list"),
+            (WOULD_ACCEPT.replace("return True", "return bool(messages)"), "messages []"),
+            (
+                WOULD_ACCEPT.replace(
+                    "list(messages)",
+                    'messages[1:] if messages and messages[0].type == "ai" else messages',
+                ),
+                "has its result",
             ),
         ],
     },

@@ -6,14 +6,14 @@ from utils import service_url
 def rate_url(base, target):
     return f"{service_url('frankfurter')}/v2/rate/{base}/{target}"
 
-def current(city, measurement):
+def current(city, measurement, failures=(KeyError, requests.RequestException)):
     try:
         query = {"name": city, "language": "en" if city.isascii() else "ko"}
         found = requests.get(service_url("geocoding") + "/v1/search", query, timeout=5).json()
         place = found["results"][0]
         query = {key: place[key] for key in ("latitude", "longitude")} | {"current": measurement}
         reply = requests.get(service_url("forecast") + "/v1/forecast", query, timeout=5).json()
-    except (KeyError, ValueError):
+    except failures:
         raise ToolException("No weather for that city just now.")
     return place["name"], reply["current"][measurement], reply["current"]["time"]
 """
@@ -80,6 +80,12 @@ def read_rate(base, target):
                 RATE.format(timeout=5, failed="'rate' not in response.json()", report=RAISE),
                 "before you call response.json()",
             ),
+            (
+                RATE.format(
+                    timeout=5, failed="response.status_code not in (200, 429)", report=RAISE
+                ),
+                "status is 429",
+            ),
         ],
     },
     "05.2": {
@@ -89,6 +95,7 @@ def read_rate(base, target):
             (PAUSE.format(retry=RETRY, finish="return min(pause, 5)"), "Give up"),
             (PAUSE.format(retry="status >= 429", finish=FINISH), "only 429"),
             (PAUSE.format(retry="status in (429, 500, 503)", finish=FINISH), "from 500 up"),
+            (PAUSE.format(retry=f"status == 408 or {RETRY}", finish=FINISH), "only 429"),
         ],
     },
     "05.3": {
@@ -107,6 +114,16 @@ def read_rate(base, target):
                     handled=True,
                 ),
                 "found: Tokyo",
+            ),
+            (
+                WIND.format(measurement="wind_speed_10m", text=TEXT, handled=True).replace(
+                    '_10m")', '_10m", (KeyError, ValueError))'
+                ),
+                "ConnectionError got out",
+            ),
+            (
+                WIND.format(measurement="wind_speed_10m", text=TEXT, handled="lambda error: error"),
+                "as a string",
             ),
         ],
     },

@@ -57,10 +57,17 @@ def percent_change(days):
 """,
                 "two rows or more",
             ),
+            (
+                "def percent_change(d): return abs(d.Close.pct_change().iloc[-1] * 100)",
+                "sign is wrong",
+            ),
         ],
     },
     "06.2": {
-        "right": RANGE.format(handled=True, low="Low"),
+        "right": [
+            RANGE.format(handled=True, low="Low"),
+            RANGE.format(handled=True, low="Low").replace('"1y")', '"2y").tail(252)'),
+        ],
         "wrong": [
             (RANGE.format(handled=True, low="Close"), "Use the Low column"),
             (RANGE.format(handled=False, low="Low"), "handle_tool_error"),
@@ -68,8 +75,10 @@ def percent_change(days):
                 RANGE.format(handled=True, low="Low").replace("From %.2f to", "High %.2f, low"),
                 "wrong way",
             ),
-            (RANGE.format(handled=True, low="Low").replace(".2f", ".4f"), "two decimal places"),
+            (RANGE.format(handled=True, low="Low").replace(".2f", ".4f"), "price is right"),
             (ROUNDED, "drops a final zero"),
+            (RANGE.format(handled=True, low="Low").replace('"1y"', '"2y"'), "over a year ago"),
+            (RANGE.format(handled=True, low="Low").replace('"1y"', '"max"'), "over a year ago"),
         ],
     },
     "06.3": {
@@ -120,6 +129,15 @@ async def watch(tool, symbols):
     return dict(await asyncio.gather(*map(one, set(symbols))))
 """,
                 "share the same one",
+            ),
+            (
+                """
+async def watch(tool, symbols, quotes={}):
+    new = list(set(symbols) - set(quotes))
+    quotes.update(zip(new, await tool.abatch([{"symbol": s} for s in new], {"max_concurrency": 3})))
+    return {s: quotes[s] for s in symbols}
+""",
+                "new price of SONY",
             ),
         ],
     },

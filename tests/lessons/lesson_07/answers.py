@@ -41,6 +41,16 @@ def large_sales(raw_data: list[Sale], minimum: int):
 '''
 
 
+NEVER_BELOW_ZERO = """
+@tool
+def best_seller(raw_data: list[Sale]) -> dict:
+    "Find the best seller."
+    sold = Counter()
+    for sale in raw_data:
+        sold += Counter({sale.product: sale.quantity})
+    return dict(zip(("product", "quantity"), sold.most_common(1)[0]))
+"""
+
 ANSWERS = {
     "07.1": {
         "right": price_range("list[int]", "sorted(prices)[-1] - sorted(prices)[0]"),
@@ -48,6 +58,8 @@ ANSWERS = {
             (price_range("str", "int(prices.replace(',', ''))"), "does not ask for a list"),
             (price_range("list", "max(prices) - min(prices)"), "holds whole numbers"),
             (price_range("list[int]", "prices[0] - prices[-1]"), "wherever they stand"),
+            (price_range("list[int]", "max(prices) - min(filter(None, prices))"), "not 700"),
+            (price_range("list[int]", "max(prices) - min(9_999_999, *prices)"), "not 9000000"),
         ],
     },
     "07.2": {
@@ -56,6 +68,7 @@ ANSWERS = {
             (best_seller("r.quantity * r.price"), "not revenue"),
             (best_seller("abs(r.quantity)"), "A return lowers"),
             (best_seller("max(r.quantity, 0)"), "A return lowers"),
+            (NEVER_BELOW_ZERO, "A return lowers"),
         ],
     },
     "07.3": {

@@ -108,6 +108,12 @@ def keep_relevant(results, threshold):
                 .replace("(query)]", "(query)]\n        except Exception: lines = []"),
                 "ConnectionError",
             ),
+            (
+                make_search_tool()
+                .replace("    def find", "    global chosen\n    chosen = retriever\n    def find")
+                .replace("retriever.invoke", "chosen.invoke"),
+                "its own retriever",
+            ),
         ],
     },
     "08.4": {
@@ -135,6 +141,7 @@ def table_rows(table):
 """,
                 "earlier line is the same",
             ),
+            (table_rows().replace("in row if", "in dict(row).items() if"), "the same name"),
         ],
     },
     "08.5": {
@@ -147,6 +154,19 @@ def table_rows(table):
             (fuse_ranks().replace("-sum", "sum"), "most points"),
             (fuse_ranks().replace("-sum", "-max"), "Add up"),
             (fuse_ranks().replace("in rankings for", "in rankings[:1] for"), "only one has"),
+            (
+                fuse_ranks()
+                .replace("in rankings if", "in set(map(tuple, rankings)) if")
+                .replace("key=lambda h: -sum(", "key=lambda h: (-sum(")
+                .replace("if h in r))", "if h in r), h))"),
+                "two are the same",
+            ),
+            (
+                fuse_ranks().replace(
+                    "    headings =", "    if not all(rankings): return []\n    headings ="
+                ),
+                "an empty one",
+            ),
         ],
     },
 }

@@ -2,6 +2,12 @@ PRELUDE = """
 from langchain_classic.agents import AgentExecutor, create_tool_calling_agent
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder
+from langchain_core.tools import StructuredTool
+
+def forgiving(tool):
+    if type(tool) is not StructuredTool or tool.handle_validation_error:
+        return tool
+    return tool.model_copy(update={"handle_validation_error": True})
 """
 
 ASSISTANT = """
@@ -12,12 +18,12 @@ def make_assistant(model, tools, instructions):
         ("user", "{input}"),
         ("placeholder", "{agent_scratchpad}"),
     ])
-    tools = [tool.model_copy() for tool in tools]
-    for tool in tools:
-        tool.handle_validation_error = True
+    tools = [forgiving(tool) for tool in tools]
     agent = create_tool_calling_agent(llm=model, tools=tools, prompt=prompt)
     return AgentExecutor(agent=agent, tools=tools, return_intermediate_steps=True, max_iterations=3)
 """
+
+OWN_COPY = 'tool.model_copy(update={"handle_validation_error": True})'
 
 CHAT = """
 def chat(executor, history, question):
@@ -127,6 +133,13 @@ ANSWERS = {
                     'text.startswith("Agent")',
                 )
             ),
+            (
+                CHAT.replace(
+                    '.startswith("Agent stopped")', ' == "Agent stopped due to max iterations."'
+                ),
+                "iteration limit",
+            ),
+            (CHAT.replace('text == ""', 'result["output"] == ""'), "returned ''"),
         ],
     },
     "09.4": {
@@ -137,15 +150,20 @@ ANSWERS = {
         ],
         "wrong": [
             (ASSISTANT.replace(", max_iterations=3", ""), "asked 15 times"),
-            (ASSISTANT.replace("handle_validation", "handle_tool"), "left out an argument"),
-            (ASSISTANT.replace("in tools:", "in tools[:1]:"), "on every tool"),
+            (ASSISTANT.replace("forgiving(tool)", "tool"), "left out an argument"),
+            (ASSISTANT.replace("in tools]", "in tools[:1]] + tools[1:]"), "on every tool"),
             (
                 ASSISTANT.replace("tools = [", "given, tools = tools, [").replace(
                     "agent=agent, tools=tools", "agent=agent, tools=given"
                 ),
                 "to AgentExecutor",
             ),
-            (ASSISTANT.replace(".model_copy()", ""), "changed the caller's tools"),
+            (
+                ASSISTANT.replace(
+                    "forgiving(tool)", 'setattr(tool, "handle_validation_error", True) or tool'
+                ),
+                "changed the caller's tools",
+            ),
             (
                 ASSISTANT.replace(
                     '("placeholder", "{chat_history}")', 'MessagesPlaceholder("chat_history")'
@@ -166,6 +184,13 @@ ANSWERS = {
             (
                 ASSISTANT.replace("SystemMessage(instructions)", '("human", instructions)'),
                 "as a system message",
+            ),
+            (ASSISTANT.replace("forgiving(tool)", OWN_COPY), "class of its own"),
+            (
+                ASSISTANT.replace(
+                    "forgiving(tool)", f"{OWN_COPY} if type(tool) is StructuredTool else tool"
+                ),
+                "was replaced",
             ),
         ],
     },
