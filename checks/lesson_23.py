@@ -85,6 +85,12 @@ def never_send_half_a_turn(recent: Any) -> None:
         for budget in (limit for size in sizes for limit in (size, size - 1)):
             expected = next((e for e in endings if count_tokens(e) <= budget), endings[-1])
             _try_budget(recent, thread, budget, expected)
+    greeted = [AIMessage("Welcome."), *_turn(1), *_turn(2)[:1]]
+    require(
+        recent(deepcopy(greeted), 1000) == greeted[1:],
+        "A thread opens with the assistant's greeting, and all of it fits. The greeting belongs "
+        "to no turn, so return the messages from the customer's first one on.",
+    )
 
 
 def _try_budget(

@@ -68,16 +68,22 @@ def check_make_counter(make_counter: Any) -> None:
         {"Mina": 1, "서연": 2},
     ]
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        counters = [
-            require_tool(make_counter(_tickets(Path(folder, f"{n}.sqlite"), counts)), "customer")
-            for n, counts in enumerate(databases)
-        ]
-        if [_count(counter, "Mina") for counter in counters] == [2, 2]:
+        counters, minas = [], []
+        for n, counts in enumerate(databases):
+            made = make_counter(_tickets(Path(folder, f"{n}.sqlite"), counts))
+            counters.append(require_tool(made, "customer"))
+            minas.append(_count(counters[-1], "Mina"))
+        if minas == [2, 2]:
             raise NotAttempted(
                 "Given databases where Mina has 3 open tickets and 1, the tool counts 2 in "
                 "both, as in this notebook's sample. Read the database that make_counter was "
                 "given."
             )
+        require(
+            _count(counters[0], "Mina") == minas[0],
+            "After a second tool was made, for another database, the first one's count changed. "
+            "Each must read its own database, so keep nothing in a global.",
+        )
         for counter, counts in zip(counters, databases, strict=True):
             for customer, expected in (counts | {"Nobody": 0, "Min": 0, "Min_": 0, "%": 0}).items():
                 got = _count(counter, customer)
@@ -90,6 +96,13 @@ def check_make_counter(make_counter: Any) -> None:
                     expected=expected,
                     got=got,
                 )
+        with closing(sqlite3.connect(Path(folder, "0.sqlite"))) as connection, connection:
+            connection.execute("UPDATE tickets SET status = 'closed'")
+        require(
+            _count(counters[0], "Mina") == 0,
+            "Mina's tickets were closed after the tool was made, and it still counts them. Read "
+            "the database in each call.",
+        )
 
 
 def _help_desk(fault: str | None, calls: list[Any]) -> tuple[Any, Any]:

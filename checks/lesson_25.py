@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from typing import Any
 from unittest.mock import patch
 
@@ -54,6 +54,17 @@ def _own_service() -> Iterator[list[Request]]:
         yield seen
 
 
+def _holds_token(value: Any) -> bool:
+    """Whether a token is in here, even inside a SecretStr, which repr would hide."""
+    if is_dataclass(value):
+        value = vars(value)
+    if isinstance(value, dict):
+        value = list(value.items())
+    if isinstance(value, list | tuple | set | frozenset):
+        return any(map(_holds_token, value))
+    return isinstance(value, SecretStr) or "checking-token" in repr(value)
+
+
 @exercise(
     "25.1",
     "A cache that leaks",
@@ -82,7 +93,7 @@ def a_cache_that_leaks(cached_get: Callable[[User, str], Any], cache: Any) -> No
                 order_id=order_id,
                 got=brief(got),
             )
-        require("checking-token" not in repr(cache), "A token is in cache. Use the user's name.")
+        require(not _holds_token(cache), "A token is in cache. Use the user's name.")
         seen.clear()
         read(MINA, "/orders/A-1003")
         require(not seen, "Mina asked for A-1003 again, and so did cached_get. Keep the caching.")
@@ -91,6 +102,13 @@ def a_cache_that_leaks(cached_get: Callable[[User, str], Any], cache: Any) -> No
             not seen,
             "With a renewed token, Mina missed the cache, so her token is part of the key. Use "
             "her name.",
+        )
+        first = [read(user, "/me") for user in (MINA, JOON)]
+        seen.clear()
+        require(
+            [read(user, "/me") for user in (MINA, JOON)] == first and not seen,
+            "Mina and Joon took turns to ask for /me, and one's reply pushed the other's out of "
+            "the cache. The key needs the user and the path.",
         )
 
 
@@ -115,6 +133,8 @@ def another_kind_of_paging(fetch_numbered: Callable[..., Any]) -> None:
         ([3, 3, 0], 6, False, 3, tr("At the limit, read on to see whether any item is left.")),
         ([1] * 20, 50, False, 20, tr("Page 20 may be read.")),
         ([1] * 30, 50, True, 20, tr("Stop after 20 pages, and say that the list was cut.")),
+        ([0] * 30, 50, True, 20, tr("Stop after 20 pages, and say that the list was cut.")),
+        ([2, 2], 0, True, 1, tr("Return no more than limit items, and say so.")),
     ]
     for sizes, limit, cut, needed, advice in cases:
         asked: list[int] = []
@@ -193,7 +213,8 @@ def a_write_of_your_own(add_note: Any) -> None:
             said=brief(result.text),
         )
         require("checking-token" not in result.text, "The tool's result has the user's token.")
-    for order_id in ["../staff", "A-1003/vouchers?", "../orders/A-1003", "A-1003#", ".."]:
+    other_addresses = ["../staff", "A-1003/vouchers?", "../orders/A-1003", "A-1003#", ".."]
+    for order_id in [*other_addresses, "staff", "B-1003", "A-103", "A-10034", "A-note"]:
         with _own_service() as seen:
             _run(tool, MINA, _call(order_id))
         require(

@@ -46,18 +46,23 @@ def _passage(file: str, page: int, text: str) -> Document:
 def one_file_has_changed(sync_file: Callable[..., Any], fingerprint: Callable[..., str]) -> None:
     embeddings = _NotedEmbeddings()
     store = InMemoryVectorStore(embeddings)
-    files = {"old/a.pdf": [_passage("old/a.pdf", 1, "keys")]}
-    store.add_documents(files["old/a.pdf"], ids=[fingerprint(files["old/a.pdf"][0])])
-    steps = [  # a file, the text of its pages, and which of those are new
+    files = {name: [_passage(name, 1, "keys")] for name in ("old/a.pdf", "a.pdf.md")}
+    for (passage,) in files.values():
+        store.add_documents([passage], ids=[fingerprint(passage)])
+    steps = [  # a file, its pages with a passage for each word, and which passages are new
         ("a.pdf", ["keys", "leave", "pay"], ["keys", "leave", "pay"], tr("a.pdf was added")),
-        ("b.pdf", ["rent"], ["rent"], tr("b.pdf was added")),
+        ("b.pdf", ["rent tax"], ["rent", "tax"], tr("b.pdf was added")),
         ("a.pdf", ["keys", "leave", "pay"], [], tr("a.pdf was saved with no change")),
         ("a.pdf", ["keys", "holidays", "pay"], ["holidays"], tr("page 2 of a.pdf was edited")),
         ("a.pdf", ["keys"], [], tr("a.pdf lost two pages")),
         ("b.pdf", [], [], tr("b.pdf was deleted")),
     ]
     for file, texts, new, story in steps:
-        files[file] = [_passage(file, page, text) for page, text in enumerate(texts, 1)]
+        files[file] = [
+            _passage(file, page, word)
+            for page, text in enumerate(texts, 1)
+            for word in text.split()
+        ]
         embeddings.texts.clear()
         sync_file(store, file, deepcopy(files[file]))
         wanted = [passage for passages in files.values() for passage in passages]
@@ -161,6 +166,8 @@ def read_a_whole_page(make_page_tool: Callable[..., Any]) -> None:
         _passage("a/x.pdf", 1, "Close at six."),
         _passage("b/a/x.pdf", 1, "The safe is upstairs."),
         _passage("a/x.pdf.old", 1, "Open at ten."),
+        _passage("a/x.pdf", 1, "Lock the door."),
+        _passage("a/x.pdf", 1, "Bank the cash."),
     ]
     texts = [passage.page_content for passage in passages]
     made = make_page_tool(passages, lambda user, file: file[0] in user.groups)
@@ -179,7 +186,7 @@ def read_a_whole_page(make_page_tool: Callable[..., Any]) -> None:
         return str(result["messages"][2].text)
 
     for file, page, expected in [
-        ("a/x.pdf", 1, [texts[0], texts[3]]),
+        ("a/x.pdf", 1, [texts[0], texts[3], *texts[6:]]),
         ("a/x.pdf", 12, [texts[1]]),
         ("b/x.pdf", 1, [texts[2]]),
     ]:
@@ -203,6 +210,7 @@ def read_a_whole_page(make_page_tool: Callable[..., Any]) -> None:
         )
     for file, page, case in [
         ("b/x.pdf", 1, tr("a file that may_read refuses this user")),
+        ("b/x.pdf", 2, tr("a file that may_read refuses this user")),
         ("a/x.pdf", 2, tr("a page that does not exist")),
         ("a/y.pdf", 1, tr("a file that does not exist")),
         ("a/x", 1, tr("a file that does not exist")),
@@ -231,6 +239,7 @@ def a_wrong_number(unbacked_numbers: Callable[[str, list[str]], Any]) -> None:
     cases = [
         ("You get 30 days.", ["Staff get leave."], {"30"}, tr("Return a set of strings.")),
         ("It is 12.", ["12 days, after 1 year"], set(), tr("Only the answer's numbers count.")),
+        ("Ask Mina.", ["12 days"], set(), tr("Only the answer's numbers count.")),
         ("It takes 2 days.", ["It takes 12 days."], {"2"}, whole),
         ("The fee is 4.5%.", ["4 or 5 days, and 45 won"], {"4.5"}, whole),
         ("1, 2 and 3", ["room 1.", "on day 2.", "the 3 keys"], set(), each),

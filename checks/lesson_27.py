@@ -12,7 +12,7 @@ from utils.models.scripted import ScriptedModel
 from .probes import require, require_tool
 
 # Each of these ends by itself, so that an answer with no limits cannot hang the check.
-SLOW = "import time\nend = time.monotonic() + 1.8\nwhile time.monotonic() < end:\n    pass\n'done'"
+BUSY = "import time\nend = time.monotonic() + {}\nwhile time.monotonic() < end:\n    pass\n'done'"
 SLEEPY = "import time\ntime.sleep(0.05)\n'awake'"
 LARGE = "len('x' * 12_000_000)"
 
@@ -41,7 +41,11 @@ def a_sandbox_with_no_limits(calculate: Any) -> None:
     large = _outcome(calculate, LARGE)
     if large == "12000000" and isinstance(_outcome(calculate, "1 / 0"), MontyError):
         raise NotAttempted("A script can still take any amount of memory, and its errors escape.")
-    for code, expected in (("kept = 6\nkept * 7", "42"), ("len('x' * 3_000_000)", "3000000")):
+    for code, expected in (
+        ("kept = 6\nkept * 7", "42"),
+        ("1 - 1", "0"),
+        ("len('x' * 8_000_000)", "8000000"),
+    ):
         got = _outcome(calculate, code)
         require(
             got == expected,
@@ -70,11 +74,16 @@ def a_sandbox_with_no_limits(calculate: Any) -> None:
         "A script that takes 12,000,000 bytes gave {got!r}. Set max_memory to 10,000,000.",
         got=large,
     )
-    slow = _outcome(calculate, SLOW)
+    slow = _outcome(calculate, BUSY.format(1.8))
     require(
         _is_error(slow, ""),
         "A script that runs for 1.8 seconds gave {got!r}. Set max_feed_duration_secs to 1.",
         got=slow,
+    )
+    require(
+        # A busy computer may hold up one try for longer than the limit.
+        any(_outcome(calculate, BUSY.format(0.6)) == "done" for _ in range(3)),
+        "A script that runs for only 0.6 seconds was stopped. Set max_feed_duration_secs to 1.",
     )
     sleepy = _outcome(calculate, SLEEPY)
     require(
@@ -114,8 +123,8 @@ def let_the_agent_write_the_code(run_python: Any, Upload: Any) -> None:
         "The model can fill in {names}. It should give only code: the rows come from the context.",
         names=", ".join(run_python.args),
     )
-    code = "print(sum(row.get('n', 0) for row in rows))"
-    for numbers in ([3, 4], [50, 60, 1]):
+    code = "print(sum(row.get('n', 1) for row in rows))"
+    for numbers in ([3, 4], [50, 60, 1], []):
         result = _result_of(run_python, code, Upload([{"n": n} for n in numbers]))
         require(
             result.text.strip() == str(sum(numbers)),
@@ -124,10 +133,13 @@ def let_the_agent_write_the_code(run_python: Any, Upload: Any) -> None:
             numbers=numbers,
             got=result.text[:200],
         )
-    for code, words in (("print(rows[0]['units'])", "KeyError"), ("print('x' * 5000)", "2,000")):
+    for code, parts in (
+        ("row = rows[0]\nprint(row['units'])", ["line 2", "KeyError"]),
+        ("print('x' * 5000)", ["2,000"]),
+    ):
         result = _result_of(run_python, code, Upload([{"n": 1}]))
         require(
-            words in result.text,
+            all(part in result.text for part in parts),
             "For the script {code!r}, the model was told {got!r}. It needs run_script's own "
             "message to mend the script.",
             code=code,
@@ -185,7 +197,8 @@ def a_ration_of_calls(ration: Any) -> None:
             isinstance(functions, dict) and set(functions) == {"double", "negate"},
             "For the tools double and negate, return a dictionary with those two names as keys.",
         )
-        ration([double], most)  # another user's, which must not disturb this count
+        another = ration([double], most)  # another user's, which must not disturb this count
+        _raised(another["double"], 1)
         ran.clear()
         try:
             got = [functions["double"](4), functions["negate"](number=7)]
@@ -224,3 +237,25 @@ def a_ration_of_calls(ration: Any) -> None:
                 name=name,
             )
         require(len(ran) == most - 1, "A refused call still ran its tool. Test the count first.")
+    require(
+        isinstance(_raised(ration([double], 0)["double"], 1), RuntimeError),
+        "With most=0, a call was allowed. Test the count first.",
+    )
+
+    @tool
+    def refuse() -> str:
+        """Refuse."""
+        raise ToolException("No.")
+
+    refuse.handle_tool_error = True
+    function = ration([refuse], 1)["refuse"]
+    require(
+        isinstance(_raised(function), ValueError),
+        "A tool raised ToolException, and the script did not get the ValueError that lend makes "
+        "of it. Call the tool through lend, and let its errors out.",
+    )
+    require(
+        isinstance(_raised(function), RuntimeError),
+        "With most=1, a tool ran and failed, and a second call was allowed. Count the calls that "
+        "fail too.",
+    )

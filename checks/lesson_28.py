@@ -40,7 +40,11 @@ def _load(loader: Any, name: str, staff: Any) -> str:
     ],
 )
 def skills_for_managers_only(skill_tool: Any, Staff: Any) -> None:
-    roles = {"packing": ["clerk", "manager"], "payroll": ["manager"], "till": ["temp", "clerk"]}
+    roles = {
+        "packing": ["clerk", "manager"],
+        "payroll": ["manager", "head clerk"],
+        "till": ["temp", "clerk"],
+    }
     skills = {
         name: {"description": f"About {name}", "steps": f"Step {n}.", "roles": list(allowed)}
         for n, (name, allowed) in enumerate(roles.items())
@@ -51,9 +55,16 @@ def skills_for_managers_only(skill_tool: Any, Staff: Any) -> None:
         "The model can fill in {names}. It should give only name: the role comes from the context.",
         names=", ".join(loader.args),
     )
-    for role in ("manager", "clerk", "temp"):
+    for role in ("manager", "clerk", "temp", "guest"):
         staff = Staff("Ara", role)
         refusal = _load(loader, "juggling", staff)
+        require(
+            refusal.strip() not in ("", "null", "[]"),
+            "For an unknown name, a {role} is told {got!r}. Return a sentence, even for a role "
+            "that may load nothing.",
+            role=role,
+            got=refusal,
+        )
         for name, skill in skills.items():
             got, allowed = _load(loader, name, staff), role in roles[name]
             values = {"role": role, "name": name, "got": got}
@@ -79,6 +90,9 @@ def skills_for_managers_only(skill_tool: Any, Staff: Any) -> None:
             )
 
 
+ITEMS = ["Weigh item-0", "Count item-1", "Pack item-2", "Send item-3"]  # not in alphabetical order
+
+
 class _Plan(AgentMiddleware[Any, Any]):
     """Puts a plan in the state, as write_todos would have."""
 
@@ -93,7 +107,7 @@ class _Plan(AgentMiddleware[Any, Any]):
 
 def _prompt(remind: Any, own: str | None, statuses: list[str] | None) -> str | None:
     """The system prompt that is sent, or None if looking for the plan fails."""
-    todos = [{"content": f"item-{n}", "status": s} for n, s in enumerate(statuses or [])]
+    todos = [{"content": ITEMS[n], "status": s} for n, s in enumerate(statuses or [])]
     model = ScriptedModel(turns=["Noted."])
     layers = [_Plan(None if statuses is None else todos), remind]
     agent: Any = create_agent(model, system_prompt=own, middleware=layers)
@@ -125,7 +139,7 @@ def keep_the_plan_in_sight(remind: Any) -> None:
     _require_middleware(remind)
     statuses = ["pending", "completed", "in_progress", "pending"]
     if _prompt(remind, "Be kind.", None) is None:
-        if _prompt(remind, "Be kind.", ["completed"]) == "Still to do:\nitem-0":
+        if _prompt(remind, "Be kind.", ["completed"]) == f"Still to do:\n{ITEMS[0]}":
             raise NotAttempted("It still crashes when there is no plan.")
         raise Wrong("Before the first plan, the state has no key todos. Read it with get.")
     for own in ("Be kind.", "Speak Korean.", None):
@@ -137,12 +151,19 @@ def keep_the_plan_in_sight(remind: Any) -> None:
             own=own,
             got=got,
         )
-        places = [got.find(f"item-{n}") for n in range(4)]
+        places = [got.find(item) for item in ITEMS]
         require(
             places[1] == -1 < places[0] < places[2] < places[3],
             "Items 0 to 3 are {statuses}, and the model was sent {got!r}. List every item that "
             "is not completed, in order, and no other.",
             statuses=statuses,
+            got=got,
+        )
+        got = _prompt(remind, own, ["in_progress"]) or ""
+        require(
+            ITEMS[0] in got,
+            "The only item is in_progress, and the model was sent {got!r}. List every item that "
+            "is not completed.",
             got=got,
         )
         for finished in (None, [], ["completed"]):
@@ -185,6 +206,7 @@ def a_larger_model_when_it_is_needed(escalate: Any) -> None:
         (["user", "success"], "small"),
         (["user", "success error success"], "strong"),
         (["user", "error", "success"], "strong"),
+        (["user", "error", *["success"] * 6], "strong"),
         (["user", "error", "user"], "small"),
         (["user", "error", "user", "success"], "small"),
         (["user", "success", "user", "error"], "strong"),
@@ -197,7 +219,8 @@ def a_larger_model_when_it_is_needed(escalate: Any) -> None:
         require(
             got == expected,
             "After the messages and results {parts}, the {got} model answered, not the {expected} "
-            "one. Look at every result since the user's latest message, and at none before it.",
+            "one. Go by each result's status, and not by its text. Look at every result since the "
+            "user's latest message, and at none before it.",
             parts=parts,
             got=got,
             expected=expected,

@@ -380,13 +380,20 @@ def check_private_agent(private_agent: Any) -> None:
     require(hasattr(agent, "invoke"), "private_agent must return the agent.")
     text = "Ticket 1010: 010-4821-7735 or 01093576648, 아니면 010-3164-5592로 2026-12-30 이후에"
     text += ". Parcel 68812345077. Codes 8801012345678 and 0101234567890."
+    text += " Or 010-60427519, or 0107283-9046. Accounts 017-2233-4455 and 010-222-3344."
     agent.invoke({"messages": [("user", text)]}, {"configurable": {"thread_id": "1"}})
     require(
         len(model.requests) == 2 and getattr(model.requests[1][-1], "status", "") == "success",
         "Give create_agent the model and the tools that were passed in.",
     )
     seen = "\n".join(each.text for request in model.requests for each in request)
-    for number in ("010-4821-7735", "01093576648", "010-3164-5592로"):
+    for number in (
+        "010-4821-7735",
+        "01093576648",
+        "010-3164-5592로",
+        "010-60427519",
+        "0107283-9046",
+    ):
         digits = number.replace("-", "")
         require(
             digits[3:7] not in seen and digits[7:11] not in seen,
@@ -404,5 +411,7 @@ def check_private_agent(private_agent: Any) -> None:
         "Parcel 68812345077.",
         "8801012345678",
         "0101234567890",
+        "017-2233-4455",
+        "010-222-3344",
     ):
         require(kept in seen, "{kept!r} is no phone number, and should reach the model.", kept=kept)

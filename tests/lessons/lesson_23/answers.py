@@ -79,6 +79,7 @@ ANSWERS = {
             (BY_HAND.replace("return", "del messages[:start]; return"), "changed the list"),
             (BY_HAND.replace("return ", ""), "Return a list"),
             (TRIMMED.format('start_on="human"', "or messages[-4:]"), "in the middle of a turn"),
+            (BY_HAND.replace("in starts", "in [0, *starts]"), "belongs to no turn"),
         ],
     },
     "23.2": {

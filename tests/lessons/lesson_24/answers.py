@@ -25,6 +25,11 @@ def make_counter(database):
     return count_open
 """
 OPEN = """sql(database, start + "status != 'closed' AND customer = ?", customer)"""
+COUNTING = COUNTER.format(f"{OPEN}[0][0]")
+SHARED = COUNTING.replace("(database):", "(path):\n    global database\n    database = path")
+READ_EARLY = COUNTER.format("rows.count((customer, 'open'))").replace(
+    "    @tool", "    rows = sql(database, 'SELECT customer, status FROM tickets')\n    @tool"
+)
 
 REJECTION = """
 def test_rejection(build, status_of):
@@ -97,7 +102,7 @@ def project(*changes):
 
 ANSWERS = {
     "24.1": {
-        "right": COUNTER.format(f"{OPEN}[0][0]"),
+        "right": COUNTING,
         "wrong": [
             (COUNTER.format("2"), "Read the database"),
             (COUNTER.format(OPEN.replace(", customer)", ", (customer,))")), "not in a tuple"),
@@ -122,6 +127,9 @@ ANSWERS = {
                 ),
                 "pass the name unchanged",
             ),
+            (COUNTER.format(f"len({OPEN})"), "returned 1"),
+            (SHARED, "its own database"),
+            (READ_EARLY, "in each call"),
         ],
     },
     "24.2": {

@@ -14,6 +14,14 @@ def cached_get(user, path):
         cache[key] = call_api(user, "GET", path)
     return cache[key]
 """
+WITH_OWNER = """
+cache = {{}}
+def cached_get(user, path):
+    key, owner = {}
+    if key not in cache or cache[key]["owner"] != owner:
+        cache[key] = dict(data=call_api(user, "GET", path), owner=owner, {})
+    return cache[key]["data"]
+"""
 
 PAGES = """
 def fetch_numbered(get_page, limit):
@@ -55,13 +63,20 @@ THREAD_AND_CALL = "f\"{runtime.config['configurable'].get('thread_id')}:{runtime
 
 ANSWERS = {
     "25.1": {
-        "right": [CACHE.format("f'{user.name} {path}'"), CACHE.format("path, user.name")],
+        "right": [
+            CACHE.format("f'{user.name} {path}'"),
+            CACHE.format("path, user.name"),
+            CACHE.format("str(user), path"),
+        ],
         "wrong": [
             (CACHE.format("user.name"), "the user and the path"),
             (CACHE.format("user.token.get_secret_value(), path"), "A token is in cache"),
-            (CACHE.format("user, path"), "renewed token"),
+            (CACHE.format("user, path"), "A token is in cache"),
+            (CACHE.format("hash(user), path"), "renewed token"),
             (CACHE.format("str(user.token), path"), "Joon got it too"),
             (CACHE.format("uuid4()"), "Keep the caching"),
+            (WITH_OWNER.format("(user.name, path), user.name", "user=user"), "A token is in cache"),
+            (WITH_OWNER.format("path, user.name", ""), "pushed the other's out"),
         ],
     },
     "25.2": {
@@ -75,6 +90,8 @@ ANSWERS = {
             (pages(result="items[:limit], more"), "last page"),
             (pages(result="items[:limit], more or len(items) >= limit"), "not a cut"),
             (pages(room="<= 99 +"), "are enough"),
+            (pages(last="20 + (not items) * 20"), "Stop after 20"),
+            (pages(room="<= 99 * (not limit) +"), "are enough"),
         ],
     },
     "25.3": {
@@ -96,6 +113,8 @@ ANSWERS = {
             (note(handled=False), "handle_tool_error"),
             (note(result="None"), "Return a sentence"),
             (note(result="f'By {runtime.context.token.get_secret_value()}'"), "user's token"),
+            (note(kind="Annotated[str, Field(pattern='^[A-Za-z0-9-]+$')]"), "'staff'"),
+            (note(kind="Annotated[str, Field(pattern='^A-[0-9]+$')]"), "'A-103'"),
         ],
     },
 }

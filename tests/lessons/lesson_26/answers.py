@@ -19,6 +19,8 @@ def sync_file(store, file, passages):
             store.add_documents([passage]{ids})
 """
 MINE, IDS = "entry['metadata']['file'] == file", ", ids=[key]"
+RIGHT_SYNC = SYNC.format(gone=f"{MINE} and key not in keys", ids=IDS)
+ONE_A_PAGE = "    passages = {p.metadata['place']: p for p in passages}.values()\n    keys ="
 
 ALLOWED = """
 def allowed(groups, file, rules):
@@ -69,13 +71,15 @@ def numbers(**changes):
 
 ANSWERS = {
     "26.1": {
-        "right": SYNC.format(gone=f"{MINE} and key not in keys", ids=IDS),
+        "right": RIGHT_SYNC,
         "wrong": [
             (SYNC.format(gone="key not in keys", ids=IDS), "only what this file no longer has"),
             (SYNC.format(gone="False", ids=IDS), "was edited"),
             (SYNC.format(gone=MINE, ids=IDS), "Skip the ids"),
             (SYNC.format(gone=f"{MINE} and keys and key not in keys", ids=IDS), "was deleted"),
             (SYNC.format(gone=f"{MINE} and key not in keys", ids=""), "Pass ids="),
+            (RIGHT_SYNC.replace(" == file", ".startswith(file)"), "a.pdf.md"),
+            (RIGHT_SYNC.replace("    keys =", ONE_A_PAGE), "b.pdf was added"),
         ],
     },
     "26.2": {
@@ -117,6 +121,7 @@ def make_page_tool(passages, may_read):
             ),
             (page(texts="sorted(texts)"), "in the order that they were given"),
             (page(on_page="p.metadata['place'].startswith(f'page {page}')"), "Compare the whole"),
+            (page(texts="texts[:3]"), "Join all"),
         ],
     },
     "26.4": {
@@ -127,6 +132,7 @@ def make_page_tool(passages, may_read):
             (numbers(comma=" "), "commas"),
             (numbers(quotes="quotes[:1]"), "any one of the quotations"),
             (numbers(quotes="[''.join(quotes)]"), "Keep the quotations apart"),
+            (numbers().replace("    return {", "    return numbers(answer) and {"), "not set()"),
         ],
     },
 }

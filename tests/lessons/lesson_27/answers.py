@@ -56,6 +56,10 @@ def ration(tools, most):
     return {one.name: wrap(one) for one in tools}
 """
 RAN_FIRST = RATION.replace("raise R", "lend(one)(*args, **kwargs)\n                raise R")
+ONE_COUNT = "left = [0]\n" + RATION.replace("left = [most]", "left[0] = most")
+NO_LEND = RATION.replace(
+    "lend(one)(*args, **kwargs)", "one.invoke(dict(zip(one.args, args), **kwargs))"
+)
 
 ANSWERS = {
     "27.1": {
@@ -67,6 +71,9 @@ ANSWERS = {
             (CALCULATE.replace("except MontyError", "except MontyRuntimeError"), "every kind"),
             (CALCULATE.replace(" + lesson.report(error)", ""), "the error's message"),
             (CALCULATE.replace('f"{value}"', "value"), "expected the text"),
+            (CALCULATE.replace("secs=1.0", "secs=0.5"), "only 0.6 seconds"),
+            (CALCULATE.replace("10**7", "5_000_000"), "8_000_000"),
+            (CALCULATE.replace("{value}", "{value or ''}"), "'1 - 1'"),
         ],
     },
     "27.2": {
@@ -78,6 +85,8 @@ ANSWERS = {
             (RUN_PYTHON.replace("code: str", "code: str, rows: list = ()"), "only code"),
             (RUN_PYTHON.replace("about rows", "useful"), "does not mention rows"),
             (CAUGHT, "as a success"),
+            (RUN_PYTHON.replace("context.rows", "context.rows or sales"), "rows, []"),
+            (RUN_PYTHON.replace("= True", "= lambda e: str(e).splitlines()[-1]"), "own message"),
         ],
     },
     "27.3": {
@@ -94,6 +103,9 @@ ANSWERS = {
             (RATION.replace("(one)(*args, **kwargs)", "(one)(*args)"), "pass both on"),
             (RATION.replace(", **kwargs", ""), "pass both on"),
             (RAN_FIRST, "still ran"),
+            (ONE_COUNT, "start a new count"),
+            (NO_LEND, "the ValueError that lend makes"),
+            (RATION.replace("left[0] < 0", "most and left[0] < 0"), "most=0"),
         ],
     },
 }

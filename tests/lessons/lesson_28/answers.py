@@ -31,6 +31,12 @@ def remind(request):
             text += f"\\n[ ] {todo['content']}"
     return text
 """
+SORTED = REMIND.replace(
+    'request.state.get("todos") or []', 'sorted(request.state.get("todos", []), key=str)'
+)
+ONLY_IF_PENDING = REMIND.replace(
+    "return text", "return text if 'pending' in str(request.state) else request.system_prompt or ''"
+)
 
 ESCALATE = """
 def escalate(strong):
@@ -56,6 +62,11 @@ ANSWERS = {
             (SKILL_TOOL.replace("You may", "{name in skills}. You may"), "the skill exists"),
             (SKILL_TOOL.replace("if name in mine", "if True"), "ended the run"),
             (SKILL_TOOL.replace("return read_skill", ""), "Is a return missing"),
+            (SKILL_TOOL.replace('v["roles"]', 'str(v["roles"])'), "to no others"),
+            (
+                SKILL_TOOL.replace('return f"There', 'return " ".join(mine)  # "'),
+                "Return a sentence",
+            ),
         ],
     },
     "28.2": {
@@ -68,6 +79,8 @@ ANSWERS = {
             (REMIND.replace('request.system_prompt or ""', "str(request.system_prompt)"), "None"),
             (REMIND.replace("return text", "return text + ' To do.'"), "nothing left to do"),
             (REMIND.replace("@dynamic_prompt", ""), "Expected a middleware"),
+            (SORTED, "in order"),
+            (ONLY_IF_PENDING, "The only item"),
         ],
     },
     "28.3": {
@@ -77,6 +90,8 @@ ANSWERS = {
             (ESCALATE.replace('== "human"', '== "user"'), "the strong model answered"),
             (ESCALATE.replace("return handler", "handler(request); return handler"), "once"),
             (ESCALATE.replace("return choose", ""), "Expected a middleware"),
+            (ESCALATE.replace('message.status == "error"', '"error" in message.text'), "its text"),
+            (ESCALATE.replace("request.messages", "request.messages[-10:]"), "every result"),
         ],
     },
 }
