@@ -25,9 +25,10 @@ from .agent_probes import (
 )
 from .block_replies import BlockModel, require_joined
 from .probes import require
-from .two_tools import ChattyModel, both_tools, require_both_offered, shelf_call
+from .two_tools import ChattyModel, both_tools, find_shelf, require_both_offered, shelf_call
 
 _APOLOGY = "Sorry, I could not finish."  # not translated
+_DIRECT = count_stock.model_copy(update={"return_direct": True})
 
 
 class _RecoveringModel(ChattyModel):
@@ -44,7 +45,13 @@ def _require_asked(model: WatchedModel, question: str) -> None:
     require(model.requests, "The agent that was passed in was never run. Use that one.")
     sent = [(each.type, str(each.text)) for each in model.requests[0] if each.type != "system"]
     require(
-        len(sent) == 1 and sent[0][0] == "human" and question in sent[0][1],
+        not (len(sent) == 1 and sent[0][0] == "human") or question in sent[0][1],
+        "Asked {question!r}, the model was sent {sent}. Send the question that was passed in.",
+        question=question,
+        sent=sent,
+    )
+    require(
+        len(sent) == 1 and sent[0][0] == "human",
         "Asked {question!r}, the model was sent {sent}. Send the question as a human message: "
         'the agent ignores every key but "messages".',
         question=question,
@@ -121,6 +128,14 @@ def always_have_something_to_say(final_answer: Any) -> None:
             "its invalid_tool_calls, and apologise.",
             got=brief(got),
         )
+    half_done = create_agent(_RecoveringModel(turns=[stock_call()]), [_DIRECT])
+    got = final_answer(half_done, "Mice and pads?")
+    require(
+        got == _APOLOGY,
+        "The last reply had a garbled call beside a return_direct one, and you returned {got}. "
+        'The last reply is the last message whose type is "ai", even if a result follows it.',
+        got=brief(got),
+    )
     recovers = _RecoveringModel(turns=[stock_call(), "We have 7."])
     got = _answer_from(final_answer, recovers, "Mice?")
     require(
@@ -142,10 +157,10 @@ def always_have_something_to_say(final_answer: Any) -> None:
 
 def _require_direct_results(final_answer: Any) -> None:
     products = ["mouse", "pad", "cable"]
-    direct = count_stock.model_copy(update={"return_direct": True})
-    model = WatchedModel(turns=[[stock_call(product) for product in products]])
+    model = WatchedModel(turns=[shelf_call(), [stock_call(product) for product in products]])
+    agent = create_agent(model, [find_shelf, _DIRECT])
     try:
-        got = final_answer(create_agent(model, [direct]), "Count mice, pads and cables.")
+        got = final_answer(agent, "Count mice, pads and cables.")
     except AttributeError as error:
         if error.name != "invalid_tool_calls":
             raise
@@ -154,9 +169,23 @@ def _require_direct_results(final_answer: Any) -> None:
             'only if the last message\'s type is "ai".'
         ) from None
     require(
-        all(direct.invoke({"product": product}) in str(got) for product in products),
+        all(_DIRECT.invoke({"product": product}) in str(got) for product in products),
         "The run ended on three return_direct results, and you returned {got}. final_text "
         "gathers them all.",
+        got=brief(got),
+    )
+    require(
+        find_shelf.invoke({"product": "mouse"}) not in str(got),
+        "You returned {got}, which holds a result from before the last reply. Read the answer "
+        "with final_text.",
+        got=brief(got),
+    )
+    no_arguments = WatchedModel(turns=[{"name": _DIRECT.name, "args": {}}], repeat=True)
+    got = final_answer(create_agent(no_arguments, [_DIRECT]), "Mice?")
+    require(
+        _DIRECT.name not in str(got),
+        "A return_direct call failed, and you returned {got}, which was written for the model. "
+        "Read the answer with final_text.",
         got=brief(got),
     )
 
@@ -211,8 +240,9 @@ def report_progress(tools_called: Any) -> None:
     )
     require(
         is_early,
-        "A name came only after its tool had run. Use stream, not invoke, and take the names "
-        "from the model's tool_calls, not from the tools' results.",
+        "A name came only after its tool had run. Use stream, not invoke, and yield inside "
+        "its loop, with no list in between. Take the names from the model's tool_calls, not "
+        "from the tools' results.",
     )
     twice = WatchedModel(turns=[[stock_call(), stock_call("cable")], "Done."])
     got = list(tools_called(create_agent(twice, [count_stock]), "Mice and cables?"))
@@ -266,7 +296,11 @@ def an_answer_for_a_program(availability: Any) -> None:
             reply=reply,
             got=brief(got),
         )
-    for name, value, kind in [("product", ["mouse"], "str"), ("in_stock", "perhaps", "bool")]:
+    for name, value, kind in [
+        ("product", ["mouse"], "str"),
+        ("product", None, "str"),
+        ("in_stock", "perhaps", "bool"),
+    ]:
         with suppress(ValidationError):
             type(got).model_validate({**fields, name: value})
             raise Wrong(
@@ -344,10 +378,18 @@ def migrate_an_agent(answer: Any) -> None:
         count=len(stuck.requests),
     )
     require(got == "Stopped.", "At the limit you returned {got}, not 'Stopped.'", got=brief(got))
-    with suppress(ConnectionError):
-        got = answer(WatchedModel(turns=[ConnectionError("Offline.")]), both_tools(), [], "Mice?")
-        raise Wrong(
-            "The model raised ConnectionError, and you returned {got}. The old function let "
-            "its caller see such errors. Catch only GraphRecursionError.",
-            got=brief(got),
-        )
+    got = answer(WatchedModel(turns=[""]), both_tools(), [], "Mice?")
+    require(
+        got == "",
+        "The model's answer was empty, and you returned {got}. The old function returned ''.",
+        got=brief(got),
+    )
+    for error in (ConnectionError("Offline."), RuntimeError("Broken.")):
+        with suppress(type(error)):
+            got = answer(WatchedModel(turns=[error]), both_tools(), [], "Mice?")
+            raise Wrong(
+                "The model raised {error}, and you returned {got}. The old function let "
+                "its caller see such errors. Catch only GraphRecursionError.",
+                error=type(error).__name__,
+                got=brief(got),
+            )

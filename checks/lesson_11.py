@@ -96,6 +96,11 @@ def a_third_way_out(route_with_review: Any) -> None:
         (_reply(stock, refund, stock), "review", tr("Look at every call.")),
         (_reply(stock, policy), "tools", tr("Compare each call's whole name, and nothing else.")),
         (
+            _reply({"name": "issue_refund_label"}),
+            "tools",
+            tr("Compare each call's whole name, and nothing else."),
+        ),
+        (
             _reply(refund, text="One moment."),
             "review",
             tr("A reply may have text beside its calls."),
@@ -159,7 +164,8 @@ def a_graph_that_lists_its_sources(build_sourced_graph: Any) -> None:
 
     graph = build(WatchedModel(turns=["Hello."], repeat=True))
     _require_sources(graph.invoke(request), [])
-    _require_sources(graph.invoke({"messages": states[-1]["messages"]}), states[-1]["sources"])
+    follow_up = [*states[-1]["messages"], HumanMessage("Thank you.")]
+    _require_sources(graph.invoke({"messages": follow_up}), states[-1]["sources"])
     _require_sources(graph.invoke(request), [])
     failed = deepcopy(states[-1]["messages"])
     [each for each in failed if each.type == "tool"][1].status = "error"
@@ -185,11 +191,19 @@ def a_graph_that_lists_its_sources(build_sourced_graph: Any) -> None:
         "graph that has the limit: return that one.",
         limit=limit or tr("not set"),
     )
-    with suppress(RuntimeError):
-        build(GarblingModel(turns=["One moment."])).invoke(request)
-        raise Wrong(
-            "The reply had a call that cannot be read, and the graph took it for the answer. "
-            "Raise RuntimeError if a reply has invalid_tool_calls, as build_graph does."
+    for turns in (["One moment."], [stock_call(), "One moment."]):
+        garbling = GarblingModel(turns=turns, repeat=True)
+        with suppress(RuntimeError):
+            build(garbling).invoke(request)
+            raise Wrong(
+                "The reply had a call that cannot be read, and the graph took it for the answer. "
+                "Raise RuntimeError if a reply has invalid_tool_calls, as build_graph does."
+            )
+        # The GraphRecursionError of a graph that only goes round again is a RuntimeError too.
+        require(
+            len(garbling.requests) <= len(turns),
+            "After a call that cannot be read, the graph asked the model again. Raise "
+            "RuntimeError at that reply, as build_graph does.",
         )
     with suppress(RuntimeError):
         build(_HalfGarblingModel(turns=[stock_call(), ""])).invoke(request)

@@ -197,7 +197,7 @@ def list_my_orders(list_orders: Any, Session: Any) -> None:
             expected=expected,
         )
         require(
-            ("no orders" in text.lower()) == (not expected),
+            "no orders" not in text.lower() if expected else text.strip() == "No orders.",
             '{fault}. Return "No orders." when there are none, and only then.',
             fault=fault,
         )
@@ -222,7 +222,7 @@ def ask_about_large_vouchers(send_voucher: Any, vouchers: Any) -> None:
     tool = _tool_taking_only(send_voucher, "amount")
     with _emptied(vouchers):
         for amount in (500, 500, 10_000):
-            _try_voucher(tool, vouchers, amount)
+            if_small = _try_voucher(tool, vouchers, amount)
         _try_voucher(tool, vouchers, 10_001, {"type": "approve"})
         if_sent = _try_voucher(tool, vouchers, 50_000, {"type": "approve"})
         for answer in (
@@ -230,14 +230,22 @@ def ask_about_large_vouchers(send_voucher: Any, vouchers: Any) -> None:
             {"type": "later"},
             {"type": "edit", "amount": 100},
             {"type": "reject", "message": "I cannot approve this."},
+            {"type": "disapprove"},
         ):
+            if_refused = _try_voucher(tool, vouchers, 50_000, answer)
             require(
-                _try_voucher(tool, vouchers, 50_000, answer) != if_sent,
+                if_refused != if_sent,
                 "After the answer {answer}, nothing was sent, but the tool returned "
                 "{if_sent!r}, just as after an approval. The model knows only what the result "
                 "tells it.",
                 answer=answer,
                 if_sent=if_sent,
+            )
+            require(
+                if_refused != if_small,
+                "A small voucher was sent, but the tool returned {if_small!r}, just as after a "
+                "refusal. The model knows only what the result tells it.",
+                if_small=if_small,
             )
 
 
@@ -322,15 +330,15 @@ def choose_the_key(give_credit: Any, credit: Any) -> None:
             raise crashes.pop()
         return result
 
-    def conversation(*replies: list[int]) -> Callable[[Any], Any]:
+    def conversation(*replies: list[int], one_question: bool = False) -> Callable[[Any], Any]:
         turns: list[Any] = []
         for amounts in replies:
             calls = [
                 {"name": tool.name, "args": {"amount": amount}, "id": f"call_{number}"}
                 for number, amount in enumerate(amounts, start=1)
             ]
-            turns += [calls, "Done."]
-        model = _NumberingModel(turns=turns)
+            turns += [calls] if one_question else [calls, "Done."]
+        model = _NumberingModel(turns=[*turns, "Done."])
         agent = create_agent(model, [tool], middleware=[crashing], checkpointer=InMemorySaver())
         # A new id each time, since a right answer may also keep the keys that it has seen.
         return partial(agent.invoke, config=_thread(str(uuid4())))
@@ -370,3 +378,8 @@ def choose_the_key(give_credit: Any, credit: Any) -> None:
         run(_QUESTION)
         story = tr("two calls in one reply")
         require_held([5000] * 3 + [700, 900, 900], story, tr("Put the call's id in the key."))
+
+        conversation([40], [40], one_question=True)(_QUESTION)
+        story = tr("two replies to one question, each with a call_1")
+        held = [5000] * 3 + [700, 900, 900, 40, 40]
+        require_held(held, story, tr("Put the reply's id in the key."))

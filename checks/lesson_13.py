@@ -6,6 +6,7 @@ from typing import Any
 from langchain.agents import create_agent
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_messages
 from langchain_core.runnables import RunnableConfig, RunnableLambda
+from langgraph.errors import GraphRecursionError
 from langgraph.graph import END
 from langgraph.pregel import Pregel
 from langgraph.types import Command, interrupt
@@ -16,7 +17,7 @@ from utils.messages import tr
 from .agent_probes import GarblingModel, brief, count_stock, stock_call, texts
 from .block_replies import BlockModel, require_joined
 from .probes import require, require_tool
-from .two_tools import ChattyModel
+from .two_tools import ChattyModel, find_shelf, shelf_call
 
 
 @exercise(
@@ -83,6 +84,28 @@ def a_specialist_that_says_too_much(as_tool: Any) -> None:
         "{got}. Say that it could not finish, as conclusion does.",
         got=brief(got),
     )
+    silent = as_tool(create_agent(ChattyModel(turns=[""])), "ask_stock", "Ask.")
+    require(
+        silent.invoke({"question": "Any mice?"}),
+        "The specialist said nothing, and so did your tool. Say that it could not finish, as "
+        "conclusion does.",
+    )
+    _require_direct_results(as_tool)
+
+
+def _require_direct_results(as_tool: Any) -> None:
+    products = ["mouse", "pad", "cable"]
+    direct = count_stock.model_copy(update={"return_direct": True})
+    model = ChattyModel(turns=[shelf_call(), [stock_call(product) for product in products]])
+    specialist = as_tool(create_agent(model, [find_shelf, direct]), "ask_stock", "Ask.")
+    got = specialist.invoke({"question": "Count mice, pads and cables."})
+    require(
+        all(direct.invoke({"product": product}) in str(got) for product in products)
+        and find_shelf.invoke({"product": "mouse"}) not in str(got),
+        "The specialist ended on three return_direct results, and your tool returned {got}. "
+        "Return all of those and no earlier result, as conclusion does.",
+        got=brief(got),
+    )
 
 
 @exercise(
@@ -133,7 +156,7 @@ def hand_off_safely(hand_off: Any) -> None:
             "follow that call, so the next model would refuse the conversation. Leave it out.",
             names=names[0],
         )
-    for text in ("Hello.", "We close at 19:00."):
+    for text in ("Hello.", "We close at 19:00.", ""):
         got = command_for(text, [])
         require(
             got.goto in (END, [END], (END,)),
@@ -235,7 +258,13 @@ def ask_everyone_at_once(build_panel: Any) -> None:
     except TypeError as error:  # as when a list of blocks is added to a string
         answer = error
     require_joined(answer, "Ship it.")
-    _require_failure_kept_apart(build_panel)
+    for failure in (
+        ConnectionError("Offline."),
+        ValueError("Bad row."),
+        GraphRecursionError("Too many steps."),
+    ):
+        _require_failure_kept_apart(build_panel, failure)
+    _require_pause_let_through(build_panel)
 
 
 def _asked(state: dict[str, Any]) -> list[BaseMessage]:
@@ -250,20 +279,24 @@ def _asked(state: dict[str, Any]) -> list[BaseMessage]:
     return asked
 
 
-def _require_failure_kept_apart(build_panel: Any) -> None:
-    turns = {"sales": "Yes.", "legal": ConnectionError("Offline."), "stock": "No."}
+def _require_failure_kept_apart(build_panel: Any, failure: Exception) -> None:
+    turns = {"sales": "Yes.", "legal": failure, "stock": "No."}
     panel = build_panel({name: create_agent(ChattyModel(turns=[turns[name]])) for name in turns})
     try:
         got = panel.invoke({"question": "Ship it?"})["answers"]
-    except ConnectionError as error:
+    except type(failure) as error:
         got = [error]
     others = [str(each).strip(": ") for each in got if each not in ("sales: Yes.", "stock: No.")]
     require(
         len(got) == 3 and len(others) == 1 and "legal" in others[0] and others[0] != "legal",
-        "Of three specialists, legal raised ConnectionError, and the panel gave {got}. Catch it "
+        "Of three specialists, legal raised {error}, and the panel gave {got}. Catch it "
         "in that branch, and add a string that names legal and says that it failed.",
+        error=type(failure).__name__,
         got=brief(got),
     )
+
+
+def _require_pause_let_through(build_panel: Any) -> None:
     result = build_panel({"legal": RunnableLambda(interrupt)}).invoke({"question": "Ship it?"})
     require(
         "__interrupt__" in result,

@@ -25,6 +25,10 @@ class OutOfStock(ToolException):
     """Tools and libraries raise their own kinds of an exception, which count as that exception."""
 
 
+class ReadTimeout(TimeoutError):
+    """A library's own kind of time-out."""
+
+
 def _call(product: str, name: str = "check_stock", **more: str) -> Call:
     return {"name": name, "args": {"product": product, **more}}
 
@@ -96,6 +100,11 @@ def check_on_error(on_error: Any) -> None:
             name=name,
             text=text,
         )
+    require(
+        _fail(handler, "check_stock", ReadTimeout("slow"))[0] is not None,
+        "A library's own kind of TimeoutError ended the run. Test with isinstance, which "
+        "accepts subclasses too.",
+    )
     for bug in bugs:
         require(
             told[bug] is None,
@@ -200,7 +209,7 @@ def _converse(
 
     def toy_tool(name: str) -> BaseTool:
         def run(product: str, colour: str = "") -> str:
-            if len(said) < outages:
+            if len(said) < outages or product == "piano":
                 said.append("The warehouse is down.")
                 raise ToolException(said[-1])
             said.append(text := f"{name} ran for {product}")
@@ -300,6 +309,7 @@ def _require_repeats_refused(middleware: Any, name: str, everywhere: str) -> Non
         ([_MOUSE], "ran", first),
         ([_MOUSE], "ran", own_list),
         ([_MOUSE, _LAPTOP, red], "ran, ran, ran", tr('Compare the whole of "args" too.')),
+        ([red, _MOUSE], "ran, ran", tr('Compare the whole of "args" too.')),
         ([_MOUSE, price], "ran, ran", tr('Compare "name" too.')),
         ([_LAPTOP, price, _MOUSE], "ran, ran, ran", tr("One earlier call must match in both.")),
         ([_MOUSE, _MOUSE, _MOUSE], "ran, refused, refused", everywhere),
@@ -313,6 +323,16 @@ def _require_repeats_refused(middleware: Any, name: str, everywhere: str) -> Non
             [_MOUSE | {"id": "call_1"}, _LAPTOP | {"id": "call_1"}, _MOUSE | {"id": "call_1"}],
             "ran, ran, refused",
             tr("Every call had the id call_1. An id is unique only in its reply."),
+        ),
+        (
+            [[_MOUSE, _MOUSE]],
+            "ran, ran",
+            tr("Both were in one message, so neither has a result yet. Search earlier ones only."),
+        ),
+        (
+            [_MOUSE, [_LAPTOP, _MOUSE, _KEYBOARD]],
+            "ran, ran, refused, ran",
+            tr("The last three were in one message. Judge request.tool_call alone."),
         ),
         ([red, reordered], "ran, refused", tr("Compare arguments as dicts, whatever their order.")),
     ]
@@ -371,7 +391,15 @@ def check_no_loops(no_loops: Any) -> None:
         "calls add_stock, refuse none of its calls, and remember none."
     )
     mouse, laptop = ({**call, "id": "call_1"} for call in (_MOUSE, _LAPTOP))
-    delivery = _call("mouse", "add_stock")
+    one_failed = tr(
+        "The first two were in one message, and only the piano failed. Judge each call by the "
+        "ToolMessage with its id."
+    )
+    delivery, price, piano = (
+        _call("mouse", "add_stock"),
+        _call("mouse", "find_price"),
+        _call("piano"),
+    )
     cases: list[tuple[list[list[Any]], int, str, str]] = [
         ([[_MOUSE], [_MOUSE]], 0, "ran, ran", latest),
         ([[_LAPTOP], [_MOUSE], [_MOUSE, _MOUSE]], 0, "ran, ran, ran, refused", latest),
@@ -379,6 +407,9 @@ def check_no_loops(no_loops: Any) -> None:
         ([[_MOUSE, _LAPTOP, _MOUSE]], 1, "ran, ran, ran", by_id),
         ([[_LAPTOP, _MOUSE, _MOUSE]], 1, "ran, ran, refused", by_id),
         ([[mouse, laptop, mouse, mouse]], 1, "ran, ran, ran, refused", reused),
+        ([[[piano, _MOUSE], piano, _MOUSE]], 0, "ran, ran, ran, refused", one_failed),
+        ([[[_MOUSE, piano], piano, _MOUSE]], 0, "ran, ran, ran, refused", one_failed),
+        ([[price, delivery, price]], 0, "ran, ran, ran", stale),
         ([[_MOUSE, delivery, _MOUSE, _MOUSE]], 0, "ran, ran, ran, refused", stale),
         ([[_LAPTOP, delivery, delivery, _LAPTOP]], 0, "ran, ran, ran, ran", stale),
         ([[[delivery, _MOUSE], _MOUSE, _MOUSE]], 0, "ran, ran, ran, refused", beside),

@@ -1,11 +1,13 @@
 """Checks for 15 · Tool security. They touch only a temporary folder and a database in memory."""
 
 import sqlite3
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from langchain_core.tools import BaseTool, ToolException
@@ -27,6 +29,7 @@ _ORDERS = [
 ]
 # Each check uses new orders, since a right answer may remember its payments between tools.
 _order_ids = count(2001)
+_MOST_STEPS = 60
 
 
 @exercise(
@@ -54,6 +57,8 @@ def check_is_inside(is_inside: Any) -> None:
         with suppress(OSError):  # Windows lets few users make links
             (base / "link_to_costs.txt").symlink_to(root / "costs.txt")
             outside.append("link_to_costs.txt")
+            (base / "link_to_mouse.txt").symlink_to(base / "mouse.txt")
+            inside.append("link_to_mouse.txt")
         inside.append("no_such_file.txt")
         outside.append("../no_such_file.txt")
         said = {name: is_inside(base, name) for name in (*inside, sibling, *outside)}
@@ -178,13 +183,22 @@ def check_make_refund_tool(make_refund_tool: Any) -> None:
     _try_refunds(make_refund_tool, "C7", "C8")
     _try_refunds(make_refund_tool, "C8", "C7")
     _try_two_at_once(make_refund_tool)
+    refund, missing = make_refund_tool("C7", {}, print), next(_order_ids)
     try:
-        make_refund_tool("C7", {}, print).invoke({"order_id": next(_order_ids)})
+        told = refund.invoke({"order_id": missing})
     except ToolException:
         raise Wrong(
             "A refusal got out of the tool as an exception, which would end an agent's run. "
             "Set handle_tool_error = True on the tool before you return it."
         ) from None
+    raised = _refusal(refund.model_copy(update={"handle_tool_error": False}), missing)
+    require(
+        str(raised) in str(told),
+        "The tool refused with {raised!r}, but the model was told {told!r}. Set "
+        "handle_tool_error = True, which passes the message on.",
+        raised=raised,
+        told=told,
+    )
 
 
 def _try_refunds(make_refund_tool: Any, customer: str, other: str) -> None:
@@ -271,19 +285,45 @@ def _require_alike(refund: BaseTool, theirs: int, missing: int) -> None:
 
 
 def _try_two_at_once(make_refund_tool: Any) -> None:
-    order_id, payments = next(_order_ids), []
+    """A race is too rare to wait for, so a second call cuts in at each step of the first."""
+    for step in range(_MOST_STEPS):
+        payments, did_cut_in = _cut_in(make_refund_tool, step)
+        require(
+            payments == [900],
+            "Two calls for one order ran at the same time, and paid {payments}. Look and note "
+            "inside `with one_at_a_time:`, before you pay.",
+            payments=payments,
+        )
+        if not did_cut_in:
+            return
 
-    def slow_pay(order_id: int, amount: int) -> None:
+
+def _cut_in(make_refund_tool: Any, step: int) -> tuple[list[int], bool]:
+    """The payments, and whether the first call got that far. A step is a line, or a payment."""
+    order_id, steps = next(_order_ids), count()
+    orders = {order_id: {"customer": "C7", "price": 900}}
+    payments: list[int] = []
+    cell = getattr(getattr(make_refund_tool, "__code__", None), "co_filename", None)
+
+    def take_step() -> None:
+        if next(steps) == step:  # a lock may hold the second call up, so the wait is short
+            wait([pool.submit(_refusal, second, order_id)], timeout=0.1)
+
+    def pay(order_id: int, amount: int) -> None:
         payments.append(amount)
-        if len(payments) == 1:  # the second call arrives now, and a lock may hold it up
-            wait([pool.submit(_refusal, refund, order_id)], timeout=1)
+        take_step()
 
-    refund = make_refund_tool("C7", {order_id: {"customer": "C7", "price": 900}}, slow_pay)
+    def trace(frame: FrameType, event: str, _: Any) -> Any:
+        if event == "line":
+            take_step()
+        return trace if frame.f_code.co_filename == cell else None
+
+    first, second = (make_refund_tool("C7", orders, pay) for _ in range(2))
     with ThreadPoolExecutor(1) as pool:
-        _refusal(refund, order_id)
-    require(
-        payments == [900],
-        "Two calls for one order ran at the same time, and paid {payments}. Look and note "
-        "inside the lock, before you pay.",
-        payments=payments,
-    )
+        debugger = sys.gettrace()
+        sys.settrace(trace)
+        try:
+            _refusal(first, order_id)
+        finally:
+            sys.settrace(debugger)
+    return payments, next(steps) > step

@@ -13,10 +13,11 @@ ASK = """
 def final_answer(agent, question):
     try:
         state = agent.with_config(recursion_limit=8).invoke({"messages": [HumanMessage(question)]})
-        if state["messages"][-1].type == "tool":
-            return " ".join(m.text for m in state["messages"] if m.type == "tool")
-        if state["messages"][-1].invalid_tool_calls:
+        at = max(n for n, m in enumerate(state["messages"]) if m.type == "ai")
+        if state["messages"][at].invalid_tool_calls:
             return "Sorry, I could not finish."
+        if results := state["messages"][at + 1 :]:
+            return " ".join("Failed." if m.status == "error" else m.text for m in results)
         return state["messages"][-1].text or "Sorry, I could not finish."
     except GraphRecursionError:
         return "Sorry, I could not finish."
@@ -87,16 +88,16 @@ ANSWERS = {
             (ASK.replace("HumanMessage(question)", '("ai", question)'), "human message"),
             (ASK.replace("HumanMessage(question)", '"How many mice?"'), "Are you open?"),
             (ASK.replace(".text or", ".text  #"), "Apologise then too"),
-            (ASK.replace(".invalid_tool_calls", ".tool_calls"), "garbled call"),
+            (ASK.replace('state["messages"][at].invalid_tool_calls', "False"), "garbled call"),
             (
                 ASK.replace(
-                    'state["messages"][-1].invalid_tool_calls',
+                    'state["messages"][at].invalid_tool_calls',
                     'any(m.invalid_tool_calls for m in state["messages"] if m.type == "ai")',
                 ),
                 "the last reply only",
             ),
-            (ASK.replace('"tool":', '"none":'), "has no invalid_tool_calls"),
-            (ASK.replace('"] if m.type', '"][-1:] if m.type'), "gathers them all"),
+            (ASK.replace("[at]", "[-1]"), "has no invalid_tool_calls"),
+            (ASK.replace("in results", "in results[-1:]"), "gathers them all"),
             (ASK.replace("=8", "=4"), "two steps for each"),
             (ASK.replace("=8", "=10"), "asked 5 times"),
             (ASK.replace("except GraphRecursionError", "except KeyError"), "Catch it"),
@@ -114,11 +115,23 @@ def final_answer(agent, question):
     except GraphRecursionError:
         return sorry
     if result["messages"][-1].type == "tool":
-        return " ".join(m.text for m in result["messages"] if m.type == "tool")
+        return " ".join(m.text for m in result["messages"][-3:] if "in stock" in m.text)
     return next((m.text for m in result["messages"][::-1] if m.type == "ai" and m.text), sorry)
 """,
                 "no text",
             ),
+            (
+                ASK.replace(
+                    'state["messages"][at].invalid_tool_calls',
+                    'getattr(state["messages"][-1], "invalid_tool_calls", None)',
+                ),
+                "beside a return_direct one",
+            ),
+            (
+                ASK.replace("in results", 'in state["messages"] if m.type == "tool"'),
+                "before the last reply",
+            ),
+            (ASK.replace('"Failed."', "m.text"), "written for the model"),
         ],
     },
     "10.2": {
@@ -147,6 +160,12 @@ def tools_called(agent, question):
 """,
                 "not from the tools' results",
             ),
+            (
+                PROGRESS.replace("agent.stream(", "list(agent.stream(").replace(
+                    '"values")', '"values"))'
+                ),
+                "no list in between",
+            ),
         ],
     },
     "10.3": {
@@ -159,6 +178,8 @@ def tools_called(agent, question):
             (AVAILABILITY.replace('"messages": question', '"input": question'), "ignores"),
             (AVAILABILITY.replace("in_stock: bool", "in_stock: int"), "in_stock: bool"),
             (AVAILABILITY.replace("product: str", "product: object"), "the type str"),
+            (AVAILABILITY.replace("product: str", "product: str | None"), "product=None"),
+            (AVAILABILITY.replace(": question", ': "Any keyboards?"'), "that was passed in"),
         ],
     },
     "10.4": {
@@ -180,6 +201,11 @@ def tools_called(agent, question):
                 MIGRATED.replace("(model, tools, system", "(model, shop_tools, system"),
                 "tools parameter",
             ),
+            (
+                MIGRATED.replace("except GraphRecursionError", "except RuntimeError"),
+                "raised RuntimeError",
+            ),
+            (MIGRATED.replace("else last.text", 'else last.text or "Stopped."'), "was empty"),
         ],
     },
 }

@@ -141,6 +141,10 @@ def update_basket(basket, change):
             ),
             (ROUTER.replace("not calls", 'state["messages"][-1].text'), "text beside"),
             (ROUTER.replace("[-1]", ".pop()"), "Only read"),
+            (
+                ROUTER.replace('call["name"] == "issue_refund"', '"issue_refund" in call["name"]'),
+                "issue_refund_label",
+            ),
         ],
     },
     "11.3": {
@@ -171,6 +175,24 @@ def update_basket(basket, change):
                 "one good call",
             ),
             (SOURCES_PILE_UP, "takes no reducer"),
+            (
+                GRAPH.replace('raise RuntimeError("Garbled.")', 'return "ask"'),
+                "asked the model again",
+            ),
+            (
+                GRAPH.replace("if getattr(r", 'if len(state["messages"]) == 2 and getattr(r'),
+                "took it for the answer",
+            ),
+            (
+                GRAPH.replace(
+                    "def cite(state):",
+                    "def cite(state):\n"
+                    '    at = max(n for n, m in enumerate(state["messages"]) if m.type == "human")',
+                ).replace(
+                    'm.name for m in state["messages"]', 'm.name for m in state["messages"][at:]'
+                ),
+                "each tool message",
+            ),
         ],
     },
 }

@@ -113,6 +113,10 @@ def reply(agent, customer, text):
                 "between the numbers",
             ),
             (ORDERS_AS_A_LIST, "not text"),
+            (
+                ORDERS.format(*RUNTIME, '"Orders: " + (str(mine) if mine else "No orders.")'),
+                'Return "No orders."',
+            ),
         ],
     },
     "12.3": {
@@ -143,6 +147,16 @@ def reply(agent, customer, text):
             (VOUCHER.format(**GOOD).replace("Not sent.", "Sent."), "just as after an approval"),
             (VOUCHER.format(**GOOD).replace('"Not sent."', "False"), "Return a sentence"),
             (APPROVE_ANYWHERE, "I cannot approve this"),
+            (
+                VOUCHER.format(**GOOD | {"refused": '"approve" not in answer["type"]'}),
+                "'disapprove'",
+            ),
+            (
+                VOUCHER.format(**GOOD).replace(
+                    '"Sent."', '"Sent." if amount > 10_000 else "Not sent."'
+                ),
+                "just as after a refusal",
+            ),
         ],
     },
     "12.4": {
@@ -162,6 +176,13 @@ def reply(agent, customer, text):
             ),
             (KEYED.replace("= amount", "= 5000"), "amount that was asked for"),
             (KEYED.replace('return "Done."', ""), "Return a sentence"),
+            (
+                CREDIT.format(
+                    "thread, runtime.tool_call_id, "
+                    'sum(m.type == "human" for m in runtime.state["messages"])'
+                ),
+                "two replies to one question",
+            ),
         ],
     },
 }

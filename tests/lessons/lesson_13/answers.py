@@ -31,8 +31,12 @@ PRELUDE += NODE
 AS_TOOL = """
 def as_tool(agent, name, description):
     def ask(question: str):
-        last = agent.invoke({"messages": question})["messages"][-1]
-        return "No answer." if getattr(last, "invalid_tool_calls", None) else last.text
+        messages = agent.invoke({"messages": question})["messages"]
+        last = messages[-1]
+        if last.type == "tool":
+            at = max(n for n, m in enumerate(messages) if m.type == "ai")
+            return " ".join(m.text for m in messages[at + 1 :])
+        return "No answer." if last.invalid_tool_calls else last.text or "Nothing."
     return StructuredTool.from_function(ask, name=name, description=description)
 """
 
@@ -86,9 +90,9 @@ ANSWERS = {
         "wrong": [
             (AS_TOOL.replace("last.text", "last"), "only text"),
             (AS_TOOL.replace('"No answer."', "last.text"), "garbled call"),
-            (AS_TOOL.replace("[-1]", "[-2]"), "last message alone"),
+            (AS_TOOL.replace("[-1]", "[1]"), "last message alone"),
             (AS_TOOL.replace("name=name", 'name="ask_stock"'), "Keep the name"),
-            (AS_TOOL.replace('["messages"][-1]', "").replace(".text", ""), "only text"),
+            (AS_TOOL.replace("last = messages[-1]", 'return {"messages": messages}'), "only text"),
             (AS_TOOL.replace(".text", ".content"), "not its .content"),
             (REPR_OF_BLOCKS, "joins them"),
             (
@@ -105,6 +109,9 @@ def as_tool(agent, name, description):
 """,
                 "new question alone",
             ),
+            (AS_TOOL.replace(' or "Nothing."', ""), "said nothing"),
+            (AS_TOOL.replace("[at + 1 :]", "[-1:]"), "three return_direct results"),
+            (AS_TOOL.replace("[at + 1 :]", ' if m.type == "tool"'), "no earlier result"),
         ],
     },
     "13.2": {
@@ -120,6 +127,7 @@ def as_tool(agent, name, description):
             (HAND_OFF.replace('("ai", reply.text)', "reply.text"), "the reply itself"),
             (HAND_OFF.replace("not reply.tool_calls", "reply.text"), "One moment."),
             (HAND_OFF.replace("desks[name]", "desks.pop(name)"), "Only read"),
+            (HAND_OFF.replace("reply.text)]", "reply.text)] if reply.text else []"), "it was lost"),
         ],
     },
     "13.3": {
@@ -144,6 +152,12 @@ def as_tool(agent, name, description):
             (
                 EARLY + PANEL.replace("name, agent))", "name, agent | early))"),
                 "before the final one",
+            ),
+            (NODE.replace("except Exception", "except OSError") + PANEL, "raised ValueError"),
+            (
+                NODE.replace("except GraphBubbleUp", "except (GraphBubbleUp, RecursionError)")
+                + PANEL,
+                "raised GraphRecursionError",
             ),
         ],
     },

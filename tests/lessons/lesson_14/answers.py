@@ -34,6 +34,7 @@ def no_repeats(request, handler):
     return handler(request)
 """
 SAME = 'sum(c["name"] == call["name"] and c["args"] == call["args"] for c in calls)'
+EARLIER = SAME.replace("in calls", 'in calls[: -len(request.state["messages"][-1].tool_calls)]')
 
 SEARCH = """
 @wrap_tool_call
@@ -134,6 +135,12 @@ ANSWERS = {
                 HANDLER.format(timeout=NAMED, otherwise="").replace("{error}", "{error!r}"),
                 "return str(error)",
             ),
+            (
+                HANDLER.format(timeout=NAMED, otherwise="").replace(
+                    "TimeoutError()", "_ if type(error) is TimeoutError"
+                ),
+                "subclasses",
+            ),
         ],
     },
     "14.2": {
@@ -176,7 +183,7 @@ ANSWERS = {
     },
     "14.4": {
         "right": [
-            REPEATS.format(repeat=f"{SAME} > 1", status="error"),
+            REPEATS.format(repeat=EARLIER, status="error"),
             SEARCH.format(**NO_REPEATS),
         ],
         "wrong": [
@@ -210,6 +217,17 @@ def no_repeats(request, handler):
 """,
                 "unique only in its reply",
             ),
+            (REPEATS.format(repeat=f"{SAME} > 1", status="error"), "neither has a result yet"),
+            (
+                SEARCH.format(**NO_REPEATS | {"same": "call['args'].items() <= c['args'].items()"}),
+                "the whole of",
+            ),
+            (
+                SEARCH.format(
+                    **NO_REPEATS | {"same": "c['args'] == messages[-1].tool_calls[0]['args']"}
+                ),
+                "request.tool_call alone",
+            ),
         ],
     },
     "14.5": {
@@ -232,6 +250,14 @@ def no_repeats(request, handler):
             (
                 SEARCH.format(**NO_LOOPS | {"counts": "not failed"}),
                 "Expected: ran, refused, refused",
+            ),
+            (BACKWARDS.replace('old["id"] in worked', "worked"), "only the piano failed"),
+            (
+                BACKWARDS.replace(
+                    'or "add_stock" in names',
+                    'or "add_stock" in names and call["name"] != "find_price"',
+                ),
+                "forget the calls so far",
             ),
         ],
     },

@@ -1,4 +1,9 @@
-PRELUDE = "from langchain_core.tools import ToolException, tool"
+PRELUDE = """
+from threading import Lock
+from langchain_core.tools import ToolException, tool
+
+one_at_a_time = Lock()
+"""
 
 INSIDE = """
 def is_inside(base, name):
@@ -40,9 +45,10 @@ def make_refund_tool(customer, orders, pay):
     @tool
     def refund(order_id: int) -> str:
         "Refund an order."
-        if orders.get(order_id, {{}}).get("customer") != {customer} or order_id in {paid}:
-            raise ToolException("That cannot be refunded.")
-        paid.append(order_id)
+        with one_at_a_time:
+            if orders.get(order_id, {{}}).get("customer") != {customer} or order_id in {paid}:
+                raise ToolException("That cannot be refunded.")
+            paid.append(order_id)
         pay(order_id, orders[order_id]["price"])
         return "Refunded."
 
@@ -50,12 +56,25 @@ def make_refund_tool(customer, orders, pay):
     return refund
 """
 
-NOTES_TOO_LATE = (
-    REMEMBERS.format(customer="customer", paid="paid")
-    .replace("        paid.append(order_id)\n", "")
-    .replace(
-        '        return "Refunded."', '        paid.append(order_id)\n        return "Refunded."'
-    )
+LOCKED = REMEMBERS.format(customer="customer", paid="paid")
+
+CLAIMS_IN_ONE_STEP = """
+def make_refund_tool(customer, orders, pay):
+    @tool
+    def refund(order_id: int) -> str:
+        "Refund an order."
+        order, claim = orders.get(order_id, {}), object()
+        if order.get("customer") != customer or order.setdefault("claim", claim) is not claim:
+            raise ToolException("That cannot be refunded.")
+        pay(order_id, order["price"])
+        return "Refunded."
+
+    refund.handle_tool_error = lambda error: f"Refused: {error}"
+    return refund
+"""
+
+NOTES_TOO_LATE = LOCKED.replace("            paid.append(order_id)\n", "").replace(
+    '        return "Refunded."', '        paid.append(order_id)\n        return "Refunded."'
 )
 
 ANSWERS = {
@@ -117,7 +136,9 @@ def list_orders(db, customer, sort_by):
     },
     "15.3": {
         "right": [
-            REMEMBERS.format(customer="customer", paid="paid"),
+            LOCKED,
+            LOCKED.replace("        pay(", "            pay("),
+            CLAIMS_IN_ONE_STEP,
         ],
         "wrong": [
             (REFUND.format(**SAFE), "outlasts the tool"),
@@ -157,6 +178,14 @@ def make_refund_tool(customer, orders, pay):
 """,
                 "which orders exist",
             ),
+            (LOCKED.replace("with one_at_a_time", "if True"), "at the same time"),
+            (LOCKED.replace("with one_at_a_time", "with Lock()"), "at the same time"),
+            (
+                LOCKED.replace("    @tool", "    one_at_a_time = Lock()\n    @tool"),
+                "at the same time",
+            ),
+            (LOCKED.replace("    paid.append", "paid.append"), "at the same time"),
+            (LOCKED.replace("= True", '= "Failed."'), "passes the message on"),
         ],
     },
 }
