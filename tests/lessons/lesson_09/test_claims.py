@@ -65,7 +65,7 @@ def test_the_solutions_hold_a_conversation_in_text_with_claude(monkeypatch):
     exec("from langchain_classic.agents import AgentExecutor, create_tool_calling_agent", names)
     exec("from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder", names)
     for cell in code_cells("09"):
-        if re.search(r"def (chat|make_assistant)\(", cell.source):
+        if re.search(r"def (chat|strict|make_assistant)\(", cell.source):
             exec(cell.source, names)
     with AnthropicStandIn(using_tools({"query": "mouse"}), model="claude-opus-5-6") as claude:
         for variable, value in claude.environment().items():

@@ -1,20 +1,24 @@
 """Lesson 09's assistant and its conversation, as a job would meet them."""
 
+import json
+
+import httpx2
 import pytest
 from langchain_classic.agents import AgentExecutor, create_tool_calling_agent
 from langchain_core.messages import AIMessage
 from langchain_core.tools import BaseTool, tool
+from langchain_openai import ChatOpenAI
 from pydantic import BaseModel, ValidationError
 
-from checks.agent_probes import count_stock, stock_call, stuck_model
-from tests.lessons.saved import pasted
+from checks.agent_probes import GarblingModel, count_stock, stock_call, stuck_model
+from tests.lessons.saved import output_of, pasted
 from utils import ScriptedModel
 
 
 @pytest.fixture
 def lesson():
     names = {"AgentExecutor": AgentExecutor, "create_tool_calling_agent": create_tool_calling_agent}
-    cells = ("import ChatPromptTemplate", "def chat", "def make_assistant")
+    cells = ("import ChatPromptTemplate", "def chat", "def strict", "def make_assistant")
     return pasted("09", *cells, AIMessage=AIMessage, **names)
 
 
@@ -71,3 +75,51 @@ def test_an_error_is_not_passed_off_as_a_direct_answer(lesson):
     executor = lesson.make_assistant(ScriptedModel(turns=[{"name": "count_stock"}]), [direct], "")
     with pytest.raises(ValidationError):
         lesson.chat(executor, [], "Mice?")
+
+
+def unchecked(lesson, model, tools):
+    return AgentExecutor(agent=create_tool_calling_agent(model, tools, lesson.prompt), tools=tools)
+
+
+def test_the_words_beside_a_garbled_call_are_no_answer(lesson):
+    model = GarblingModel(turns=["Let me look."], repeat=True)
+    assert lesson.chat(unchecked(lesson, model, [count_stock]), [], "Mice?") == "Let me look."
+    executor = lesson.make_assistant(model, [count_stock], "")
+    assert lesson.chat(executor, [], "Mice?") == "Sorry, I could not finish."
+    before, after = output_of("09", "garbled = ").splitlines()
+    assert "Let me look." in before and "Agent stopped" in after
+
+
+def client_that_is_cut_off(arguments):
+    """OpenAI's real client. Its first reply ends in the middle of a call."""
+
+    def reply(request):
+        body = json.loads(request.content)
+        call = {"index": 0, "id": "1", "function": {"name": "pay", "arguments": arguments}}
+        first = body["messages"][-1]["role"] == "user"
+        said = {"tool_calls": [call | {"type": "function"}]} if first else {"content": "Paid."}
+        choice = {"index": 0, "finish_reason": "length" if first else "stop"}
+        choice["delta" if body["stream"] else "message"] = said | {"role": "assistant"}
+        text = json.dumps({"id": "1", "model": "any", "choices": [choice]})
+        if body["stream"]:
+            return httpx2.Response(200, text=f"data: {text}\n\ndata: [DONE]\n\n")
+        return httpx2.Response(200, json=json.loads(text))
+
+    http = httpx2.Client(transport=httpx2.MockTransport(reply))
+    unplugged = {"http_client": http, "openai_proxy": None, "http_socket_options": ()}
+    return ChatOpenAI(model="any", api_key="none", **unplugged)
+
+
+def test_half_a_call_is_not_run(lesson):
+    paid = []
+
+    @tool
+    def pay(amount: int) -> None:
+        """Pay."""
+        paid.append(amount)
+
+    model = client_that_is_cut_off('{"amount": 15')
+    answer = lesson.chat(lesson.make_assistant(model, [pay], ""), [], "Pay 15000.")
+    assert answer == "Sorry, I could not finish." and not paid
+    lesson.chat(unchecked(lesson, model, [pay]), [], "Pay 15000.")
+    assert paid == [15]
