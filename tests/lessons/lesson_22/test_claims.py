@@ -161,3 +161,12 @@ def test_a_garbled_call_does_not_pass_for_no_call():
     lesson = pasted("22", "def evaluate", model=GarblingModel(turns=["Let me look."]))
     (row,) = lesson.evaluate(lambda question: [], [("Thanks.", [])])
     assert not row["right"] and row["called"] == "broken JSON"
+
+
+@pytest.mark.parametrize("role", ["customer", "staff"])
+@pytest.mark.parametrize("basket", [[], ["mouse"]])
+def test_a_rule_about_the_state_does_not_lift_the_rule_about_roles(role, basket):
+    lesson = pasted("22", "def hide(", name_of=lambda tool: tool.name, **vars(middleware))
+    staff_only = SimpleNamespace(name="check_out", metadata={"role": "staff"})
+    may = lesson.allowed(staff_only, lesson.Session(role), {"basket": basket})
+    assert may == (role == "staff" and bool(basket))
