@@ -211,3 +211,12 @@ def test_a_filter_in_the_path_is_kept(lesson):
     late = lesson.fetch_pages(lesson.mina, "/orders", {"status": "late"}, 100)
     assert late == lesson.fetch_pages(lesson.mina, "/orders?status=late", {}, 100)
     assert late != lesson.fetch_pages(lesson.mina, "/orders", {}, 100)
+
+
+def test_a_filter_that_was_not_given_is_not_sent(lesson, monkeypatch):
+    def echo(method, url, **options):
+        return httpx2.Response(200, json={"items": url.params.multi_items(), "next_cursor": None})
+
+    monkeypatch.setattr(httpx2, "request", echo)
+    sent, _ = lesson.fetch_pages(lesson.mina, "/rooms", {"wing": None, "floor": 0}, 10)
+    assert sent == [["floor", "0"]]
