@@ -171,3 +171,23 @@ def test_the_deep_agents_helper_can_pause_and_run_with_ainvoke(lesson_with):
     assert "__interrupt__" in asyncio.run(agent.ainvoke({"messages": ["Go."]}, thread))
     yes = Command(resume={"decisions": [{"type": "approve"}]})
     assert asyncio.run(agent.ainvoke(yes, thread))["messages"][2].text == "There are 4."
+
+
+def test_a_report_that_ran_out_of_tokens_is_no_report(lesson_with):
+    class CutShort(ScriptedModel):
+        def _generate(self, *args, **kwargs):
+            reply = AIMessage("We have 1", response_metadata={"normalized_finish_reason": "length"})
+            return ChatResult(generations=[ChatGeneration(message=reply)])
+
+    lesson = lesson_with(CutShort(turns=[]))
+    assert lesson.do_step({"content": "Count the mice"})["report"].startswith("FAILED")
+
+
+def test_the_menu_names_no_skill_of_another_role(lesson_with):
+    lesson = lesson_with(ScriptedModel(turns=["Hello."]))
+    lesson.SKILLS["lay-offs"] = {"description": "Closing Busan", "steps": "", "roles": ["manager"]}
+    for role in ("clerk", "manager"):
+        lesson.ask(lesson.lead, "Hello.", lesson.Staff("Bo", role))
+    clerks, managers = (each.requests[-1][0].text for each in (lesson.model, lesson.larger))
+    assert "customs" in clerks and "lay-offs" not in clerks and "Busan" not in clerks
+    assert "customs" in managers and "lay-offs: Closing Busan" in managers
