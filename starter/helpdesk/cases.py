@@ -83,6 +83,8 @@ def load_cases(path: Path) -> list[Case]:
 
 def fits(value: object, wanted: object) -> bool:
     """Equal, whatever their case. A * stands for any text."""
+    if value == wanted:  # such as 12.0 and 12, or SQLite's 1 and true
+        return True
     pattern = ".*".join(map(re.escape, fold(wanted).split("*")))
     return (value is None) == (wanted is None) and bool(re.fullmatch(pattern, fold(value), re.S))
 

@@ -13,13 +13,17 @@ from psycopg_pool import ConnectionPool
 
 Database = Path | ConnectionPool[Any]
 SAMPLE = Path(__file__).with_name("sample.sql")
-_current: ContextVar[tuple[Database, Any] | None] = ContextVar("transaction", default=None)
+_current: ContextVar[tuple[Database, Any, bool] | None] = ContextVar("transaction", default=None)
 
 
 def read(database: Database, sql: str, *values: object) -> list[dict[str, Any]]:
     """The rows of a query. Its own connection is read-only, so a slip cannot change them."""
     with transaction(database, read_only=True) as connection:
-        return [dict(row) for row in connection.execute(_dialect(database, sql), values)]
+        rows = connection.execute(_dialect(database, sql), values)
+        names = [column[0].lower() for column in rows.description or []]
+        if twice := [name for name in names if names.count(name) > 1]:  # a dict would keep one
+            raise ValueError(f"Two columns are called {twice[0]}. Rename one with AS.")
+        return [dict(row) for row in rows]
 
 
 def write(database: Database, sql: str, *values: object) -> int:
@@ -30,12 +34,18 @@ def write(database: Database, sql: str, *values: object) -> int:
 
 @contextmanager
 def transaction(database: Database, *, read_only: bool = False) -> Iterator[Any]:
-    """Every `write` inside is committed together at the end, or after an error, none is."""
+    """Every `write` inside is committed together at the end, or after an error, none is.
+
+    From its first `read` or `write`, other transactions wait, so what it read is still true
+    when it writes.
+    """
     if (current := _current.get()) and current[0] == database:
+        if not current[2]:
+            _take_turn(current[1])
         yield current[1]
         return
     with _connect(database, read_only) as connection:
-        before = _current.set((database, connection))
+        before = _current.set((database, connection, read_only))
         try:
             yield connection
         finally:
@@ -64,7 +74,15 @@ def _connect(database: Database, read_only: bool) -> Iterator[Any]:
     uri = f"file:{quote(str(database.resolve()), safe='')}?mode={'ro' if read_only else 'rw'}"
     with closing(sqlite3.connect(uri, 30, uri=True, check_same_thread=False)) as opened, opened:
         opened.row_factory = sqlite3.Row
+        opened.execute("PRAGMA foreign_keys = ON")  # or SQLite ignores REFERENCES
         yield opened
+
+
+def _take_turn(connection: Any) -> None:
+    if not isinstance(connection, sqlite3.Connection):
+        connection.execute("SELECT pg_advisory_xact_lock(hashtext('helpdesk writes'), 0)")
+    elif not connection.in_transaction:
+        connection.execute("BEGIN IMMEDIATE")
 
 
 def _dialect(database: Database, sql: str) -> str:

@@ -72,9 +72,10 @@ def write_once(database: Database, writes: list[BaseTool]) -> AgentMiddleware:
         call = request.tool_call
         key = request.runtime.execution_info.task_id  # not the call's id, which models reuse
         write(database, WRITES_TABLE)
+        # Outside the transaction, so that a tool which only calls an API keeps nobody waiting.
+        if done := read(database, "SELECT result FROM helpdesk_writes WHERE key = ?", key):
+            return ToolMessage(done[0]["result"], tool_call_id=call["id"], name=call["name"])
         with transaction(database) as connection:
-            if done := read(database, "SELECT result FROM helpdesk_writes WHERE key = ?", key):
-                return ToolMessage(done[0]["result"], tool_call_id=call["id"], name=call["name"])
             result = handler(request)
             if getattr(result, "status", None) == "error":
                 connection.rollback()
