@@ -44,13 +44,15 @@ class Store:
         self.locks.mkdir(parents=True, exist_ok=True)
         self.connection: Any = sqlite3.connect(self.database, 30, check_same_thread=False)
         self.saver = saver = SqliteSaver(self.connection)
+        self.saving = saver.lock
         with FileLock(self.locks / "setup"):  # workers start together
             saver.setup()
             for table in TABLES:
                 write(self.database, table)
 
     def close(self) -> None:
-        self.connection.close()
+        with self.saving:  # a run may outlive its client, and closing under it crashes Python
+            self.connection.close()
 
     @contextmanager
     def hold(self, thread_id: str) -> Iterator[Saver]:

@@ -4,6 +4,7 @@ import asyncio
 import io
 import re
 import sys
+import threading
 from contextlib import closing, suppress
 from importlib import import_module
 from types import SimpleNamespace
@@ -181,3 +182,12 @@ def test_the_readmes_index_follows_the_folder(tmp_path):
         assert found() == [figure]
     note.parent.rename(tmp_path / "managers")
     assert found() == []
+
+
+def test_the_store_is_not_closed_under_a_save(desk):
+    closer = threading.Thread(target=desk.saved.close)
+    with desk.saved.saver.cursor():
+        closer.start()
+        closer.join(0.3)
+        assert closer.is_alive()
+    closer.join()
