@@ -221,6 +221,7 @@ EQUIVALENT = {
         "'recursion_limit' -> 'other'": NO_LIMIT_ASKED,
         "10 -> ": NO_LIMIT_ASKED,
         "without strict=True": "The exercise asks only for ProviderStrategy.",
+        "bool | None -> bool": "The exercise allows None, and does not ask for it.",
         "True -> False": "The exercise asks only for ProviderStrategy.",
     },
 }

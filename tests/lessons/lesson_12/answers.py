@@ -200,8 +200,7 @@ EQUIVALENT = {
     },
     "12.4": {
         "1 -> 2 | key": "The message before the reply tells replies apart just as well.",
-        "amount: int -> amount": "The exercise gives amount no type.",
-        "int -> float": "The exercise gives amount no type.",
+        "amount: PositiveInt -> amount": "The exercise gives amount no type.",
         "without {credit[key]:,}": "Any sentence will do.",
     },
 }
