@@ -129,6 +129,14 @@ def tool_from_nothing(instalment_tool: Any) -> None:
     ]:
         got = tool.invoke(arguments)
         require(
+            not isinstance(got, int | float) or abs(got - payment) <= 1,
+            "For {arguments} the tool gave {got!r}, not {payment}. Divide the price by the "
+            "months passed in.",
+            arguments=arguments,
+            got=got,
+            payment=payment,
+        )
+        require(
             isinstance(got, int) and got == payment,
             "For {arguments} the tool gave {got!r}, not {payment}. Return a whole number, "
             "rounded down.",

@@ -22,7 +22,19 @@ from .probes import is_refused, require, require_tool
 )
 def minus_two_laptops(reserve_items: Any) -> None:
     tool = require_tool(reserve_items, "quantity")
-    refused = {n: is_refused(tool, {"quantity": n}) for n in (*range(-2, 22), 1000, 2.5)}
+    refused = {}
+    for n in (*range(-2, 22), 1000, 2.5):
+        try:
+            refused[n] = is_refused(tool, {"quantity": n})
+        except (ValueError, AssertionError) as error:  # from a validator, these are refusals
+            if 1 <= n <= 20:
+                raise
+            raise Wrong(
+                "A quantity of {n} got past the schema, and the function raised {error!r}. Put "
+                "the limits in Field, where the model can see them too.",
+                n=n,
+                error=error,
+            ) from None
     if [n for n in refused if refused[n]] == [2.5]:
         raise NotAttempted("Quantities of -2 and 1000 were accepted. Put the limits in the schema.")
     for n in range(1, 21):

@@ -214,6 +214,15 @@ def watch_list(watch: Callable[..., Any]) -> None:
         given=given,
     )
     expected = {symbol: f"price of {symbol}" for symbol in symbols}
+    for symbol, result in found.items() if isinstance(found, dict) else ():
+        require(
+            symbol not in symbols or result == expected[symbol] or result not in expected.values(),
+            "For {symbols} you filed {result!r} under {symbol}. Pair the results with the same "
+            "list that you fetched, in the same order.",
+            symbols=symbols,
+            result=result,
+            symbol=symbol,
+        )
     require(
         found == expected,
         "For {symbols} you gave {found!r}. Expected {expected}.",

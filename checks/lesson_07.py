@@ -69,6 +69,12 @@ def _price_range(price_range: Any) -> None:
 def _best_seller(best_seller: Any) -> None:
     tool = require_tool(best_seller, "raw_data")
     cases = [
+        (
+            [("bag", 2, 1), ("mouse", 7, 1), ("pad", 4, 1)],
+            "mouse",
+            7,
+            tr("Pick the product with the highest count, whatever its name or place."),
+        ),
         ([("laptop", 3, 900), ("mouse", 10, 20)], "mouse", 10, tr("Count items, not revenue.")),
         ([("pad", 4, 5), ("bag", 6, 5), ("pad", 3, 5)], "pad", 7, tr("Add up a product's rows.")),
         (
@@ -137,19 +143,16 @@ def _large_sales(large_sales: Any) -> None:
         "The schema does not say that minimum is a whole number. Annotate it as int.",
     )
     sales = [("mouse", 10, 30), ("cable", 2, 10), ("laptop", 1, 900), ("mouse", 8, 30)]
-    sales += [("screen", -1, 700), ("cable", 2, 10)]
+    sales += [("screen", -1, 100), ("cable", 2, 10)]
     cases = [
-        (
-            500,
-            ["laptop"],
-            tr("Keep the rows whose revenue reaches the minimum. A return's is below 0."),
-        ),
+        (500, ["laptop"], tr("Keep the rows whose revenue reaches the minimum.")),
         (
             200,
             ["mouse", "laptop", "mouse"],
             tr("Revenue is quantity times price. Keep the rows' order."),
         ),
         (300, ["mouse", "laptop"], tr("A revenue equal to the minimum counts.")),
+        (50, ["mouse", "laptop", "mouse"], tr("A return's revenue is below 0.")),
         (20, ["mouse", "cable", "laptop", "mouse", "cable"], tr("Identical rows both count.")),
         (1000, [], tr("With no such rows, the artifact is an empty list.")),
     ]

@@ -89,7 +89,8 @@ def _keep_relevant(keep_relevant: Any) -> None:
     cases = [
         ({"A": 0.9, "B": 0.4}, 0.5, "A", tr("Drop what scores under the threshold passed in.")),
         ({"A": 0.4, "B": 0.9, "C": 0.6}, 0.3, "BCA", tr("Put the highest score first.")),
-        ({"A": 0.5, "B": 0.6, "C": 0.7, "D": 0.8}, 0.3, "DCB", tr("Keep only the best three.")),
+        ({"A": 0.8, "B": 0.7, "C": 0.6, "D": 0.5}, 0.3, "ABC", tr("Keep only the best three.")),
+        ({"A": 0.5, "B": 0.6, "C": 0.7, "D": 0.8}, 0.3, "DCB", tr("Sort before you take three.")),
         (
             {"A": 0.49, "B": -0.9, "C": 1.2},
             0.5,
@@ -241,9 +242,14 @@ def _table_rows(table_rows: Any) -> None:
             ),
         ),
         (
-            "| Item | Size | Price |\n|---|---|---|\n| Cap |  | 1,500 |\n|| S | 9 |",
-            ["Item: Cap, Price: 1,500", "Size: S, Price: 9"],
+            "| Item | Size | Price |\n|---|---|---|\n| Cap |  | 1,500 |",
+            ["Item: Cap, Price: 1,500"],
             tr("Leave out an empty cell with its name, so that the next keeps its own column."),
+        ),
+        (
+            "| Item | Size | Price |\n|---|---|---|\n|| S | 9 |",
+            ["Size: S, Price: 9"],
+            tr("The first cell can be empty too. Take only one | off each end of a line."),
         ),
         (
             "| Add-on | Note |\n|-|-|\n| USB-C hub | In: 2 -- 3 days |\n| --- | --- |",

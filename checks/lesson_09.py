@@ -113,6 +113,9 @@ def audit_a_run(results_of: Any) -> None:
         steps = [(AgentAction(tool, {}, ""), observation) for tool, observation in made]
         result = {"input": "Price my basket.", "output": "Done.", "intermediate_steps": steps[:]}
         got = results_of(result, name)
+        observations = [observation for _, observation in made]
+        if isinstance(got, list) and any(item not in observations for item in got):
+            advice = tr("From each pair take only the observation, its second part, as it is.")
         require(
             got == expected,
             "For a run whose tools and observations were {made}, results_of(result, {name!r}) "

@@ -77,6 +77,8 @@ def add_vat(price: int) -> int:
         "wrong": [
             (INSTALMENT.replace("calculate_instalment", "pay"), "would see the name 'pay'"),
             (INSTALMENT.replace("int(price", "round(price"), "gave 3889, not 3888"),
+            (INSTALMENT.replace("/ months", "/ 3"), "months passed in"),
+            (INSTALMENT.replace("int(price", "round(price"), "rounded down"),
             (INSTALMENT.replace(" = 3", ""), "default value of 3"),
             (
                 INSTALMENT.replace("= calculate_instalment", "= ..."),

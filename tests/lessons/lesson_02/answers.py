@@ -60,6 +60,15 @@ def reserve_items(quantity: int) -> str:
     return f"Reserved {quantity}."
 """
 
+LIMITS_IN_THE_BODY = """
+@tool
+def reserve_items(quantity: int) -> str:
+    "Reserve items."
+    if not 1 <= quantity <= 20:
+        raise ValueError("Reserve 1 to 20.")
+    return f"Reserved {quantity}."
+"""
+
 ANSWERS = {
     "02.1": {
         "right": [RESERVE, RESERVE + "reserve_items.handle_validation_error = True"],
@@ -68,6 +77,8 @@ ANSWERS = {
             (RESERVE.replace(", lt=21", ""), "upper limit"),
             (RESERVE.replace("gt=0", "ge=0"), "0 was accepted"),
             (VALIDATOR_RETURNS_NOTHING, "returning the value"),
+            (LIMITS_IN_THE_BODY, "got past the schema"),
+            (RESERVE.replace("return quantity", "return int('x')"), "Your code raised"),
         ],
     },
     "02.2": {

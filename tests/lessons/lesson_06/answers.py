@@ -139,6 +139,14 @@ async def watch(tool, symbols, quotes={}):
 """,
                 "new price of SONY",
             ),
+            (
+                """
+async def watch(tool, symbols):
+    inputs = [{"symbol": s} for s in dict.fromkeys(symbols)]
+    return dict(zip(symbols, await tool.abatch(inputs, {"max_concurrency": 3})))
+""",
+                "same list that you fetched",
+            ),
         ],
     },
 }

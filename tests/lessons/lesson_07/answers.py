@@ -69,6 +69,7 @@ ANSWERS = {
             (best_seller("abs(r.quantity)"), "A return lowers"),
             (best_seller("max(r.quantity, 0)"), "A return lowers"),
             (NEVER_BELOW_ZERO, "A return lowers"),
+            (best_seller("r.quantity").replace(", key=sold.get", ""), "whatever its name"),
         ],
     },
     "07.3": {
@@ -76,6 +77,8 @@ ANSWERS = {
         "wrong": [
             (large_sales(option=""), "response_format"),
             (large_sales(test=">"), "equal to the minimum"),
+            (large_sales().replace(" * s.quantity", ""), "quantity times price"),
+            (large_sales().replace("s.quantity", "abs(s.quantity)"), "below 0"),
             (large_sales(text="kept"), "only the count"),
             (large_sales().replace(", kept", ", kept or None"), "an empty list"),
             (

@@ -71,6 +71,7 @@ ANSWERS = {
         "right": keep_relevant("sorted(good, key=lambda pair: -pair[0])[:3]"),
         "wrong": [
             (keep_relevant("good[:3]"), "highest score first"),
+            (keep_relevant("sorted(good[:3], key=lambda pair: -pair[0])"), "Sort before"),
             (keep_relevant("sorted(good, key=lambda pair: -pair[0])"), "best three"),
             (keep_relevant("sorted(good, reverse=True)[:3]"), "equal scores"),
             (
@@ -125,7 +126,8 @@ def keep_relevant(results, threshold):
             (table_rows(data='[x for x in lines[1:] if "-" not in x.split("|")[1]]'), "a dash"),
             (table_rows(data='[x for x in lines[1:] if "--" not in x]'), "a dash"),
             (table_rows(keep="True"), "empty cell"),
-            (table_rows(cells='line.strip("|").split("|")'), "its own column"),
+            (table_rows(cells='line.strip("|").split("|")'), "only one |"),
+            (table_rows(cells='filter(str.strip, line.split("|"))'), "its own column"),
             (
                 """
 def table_rows(table):

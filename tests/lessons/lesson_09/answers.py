@@ -93,6 +93,8 @@ ANSWERS = {
         "right": AUDIT,
         "wrong": [
             (AUDIT.replace("step[0].tool == tool_name", "True"), "Keep only the observations"),
+            (AUDIT.replace("step[1]", "step[0].tool_input"), "its second part"),
+            (AUDIT.replace("step[1]", "step"), "its second part"),
             (AUDIT.replace("return found", "return found[:1]"), "more than once"),
             (AUDIT.replace("return found", "return found or None"), "empty list"),
             (AUDIT.replace("step[0].tool == tool_name", "tool_name in step[0].tool"), "whole name"),
@@ -203,5 +205,8 @@ EQUIVALENT = {
     },
     "09.4": {
         "3 -> 2": "Two requests are at most three.",
+        "strict(create_tool_calling_agent(model, tools, ... ->": (
+            "The exercise does not ask for strict. test_pasted.py tries a garbled call."
+        ),
     },
 }
