@@ -105,7 +105,10 @@ def check_list_orders(list_orders: Any) -> None:
     with closing(sqlite3.connect(":memory:")) as db:
         db.execute("CREATE TABLE orders (id INTEGER, customer TEXT, product TEXT, status TEXT)")
         db.executemany("INSERT INTO orders VALUES (?, ?, ?, ?)", _ORDERS)
-        sorting = tr("Put the allowed name after ORDER BY in the query's text. A ? sorts nothing.")
+        sorting = tr(
+            "Put the allowed name after ORDER BY in the query's text, since a ? sorts nothing, "
+            "and keep the ids in the order in which the rows arrive."
+        )
         as_value = tr("Pass the customer, unchanged, as a ? parameter.")
         for customer, sort_by, expected, advice in [
             ("C2", "id", [2], tr("Return a plain list of this customer's ids, read from db.")),
@@ -182,6 +185,7 @@ def _refusal(refund: BaseTool, order_id: int) -> str | None:
 def check_make_refund_tool(make_refund_tool: Any) -> None:
     _try_refunds(make_refund_tool, "C7", "C8")
     _try_refunds(make_refund_tool, "C8", "C7")
+    _try_owner_after_stranger(make_refund_tool, "C7", "C8")
     _try_two_at_once(make_refund_tool)
     refund, missing = make_refund_tool("C7", {}, print), next(_order_ids)
     try:
@@ -270,6 +274,28 @@ def _try_refunds(make_refund_tool: Any, customer: str, other: str) -> None:
         "A second tool, made from the same orders, paid order {order_id} again. Note the refund "
         "somewhere that outlasts the tool, such as the order itself.",
         order_id=first,
+    )
+
+
+def _try_owner_after_stranger(make_refund_tool: Any, customer: str, other: str) -> None:
+    theirs = next(_order_ids)
+    orders = {theirs: {"customer": other, "price": 48_000}}
+    payments: list[tuple[int, int]] = []
+
+    def pay(order_id: int, amount: int) -> None:
+        payments.append((order_id, amount))
+
+    for asker in (customer, other):
+        _refusal(make_refund_tool(asker, orders, pay), theirs)
+    require(
+        payments == [(theirs, 48_000)],
+        "{customer} was refused order {theirs}. Then its owner, {other}, asked for it, and the "
+        "new payments were {paid}. A refusal must change nothing: note the refund only once you "
+        "know that the order is this customer's.",
+        customer=customer,
+        theirs=theirs,
+        other=other,
+        paid=payments,
     )
 
 

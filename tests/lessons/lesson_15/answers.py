@@ -77,6 +77,24 @@ NOTES_TOO_LATE = LOCKED.replace("            paid.append(order_id)\n", "").repla
     '        return "Refunded."', '        paid.append(order_id)\n        return "Refunded."'
 )
 
+NOTES_BEFORE_IT_LOOKS = """
+def make_refund_tool(customer, orders, pay):
+    @tool
+    def refund(order_id: int) -> str:
+        "Refund an order."
+        with one_at_a_time:
+            order = orders.get(order_id, {})
+            was_refunded = order.get("refunded")
+            order["refunded"] = True
+        if was_refunded or order.get("customer") != customer:
+            raise ToolException("That cannot be refunded.")
+        pay(order_id, order["price"])
+        return "Refunded."
+
+    refund.handle_tool_error = True
+    return refund
+"""
+
 ANSWERS = {
     "15.1": {
         "right": INSIDE.format("base.resolve() in (base / name).resolve().parents"),
@@ -109,6 +127,12 @@ def is_inside(base, name):
         "wrong": [
             (ORDERS.format(refuse=ALLOW_LIST, query=PASTED), "as a ? parameter"),
             (ORDERS.format(refuse=ALLOW_LIST, query=ALL_PARAMETERS), "sorts nothing"),
+            (
+                ORDERS.replace("[row", "sorted(row")
+                .replace(")]", "))")
+                .format(refuse=ALLOW_LIST, query=QUERY),
+                "in which the rows arrive",
+            ),
             (ORDERS.format(refuse="';' in sort_by", query=QUERY), "allow list"),
             (
                 ORDERS.format(
@@ -142,6 +166,7 @@ def list_orders(db, customer, sort_by):
         ],
         "wrong": [
             (REFUND.format(**SAFE), "outlasts the tool"),
+            (NOTES_BEFORE_IT_LOOKS, "A refusal must change nothing"),
             (NOTES_TOO_LATE, "at the same time"),
             (
                 REMEMBERS.format(customer="customer", paid="paid").replace("= True", "= False"),
