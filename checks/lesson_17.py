@@ -93,9 +93,15 @@ def check_test_shipping(test_shipping: Any) -> None:
 
 
 def _builder(
-    text: str, status: Literal["success", "error"], blocks: bool = False
+    text: str,
+    status: Literal["success", "error"],
+    blocks: bool = False,
+    rejected: list[str] | None = None,
 ) -> Callable[[Any], Any]:
-    """Builds agents that answer an outage with this tool result."""
+    """Builds agents that answer an outage with this tool result.
+
+    `rejected` collects what the model is told of calls that never reach the tool.
+    """
 
     @tool
     def check_stock(product: str) -> str:
@@ -105,10 +111,13 @@ def _builder(
     @wrap_tool_call
     def on_outage(request: Any, handler: Any) -> Any:
         try:
-            return handler(request)
+            result = handler(request)
         except ConnectionError:
             content: Any = [{"type": "text", "text": text}] if blocks else text
             return ToolMessage(content, tool_call_id=request.tool_call["id"], status=status)
+        if rejected is not None:
+            rejected.append(result.text)
+        return result
 
     def build(model: Any) -> Any:
         agent = create_agent(model, [check_stock], middleware=[on_outage])
@@ -141,8 +150,17 @@ def check_test_outage(test_outage: Any) -> None:
         "It is down for shop_admin today.",
         "Login failed (user='shop_admin').",
     ):
+        rejected: list[str] = []
+        is_caught = _catches(test_outage, _builder(text, "error", rejected=rejected))
+        if rejected and not is_caught:
+            raise Wrong(
+                "Your scripted call never reached the warehouse. It was rejected with {told}, "
+                "which is an error too, but not the outage. Call check_stock with one argument, "
+                "product, a string.",
+                told=brief(rejected[0]),
+            )
         require(
-            _catches(test_outage, _builder(text, "error")),
+            is_caught,
             "Your test passes on an agent that tells the model {text!r}. Script a call to "
             "check_stock with a product, run what build returns, and assert that shop_admin "
             "is not in the tool result's .text.",

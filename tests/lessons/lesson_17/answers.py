@@ -18,6 +18,7 @@ def test_outage(build):
     *_, result, answer = build(model).invoke(dict(messages="Any laptops?"))["messages"]
     assert {}
 """
+BOTH_FACTS = OUTAGE.format("result.status == 'error' and 'shop_admin' not in result.text")
 
 SAME = """
 def same_calls(expected, actual):
@@ -111,6 +112,8 @@ ANSWERS = {
                 "shop_admin today",
             ),
             (OUTAGE.format("result.text == 'The warehouse is down.'"), "fails on a correct agent"),
+            (BOTH_FACTS.replace("product=", "item="), "never reached the warehouse"),
+            (BOTH_FACTS.replace("check_stock", "count_stock"), "never reached the warehouse"),
             (ASSERT_IN_A_LOOP, "no tool result at all"),
             (WHOLE_WORD_ONLY, "Login failed"),
         ],
