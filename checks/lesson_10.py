@@ -235,7 +235,8 @@ def report_progress(tools_called: Any) -> None:
     require(
         got == expected or (not is_early and sorted(got, key=str) == sorted(expected)),
         "The model called find_shelf and count_stock in one reply and count_stock in the "
-        "next, but you yielded {got}. Yield the name of every call in each reply.",
+        "next, but you yielded {got}. Yield the name of every call in each reply, in order, "
+        "repeats included.",
         got=brief(got),
     )
     require(

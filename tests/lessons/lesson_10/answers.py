@@ -151,6 +151,8 @@ def final_answer(agent, question):
             (PROGRESS_FROM_RESULTS, "name"),
             (PROGRESS.replace('"messages": question', '"input": question'), "ignores"),
             (EACH_NAME_ONCE, "repeats included"),
+            (EACH_NAME_ONCE.replace("dict.fromkeys", "set"), "repeats included"),
+            (PROGRESS.replace("[]):", "[])[::-1]:"), "in order"),
             (
                 """
 def tools_called(agent, question):
