@@ -203,7 +203,13 @@ def delivery_days(country: str) -> int:
 
 EQUIVALENT = {
     "16.1": {"' and ' -> ''": "the message still arrives, and names both countries"},
-    "16.2": {"12 -> 1": "any limit from 6 to 30 is allowed"},
+    "16.2": {
+        "12 -> 1": "any limit from 6 to 30 is allowed",
+        '| if "__interrupt__"': "the exercise says nothing of a pause",
+        '| raise RuntimeError("The server asked': "the exercise says nothing of a pause",
+        "].invalid_tool_calls:": "the exercise says nothing of a garbled call",
+        "call was garbled": "the exercise says nothing of a garbled call",
+    },
     "16.3": {
         "'orders' -> 'other'": "the server may have any name",
         "without {order_id} | return": "only the status is asked for",
