@@ -144,11 +144,12 @@ INSERT INTO products VALUES
 INSERT INTO orders VALUES
   (11, 7, 1, 2, '2025-01-05', 'paid'),
   (12, 7, 1, 10, '2025-02-05', 'refunded'),
-  (13, 8, 1, 40, '2025-03-05', 'paid'),
+  (13, 8, 1, 20, '2025-03-05', 'paid'),
   (14, 7, 1, 3, '2025-04-05', 'paid'),
   (15, 7, 2, 1, '2025-05-05', 'paid'),
   (16, 7, 3, 1, '2025-06-05', 'refunded'),
-  (17, 8, 2, 1, '2025-07-05', 'pending');
+  (17, 8, 2, 1, '2025-07-05', 'pending'),
+  (18, 8, 1, 20, '2025-03-05', 'paid');
 """
 # More products than the query tool would show.
 _PARTS = [f"part {number}" for number in range(10, 40)]
@@ -276,7 +277,7 @@ def check_make_spending_tool(make_spending_tool: Any) -> None:
 
         for customer, product, right, facts in (
             (7, "cable", 4_500, tr("paid for 2, then 3, at 900 won each, and had 10 refunded")),
-            (8, "cable", 36_000, tr("paid for 40 at 900 won each")),
+            (8, "cable", 36_000, tr("paid for two separate orders of 20, at 900 won each")),
             (7, "kid's tablet", 70_000, tr("paid for 1 at 70,000 won")),
             (7, "충전기", 0, tr("had their only order refunded")),
             (8, "충전기", 0, tr("never ordered one")),

@@ -167,6 +167,7 @@ AND o.day BETWEEN '2025-03-01' AND '2025-03-31';'''
                 spending(lookup='"SELECT id, price FROM products WHERE name GLOB ?", [product]'),
                 "exactly '*'",
             ),
+            (spending().replace("SELECT quantity", "SELECT DISTINCT quantity"), "two separate"),
             (spending().replace('== "paid"', '!= "refunded"'), "'pending' and not 'paid'"),
             (spending().replace("[product]", "[product.strip()]"), "exactly 'cable '"),
             (
