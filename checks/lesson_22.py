@@ -11,7 +11,7 @@ from langchain.agents.middleware import AgentMiddleware
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
-from utils.exercises.registry import NotAttempted, exercise
+from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
 
 from .agent_probes import WatchedModel, brief
@@ -147,15 +147,26 @@ def check_make_picker(make_picker: Any) -> None:
         (["track", "price"], 2, [([third, second], ["price", "track", "refund", "manual"])]),
         (["secret", "hours"], 1, [([third], ["stock", "hours"])]),
     ]:
-        picker = make_picker(_rank, list(always), k)
+        given = list(always)
+        picker = make_picker(_rank, given, k)
         told = tr(
             "Here always={always} and k={k}. Search with the latest message, and give the k "
             "places to tools that are in request.tools and not in always.",
             always=always,
             k=k,
         )
-        for said, expected in conversations:
-            _require_offer(picker, said, expected, told)
+        try:
+            for said, expected in conversations:
+                _require_offer(picker, said, expected, told)
+        except Wrong:
+            require(
+                set(given) <= set(always),
+                "The list always grew from {before} to {after}, so one request's tools were "
+                "offered in the next. Make a new list for each request.",
+                before=always,
+                after=given,
+            )
+            raise
 
 
 def _play(
@@ -313,8 +324,15 @@ def check_only_after(only_after: Any) -> None:
     until = tr("Leave out that one tool until the other has a result, and offer it from then on.")
     worked = tr('Count only a ToolMessage with that name whose status is not "error".')
     fresh = tr('This was a new conversation: read request.state["messages"], and remember nothing.')
-    # In the last two pairs, one tool's name is a part of another's.
-    pairs = [("issue_refund", "check_refund"), ("ship", "verify_shipment"), ("quote", "price")]
+    pairs = [
+        ("issue_refund", "check_refund"),
+        # In the rest, one tool's name is a part of another's, each way round. The third tool is
+        # always get_price.
+        ("ship", "verify_shipment"),
+        ("quote", "price"),
+        ("get_price_list", "sign_in"),
+        ("order", "get_price_list"),
+    ]
     for name, first in pairs:
         middleware = only_after(name, first)
         require(

@@ -132,6 +132,10 @@ def recall(cases, rank, k):
             (PICKER.replace(' if m.type == "human"', ""), "rank was given 'Done.'"),
             (PICKER.replace("[-1]", "[0]"), "the latest message"),
             (PICKER.replace(" and name not in always", ""), "not in always"),
+            (
+                PICKER.replace("request = ", "always.extend(nearest)\n        request = "),
+                "always grew",
+            ),
             (PICKER.replace("name in names and ", ""), "are in request.tools"),
             (PICKER.replace("request = request", "request"), "the copy that"),
             (PICKER.replace("t in request.tools if", "t in request.tools[::-1] if"), "the order"),
@@ -165,6 +169,11 @@ def recall(cases, rank, k):
                 "only named check_refund",
             ),
             (gate(name="'issue_refund'"), "only_after('ship'"),
+            (gate().replace("t.name != name", "t.name not in name"), "Leave out that one tool"),
+            (
+                gate(is_open="any(m.status != 'error' and m.name in first for m in results)"),
+                "with that name",
+            ),
             (gate(also="handler(request)"), "The tools that ran"),
             (gate(called="request.tool.name"), "request.tool is None"),
             (gate(status="success"), 'status="error"'),
