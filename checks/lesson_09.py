@@ -14,7 +14,15 @@ from pydantic import ValidationError
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
 
-from .agent_probes import WatchedModel, brief, count_stock, stock_call, stuck_model, texts
+from .agent_probes import (
+    GarblingModel,
+    WatchedModel,
+    brief,
+    count_stock,
+    stock_call,
+    stuck_model,
+    texts,
+)
 from .block_replies import blocks_of
 from .probes import require
 from .two_tools import both_tools, require_both_offered, shelf_call
@@ -315,6 +323,12 @@ def build_an_assistant(make_assistant: Any) -> None:
         "Give the executor the copies that forgiving returns.",
     )
     _require_forgiving_used(make_assistant)
+    executor = make_assistant(GarblingModel(turns=["Let me look."]), [count_stock], "Be brief.")
+    require(
+        "Let me look." not in str(executor.invoke({"input": "How many mice?"})["output"]),
+        "The model's call was garbled and never ran, but the words beside it became the answer. "
+        "Give the executor strict(agent).",
+    )
 
 
 class _Ticket(BaseTool):

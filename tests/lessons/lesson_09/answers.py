@@ -4,6 +4,12 @@ from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder
 from langchain_core.tools import StructuredTool
 
+def strict(agent):
+    def stop(reply):
+        return AIMessage("Agent stopped.") if reply.invalid_tool_calls else reply
+
+    return agent.first.pipe(*agent.middle, stop, agent.last)
+
 def forgiving(tool):
     if type(tool) is not StructuredTool or tool.handle_validation_error:
         return tool
@@ -19,7 +25,7 @@ def make_assistant(model, tools, instructions):
         ("placeholder", "{agent_scratchpad}"),
     ])
     tools = [forgiving(tool) for tool in tools]
-    agent = create_tool_calling_agent(llm=model, tools=tools, prompt=prompt)
+    agent = strict(create_tool_calling_agent(llm=model, tools=tools, prompt=prompt))
     return AgentExecutor(agent=agent, tools=tools, return_intermediate_steps=True, max_iterations=3)
 """
 
@@ -152,6 +158,7 @@ ANSWERS = {
         ],
         "wrong": [
             (ASSISTANT.replace(", max_iterations=3", ""), "asked 15 times"),
+            (ASSISTANT.replace("strict(", "("), "garbled"),
             (ASSISTANT.replace("forgiving(tool)", "tool"), "left out an argument"),
             (ASSISTANT.replace("in tools]", "in tools[:1]] + tools[1:]"), "on every tool"),
             (
@@ -205,8 +212,5 @@ EQUIVALENT = {
     },
     "09.4": {
         "3 -> 2": "Two requests are at most three.",
-        "strict(create_tool_calling_agent(model, tools, ... ->": (
-            "The exercise does not ask for strict. test_pasted.py tries a garbled call."
-        ),
     },
 }
