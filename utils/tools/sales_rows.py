@@ -52,7 +52,9 @@ def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], trea
     for n, row in zip(odd, cells.loc[odd].to_numpy(), strict=True):
         text, name, below = _text(row), rows.at[n, "product"], n > last_sale
         aside = not name or re.match(_ASIDE, name) or below and " " in name
-        of_a_group = lacks.at[n, "price"] and not bare[n] and re.search(words.LIKE_A_TOTAL, text)
+        # A name may be that of a sale whose price was left out, unless its money adds up too.
+        summed = lacks.at[n, "price"] and not bare[n] and (not name or any(row[money]))
+        of_a_group = summed and re.search(words.LIKE_A_TOTAL, text)
         # At the foot of an invoice, tax and shipping follow a subtotal, and then a total of all.
         in_foot = below and lacks.at[n, "quantity"] and n not in treat
         is_charge = any(re.fullmatch(words.ADDED, heading(c)) for c in ([name] if name else row))

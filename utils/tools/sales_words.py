@@ -12,7 +12,7 @@ CODES = "aud|brl|cad|chf|cny|czk|dkk|eur|gbp|hkd|inr|jpy|krw|mxn|nok|nzd|pln|sek
 
 # Headings of other columns.
 ADDED = (
-    "(sales|total|order|총)? ?(tax(es)?|vat|gst|shipping|delivery|postage|freight|carriage|부가세"
+    "(sales|total|order)? ?(tax(es)?|vat|gst|shipping|delivery|postage|freight|carriage|부가세"
     r"|세액|배송비|택배비)( ?(&|and|/) ?\w+)? ?(amount|fee|cost|charge|price|total|rate|%|합계)?"
 )
 MONEY = "total|amount|revenue|^net|^gross|price|금액|합계|(sales|value|paid|sum|매출|액|가격?)$"
@@ -29,7 +29,7 @@ BASIS = (
     r"(price)?per|pric(e|ing)(unit|basis)|(가격|단가)(단위|기준)"
     r"|days|nights|hours|weeks|months|(pack|case)(size|qty)|(units|qty|pcs)per\w+|[일박입]수"
 )
-RECOUNT = f"(?!.*({NOT_TAKINGS}|{MONEY}|order|hand|left|주문|총|잔여)).*(qty|quantity|수량).*"
+RECOUNT = f"(?!.*({NOT_TAKINGS}|{MONEY}|order|hand|left|주문|총)).*(qty|quantity|units|수량).*"
 NOTES = "note|comment|remark|memo|비고|메모|적요|특이|사항"
 HOW = "method|mode$|tender|paidby|^payment(type)?$|ship|deliver|price|수단|방법|배송"
 STATUS = (
@@ -53,8 +53,8 @@ NAMES = {
         f"({THING}|service)s?/({THING}|service)s?|({THING})(s|item|sold)?",
         f"{_OF}(desc(ription)?|title)|particulars|goods|what",
         "name",
-        f".*({THING}|service|description|품|서비스|항목|내역)(name|명)?",
         f"sku|({THING})(id|no|number|code|번호|코드)",
+        f"(?!.*({GIVEN_BACK}|{TAKEN_OFF})).*({THING}|service|description|항목|내역)(name|명)?",
     ],
     "quantity": [
         "(quantity|qty|units|copies|number)sold|sold(quantity|qty)|판매수?량",
@@ -85,7 +85,7 @@ TOTAL = rf"(?:{_TOTALS}|계|전체|전체합계|totalsales)(?:\(.*\))?|average|a
 LIKE_A_TOTAL = rf"(?i)(?<![a-z])(?:{_TOTALS}|overall|balance|due)(?![a-z])|\b계\b|^총"
 DONE = (
     r"|ok|item|product|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped"
-    r"|delivered|fulfilled|processing|awaiting(ship|fulfil)\w*|settled|overdue|(sales?)?(invoiced?|receipt)"
+    r"|delivered|fulfilled|processing|settled|overdue|(sales?)?(invoiced?|receipt)"
     r"|정상|판매|매출|승인|(결제|배[송달]|판매|거래|구매|주문|발송)?(완료|확정)|(배송|상품)(준비중?|중)"
 )
 UNDONE = (
