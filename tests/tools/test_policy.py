@@ -11,8 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 import faiss
 import numpy as np
 import pytest
+from langchain.agents import create_agent
 
 from benchmarks import policy_accuracy
+from utils import ScriptedModel
 from utils.settings import CourseError
 from utils.tools import make_policy_tool, policy
 from utils.tools.passages import split_passages
@@ -243,6 +245,57 @@ def test_your_own_file(embeddings, rules):
     assert embeddings.indexed == 1
     assert "규칙" in search.description
     assert make_policy_tool(rules, min_score=5).invoke("parking") == policy.NOTHING_FOUND
+
+
+def tool_for(path, text, newline="\n"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8", newline=newline)
+    return make_policy_tool(path)
+
+
+def results_from(tools, query):
+    calls = [{"name": each.name, "args": {"query": query}} for each in tools]
+    agent = create_agent(ScriptedModel(turns=[calls, "Done."]), tools)
+    return [message.text for message in agent.invoke({"messages": [query]})["messages"][2:-1]]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        ("leave.md", "pay.md"),
+        ("policy.md", "policy.txt"),
+        ("staff/policy.md", "guests/policy.md"),
+        ("staff/docs/rules.md", "guests/docs/rules.md"),
+        ("휴가.md", "급여.md"),
+        (f"{'Rules (final) ' * 6}1.md", f"{'Rules (final) ' * 6}2.md"),
+    ],
+)
+def test_one_agent_searches_two_documents_and_the_shops(embeddings, tmp_path, files):
+    texts = ["Refunds are free.", "Refunds are dear."]
+    tools = [tool_for(tmp_path / file, text) for file, text in zip(files, texts, strict=True)]
+    tools.append(policy.search_policy)
+    assert results_from(tools, "refunds") == [*texts, policy.search_policy.invoke("refunds")]
+    assert len({each.description for each in tools}) == 3
+    assert all(re.fullmatch("[a-z0-9_]{1,64}", each.name) for each in tools)
+
+
+def test_documents_that_begin_alike_are_described_by_their_folders(tmp_path):
+    for year in ("2025", "2026"):
+        assert f"{year}/rules.md" in tool_for(tmp_path / year / "rules.md", RULES).description
+
+
+def test_a_document_gives_the_same_tool_on_another_machine(tmp_path):
+    here = tool_for(tmp_path / "linux" / "data" / "House rules.md", RULES)
+    there = tool_for(tmp_path / "windows" / "data" / "House rules.md", RULES, newline="\r\n")
+    assert (here.name, here.description) == (there.name, there.description)
+    assert here.name.startswith("search_house_rules_")
+
+
+def test_a_tool_can_be_given_a_name_of_your_own(embeddings, rules):
+    search = make_policy_tool(rules)
+    search.name = "search_rules"
+    assert results_from([search], "parking")[0].startswith("Parking")
+    assert policy.search_policy.name == "search_policy"
 
 
 def test_a_korean_file_from_windows_and_a_question_from_macos(embeddings, rules):

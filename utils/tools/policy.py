@@ -4,6 +4,7 @@ import re
 import sqlite3
 import threading
 import unicodedata
+import zlib
 from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
@@ -28,15 +29,33 @@ def make_policy_tool(
     min_score: float = MIN_SCORE,
     encoding: str | None = None,
 ) -> BaseTool:
-    """A `search_policy` tool for your own text or Markdown file, of up to 200 kB.
+    """A tool like `search_policy` for your own text or Markdown file, of up to 200 kB.
 
     The file is read now, and embedded at the first search. `index_path` keeps the vectors in a
     file, until the text changes. If no passage scores `min_score`, nothing is found.
+    The tool is named and described after its document, so that one agent can have several.
     """
     saved = None if index_path is None else Path(index_path).expanduser().resolve()
-    search = _as_tool(Search(Path(path).expanduser(), encoding, saved), min_score)
-    search.description = f"Search the document {Path(path).stem} for the answer."
+    document = Search(Path(path).expanduser(), encoding, saved)
+    search = _as_tool(document, min_score)
+    search.name, search.description = _introduce(Path(path), document.passages)
     return search
+
+
+def _introduce(path: Path, passages: list[str]) -> tuple[str, str]:
+    """A name and a description that tell this document from others.
+
+    An agent keeps one tool of each name, and providers take only 64 ASCII characters. Files in
+    two folders can share a name, and a Korean one leaves no letters, so a checksum ends it.
+    That is of the text: one of the path would change the requests from machine to machine.
+    """
+    words = re.findall("[a-z0-9]+", path.stem.lower()[:40])
+    checksum = zlib.crc32("\n".join(passages).encode("utf-8"))
+    place = "/".join(filter(None, [path.parent.name, path.name]))
+    return (
+        "_".join(["search", *words, f"{checksum:08x}"]),
+        f'Search the document {place} for the answer. It begins: "{passages[0][:80]}"',
+    )
 
 
 class Search:
