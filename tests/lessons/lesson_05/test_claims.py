@@ -3,6 +3,7 @@
 import re
 import time
 
+import httpx2
 import pytest
 import requests
 from langchain_core.tools import ToolException, tool
@@ -81,6 +82,16 @@ def test_the_cache_keeps_users_and_pages_apart_and_asks_once_for_each(lesson):
     for page in range(2500):
         lesson.cached(echo, "/orders", {"page": page}, {"X-Token": "a"})
     assert len(lesson.cache) <= 1000
+
+
+def test_the_cache_keeps_users_apart_when_their_headers_print_alike(lesson):
+    def whose(url, params, headers):
+        return headers["Authorization"]
+
+    for user in ("mina", "joon"):
+        headers = httpx2.Headers({"Authorization": user})
+        assert user not in repr(headers)
+        assert lesson.cached(whose, "/my/invoice", headers=headers) == user
 
 
 def test_the_cache_stores_no_failure(lesson):
