@@ -133,3 +133,20 @@ def test_a_heading_with_nothing_under_it_is_a_passage():
     )
     texts = [document.page_content for document in loaded(policy).documents]
     assert texts == ["Leave is not paid out", "Nine to four.", "No pets"]
+
+
+@pytest.mark.parametrize("mark", ["-", "12."])
+def test_a_list_whose_items_are_wrapped_keeps_its_lead_in(mark):
+    items = [
+        f"{mark} treatment {n}, at a clinic that is not\n    on the\n    list" for n in range(20)
+    ]
+    policy = "\n".join(["## Dental", "We do not cover these.", "", *items])
+    pieces = [each.page_content.splitlines() for each in loaded(policy).documents]
+    assert len(pieces) > 2 and {lines[0].strip() for lines in pieces} == {"We do not cover these."}
+    assert [line for lines in pieces for line in lines[1:]] == [" ".join(i.split()) for i in items]
+
+
+def test_a_comment_in_a_code_block_is_not_taken_for_a_bare_heading():
+    code = "```ini\n# verify = false\n# port = 80\nport = 443\n```"
+    documents = loaded(f"## VPN\nUse this:\n{code}\n## No sharing\n").documents
+    assert [each.page_content for each in documents] == [f"Use this:\n{code}", "No sharing"]
