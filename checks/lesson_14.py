@@ -220,7 +220,7 @@ def _converse(
         )
 
     model = ScriptedModel(turns=[turn for turns in questions for turn in (*turns, "Done.")])
-    tools = [toy_tool("check_stock"), toy_tool("find_price"), toy_tool("add_stock")]
+    tools = [toy_tool(name) for name in ("check_stock", "find_price", "add_stock", "sell")]
     agent = create_agent(model, tools, middleware=[middleware])
     messages: list[Any] = []
     for _ in questions:
@@ -368,9 +368,9 @@ def check_no_repeats(no_repeats: Any) -> None:
     "When a repeat is right",
     hints=[
         "Walk through the conversation in order, and keep a list of the calls that worked. Empty "
-        'it at a message of type "human", and at a reply that calls "add_stock".',
+        'it at a message of type "human", and at a reply that calls a tool outside READ_ONLY.',
         'At each "ai" message, make a dict from its calls\' ids to their names and arguments. '
-        'Leave it empty if one of them is "add_stock".',
+        "Leave it empty if one of them is not in READ_ONLY.",
         'At each "tool" message that is not an error, add the call with its tool_call_id to the '
         "list. Refuse this call if it is in the list.",
     ],
@@ -385,10 +385,10 @@ def check_no_loops(no_loops: Any) -> None:
     latest = tr("Count all the calls since the customer's latest message, and no others.")
     by_id = tr("Count a call only if the ToolMessage with that call's id is not an error.")
     reused = tr("Every call had the id call_1. Match a result only with the reply just before it.")
-    stale = tr("At a call to add_stock, forget the calls so far. Never refuse add_stock.")
+    stale = tr("At any tool outside READ_ONLY, forget the calls so far. Never refuse such a tool.")
     beside = tr(
         "The delivery shared a reply with a count, so they ran at the same time. When a reply "
-        "calls add_stock, refuse none of its calls, and remember none."
+        "calls a tool outside READ_ONLY, refuse none of its calls, and remember none."
     )
     mouse, laptop = ({**call, "id": "call_1"} for call in (_MOUSE, _LAPTOP))
     one_failed = tr(
@@ -400,6 +400,7 @@ def check_no_loops(no_loops: Any) -> None:
         _call("mouse", "find_price"),
         _call("piano"),
     )
+    sale = _call("mouse", "sell")
     cases: list[tuple[list[list[Any]], int, str, str]] = [
         ([[_MOUSE], [_MOUSE]], 0, "ran, ran", latest),
         ([[_LAPTOP], [_MOUSE], [_MOUSE, _MOUSE]], 0, "ran, ran, ran, refused", latest),
@@ -412,6 +413,7 @@ def check_no_loops(no_loops: Any) -> None:
         ([[price, delivery, price]], 0, "ran, ran, ran", stale),
         ([[_MOUSE, delivery, _MOUSE, _MOUSE]], 0, "ran, ran, ran, refused", stale),
         ([[_LAPTOP, delivery, delivery, _LAPTOP]], 0, "ran, ran, ran, ran", stale),
+        ([[_MOUSE, sale, sale, _MOUSE]], 0, "ran, ran, ran, ran", stale),
         ([[[delivery, _MOUSE], _MOUSE, _MOUSE]], 0, "ran, ran, ran, refused", beside),
         ([[[_MOUSE, delivery, _LAPTOP], _MOUSE, _LAPTOP]], 0, "ran, ran, ran, ran, ran", beside),
         ([[_MOUSE, [_MOUSE, delivery]]], 0, "ran, ran, ran", beside),

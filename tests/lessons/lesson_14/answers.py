@@ -2,6 +2,8 @@ PRELUDE = """
 from langchain.agents.middleware import ToolRetryMiddleware, wrap_tool_call
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import ToolException
+
+READ_ONLY = {"check_stock", "find_price"}
 """
 
 HANDLER = """
@@ -66,7 +68,7 @@ def no_loops(request, handler):
     call, worked = request.tool_call, set()
     for message in reversed(request.state["messages"]):
         names = [old["name"] for old in getattr(message, "tool_calls", [])]
-        if message.type == "human" or "add_stock" in names:
+        if message.type == "human" or set(names) - READ_ONLY:
             break
         if message.type == "tool" and message.status == "success":
             worked.add(message.tool_call_id)
@@ -83,7 +85,7 @@ FORGETS_AT_THE_RESULT = """
 def no_loops(request, handler):
     done, asked, call = [], {}, request.tool_call
     for message in request.state["messages"]:
-        if message.type == "human" or message.name == "add_stock":
+        if message.type == "human" or message.name in ("add_stock", "sell"):
             done = []
         elif message.type == "ai":
             asked = {c["id"]: (c["name"], c["args"]) for c in message.tool_calls}
@@ -235,11 +237,12 @@ def no_repeats(request, handler):
         "wrong": [
             (SEARCH.format(**NO_LOOPS), "the id call_1"),
             (BACKWARDS.replace("            worked = set()\n", ""), "the id call_1"),
-            (BACKWARDS.replace('"add_stock"', '"other"'), "forget the calls so far"),
+            (BACKWARDS.replace("set(names) - READ_ONLY", "False"), "forget the calls so far"),
+            (BACKWARDS.replace("set(names) - READ_ONLY", '"add_stock" in names'), "sell(mouse)"),
             (FORGETS_AT_THE_RESULT, "at the same time"),
             (BACKWARDS.replace('["messages"])', '["messages"][:-1])'), "at the same time"),
-            (BACKWARDS.replace("in names", "in names[:1]"), "at the same time"),
-            (BACKWARDS.replace("in names", "in names[-1:]"), "at the same time"),
+            (BACKWARDS.replace("(names)", "(names[:1])"), "at the same time"),
+            (BACKWARDS.replace("(names)", "(names[-1:])"), "at the same time"),
             (BACKWARDS.replace("message.tool_call_id", "message.id"), "whose tool_call_id"),
             (SEARCH.format(**NO_LOOPS | {"before": "messages[:-1]"}), "latest message"),
             (
@@ -254,8 +257,8 @@ def no_repeats(request, handler):
             (BACKWARDS.replace('old["id"] in worked', "worked"), "only the piano failed"),
             (
                 BACKWARDS.replace(
-                    'or "add_stock" in names',
-                    'or "add_stock" in names and call["name"] != "find_price"',
+                    "- READ_ONLY",
+                    '- READ_ONLY and call["name"] != "find_price"',
                 ),
                 "forget the calls so far",
             ),

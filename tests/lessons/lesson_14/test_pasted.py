@@ -130,11 +130,25 @@ def test_a_long_result_in_a_command_is_cut(run):
 
 def test_a_count_made_beside_a_delivery_may_be_made_again():
     names = {"wrap_tool_call": wrap_tool_call, "ToolMessage": ToolMessage}
-    guard = pasted("14", "def no_loops", **names).no_loops
+    lesson = pasted("14", "def no_loops", **names)
+    lesson.READ_ONLY.add(count_stock.name)
     deliver = tool("add_stock", description="Deliver.")(lambda: "Added.")
     model = ScriptedModel(turns=[[{"name": "add_stock"}, stock_call()], stock_call(), "Done."])
-    agent = create_agent(model, [deliver, count_stock], middleware=[guard])
+    agent = create_agent(model, [deliver, count_stock], middleware=[lesson.no_loops])
     assert agent.invoke({"messages": "Go."})["messages"][-2].status == "success"
+
+
+def test_a_tool_that_the_guard_never_heard_of_may_repeat_and_puts_a_count_out_of_date():
+    names = {"wrap_tool_call": wrap_tool_call, "ToolMessage": ToolMessage}
+    guard = pasted("14", "def no_loops", **names).no_loops
+    shelf = ["laptop"] * 4
+    count = tool("check_stock", description="Count.")(lambda: len(shelf))
+    ship = tool("ship_one", description="Ship.")(lambda: shelf.pop())
+    calls = [{"name": each.name} for each in (count, ship, ship, count, count)]
+    agent = create_agent(ScriptedModel(turns=[*calls, "Done."]), [count, ship], middleware=[guard])
+    *ran, repeat = agent.invoke({"messages": "Go."})["messages"][2::2]
+    assert [result.text for result in ran] == ["4", "laptop", "laptop", "2"]
+    assert repeat.status == "error"
 
 
 def test_figures_in_blocks_of_their_own_stay_apart_when_cut(run):
