@@ -373,7 +373,8 @@ def _require_edits(
         "Find the last human message in get_state(thread). get_state_history is newest first: "
         "take the first snapshot whose last message has that id.",
         "Copy that message with new content, as the lesson's fork does, so that it keeps its id.",
-        "Add a RemoveMessage for each of the snapshot's messages that the thread no longer has.",
+        "The update is RemoveMessage(REMOVE_ALL_MESSAGES), then the thread's messages before the "
+        "question, then the copy. That constant is in langgraph.graph.message.",
         'Pass the snapshot\'s config to update_state, with as_node="__start__". Invoke the agent '
         "with None and the config that comes back.",
     ],

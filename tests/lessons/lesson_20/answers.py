@@ -250,6 +250,7 @@ EQUIVALENT = {
     "20.5": {
         "without **options": "the exercise does not ask for it",
         "without as_node=": "at that checkpoint, LangGraph works out the same node itself",
+        ".id == last.id": "the exercise asks about messages, which any checkpoint is given afresh",
         **dict.fromkeys(
             ["__interrupt__", "Waiting for", "lines", "for message in", "message.type"],
             "final_text is lesson 12's: the exercise asks only for an ordinary answer",

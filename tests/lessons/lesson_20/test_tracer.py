@@ -7,6 +7,7 @@ from threading import Barrier
 
 import pytest
 from langchain.agents import create_agent
+from langchain.agents.middleware import SummarizationMiddleware
 from langchain.tools import ToolRuntime
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import RemoveMessage, ToolMessage
@@ -220,3 +221,16 @@ def test_a_result_inside_a_command_keeps_its_status(lesson, status, outcome, lis
     (span,) = [span for span in spans if span.name == "book"]
     assert log.outcomes == [("book", outcome)] and span.status.is_ok == (outcome == "ok")
     assert (span.status.description or span.attributes["result"]) == "Room 4."
+
+
+def test_an_edit_keeps_a_summary_that_was_made_while_the_question_was_answered():
+    writer = WatchedModel(turns=["Lives in Busan."])
+    summarise = SummarizationMiddleware(writer, trigger=("messages", 7), keep=("messages", 3))
+    model = WatchedModel(turns=["Noted.", "Yes.", stock_call(), "Four.", "Seven."])
+    agent = create_agent(model, [count_stock], middleware=[summarise], checkpointer=InMemorySaver())
+    thread = {"configurable": {"thread_id": "1"}}
+    for text in ("I live in Busan.", "Are you open?", "Any laptops?"):
+        agent.invoke({"messages": text}, thread)
+    pasted("20", "def edit_question").edit_question(agent, thread, "Any mice?")
+    sent = [each.text.splitlines()[-1] for each in model.requests[-1]]
+    assert sent == ["Lives in Busan.", "Any mice?"]
