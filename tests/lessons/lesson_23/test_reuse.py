@@ -220,3 +220,19 @@ def test_of_two_memories_that_disagree_the_later_is_marked(lesson):
         result_of(lesson, "mina", lesson.save_memory, {"topic": topic, "fact": fact}, store)
     recalled = result_of(lesson, "mina", lesson.recall_memories, {}, store).text
     assert recalled == "home: Seoul\nLater, city: Busan"
+
+
+@pytest.mark.parametrize("rules", ["Never promise a refund.", PRICES], ids=["short", "long"])
+@pytest.mark.parametrize("past", [[], [("user", PRICES), ("ai", "Noted.")]], ids=len)
+def test_trim_keeps_a_system_message_that_opens_the_thread(lesson, rules, past):
+    model, thread = ScriptedModel(turns=["No."]), [("system", rules), *past, ("user", "May I?")]
+    create_agent(model, middleware=[lesson.trim]).invoke({"messages": thread})
+    assert [message.text for message in model.requests[0]] == [rules, "May I?"]
+
+
+@pytest.mark.parametrize("in_blocks", [False, True])
+def test_a_name_is_found_in_json_that_has_a_record_to_a_line(lesson, in_blocks):
+    lines = [json.dumps({"name": f"김{n}", "fee": n}) for n in range(200)]
+    blocks = [{"type": "text", "text": line} for line in lines]
+    name, _ = download(lesson, blocks if in_blocks else "\n".join(lines))
+    assert search(lesson, name, "김150") == 'Matches: 1.\n{"name": "김150", "fee": 150}'
