@@ -1,11 +1,13 @@
 """Lesson 26's own cells, tried as a job would, and what its prose says about the recorded runs."""
 
 import json
+import os
 import shutil
 import sys
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from pathlib import Path
 from threading import Barrier
 
 import pytest
@@ -310,3 +312,25 @@ def test_every_piece_of_a_long_table_has_its_own_caption(lesson, tmp_path, rows)
     for who in ("Adults", "Children"):
         holding = [p.page_content for p in passages if f"| {who}-" in p.page_content]
         assert len(holding) > 1 and all(f"{who}:" in text for text in holding)
+
+
+def test_a_locked_folder_does_not_pass_for_an_empty_one(lesson, tmp_path, monkeypatch):
+    def refusing(list_folder):  # chmod would stop neither root nor Windows
+        def guarded(path):
+            if Path(path).name == "hr":
+                raise PermissionError(path)
+            return list_folder(path)
+
+        return guarded
+
+    for name in ("hr", "shop"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "leave.md").write_text(LEAVE, encoding="utf-8")
+    with monkeypatch.context() as patch:
+        for name in ("listdir", "scandir"):
+            patch.setattr(os, name, refusing(getattr(os, name)))
+        passages, problems = lesson.read_folder(tmp_path)
+        assert problems == ["hr: damaged or locked (PermissionError)"]
+        assert passages[-1].metadata["file"] == "shop/leave.md"
+        with pytest.raises(PermissionError):
+            lesson.read_folder(tmp_path / "hr")
