@@ -173,14 +173,26 @@ def test_the_deep_agents_helper_can_pause_and_run_with_ainvoke(lesson_with):
     assert asyncio.run(agent.ainvoke(yes, thread))["messages"][2].text == "There are 4."
 
 
-def test_a_report_that_ran_out_of_tokens_is_no_report(lesson_with):
+@pytest.mark.parametrize(
+    ("field", "ending", "is_whole"),
+    [
+        ("normalized_finish_reason", "length", False),
+        ("normalized_finish_reason", "context_exceeded", False),
+        ("normalized_finish_reason", "content_filter", False),
+        ("normalized_finish_reason", "other", True),
+        ("done_reason", "length", False),
+        ("done_reason", "stop", True),
+    ],
+)
+def test_a_reply_that_was_cut_short_is_no_report(lesson_with, field, ending, is_whole):
     class CutShort(ScriptedModel):
         def _generate(self, *args, **kwargs):
-            reply = AIMessage("We have 1", response_metadata={"normalized_finish_reason": "length"})
+            reply = AIMessage("We have 1", response_metadata={field: ending})
             return ChatResult(generations=[ChatGeneration(message=reply)])
 
     lesson = lesson_with(CutShort(turns=[]))
-    assert lesson.do_step({"content": "Count the mice"})["report"].startswith("FAILED")
+    report = lesson.do_step({"content": "Count the mice"})["report"]
+    assert report.startswith("We have 1" if is_whole else "FAILED")
 
 
 def test_the_menu_names_no_skill_of_another_role(lesson_with):
