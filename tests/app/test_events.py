@@ -1,13 +1,23 @@
 """What a client is told when a run is more than one request and one answer."""
 
+import asyncio
+
 import pytest
-from langchain.agents.middleware import ModelRetryMiddleware, PIIMiddleware, SummarizationMiddleware
+from langchain.agents.middleware import (
+    ModelRetryMiddleware,
+    PIIMiddleware,
+    SummarizationMiddleware,
+    after_model,
+    before_model,
+    wrap_model_call,
+)
 from langchain_core.language_models.fake_chat_models import FakeMessagesListChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.tools import tool
+from langgraph.graph import START, MessagesState, StateGraph
 
 from tests.app.support import Chat, EchoModel, FlakyModel, errors_of, events_of, refund_app
-from utils import ScriptedModel
+from utils import ScriptedModel, create_app
 from utils.app.failures import GARBLED
 from utils.app.inputs import UNREADABLE
 
@@ -45,6 +55,46 @@ def test_a_tool_shows_each_block_of_its_result_and_none_of_its_models_words(conn
     chat = Chat(connect(refund_app(database, model, tools=[look_up])))
     assert words_of(chat.say("go")) == [("token", "Done.")]
     assert chat.texts()[2] == "12\n34\n[image]"
+
+
+async def ask_in_private(state, runtime):
+    await EchoModel().ainvoke("private notes")
+
+
+async def ask_first(request, handler):
+    await request.model.ainvoke([*request.messages, ("user", "private notes")])
+    return await handler(request)
+
+
+async def ask_meanwhile(request, handler):
+    return (await asyncio.gather(handler(request), EchoModel().ainvoke("private notes")))[0]
+
+
+@pytest.mark.parametrize(
+    "guard",
+    [
+        before_model(ask_in_private),
+        after_model(ask_in_private),
+        wrap_model_call(ask_first),
+        wrap_model_call(ask_meanwhile),
+    ],
+    ids=["before", "after", "first", "meanwhile"],
+)
+def test_a_middlewares_own_request_is_not_streamed(connect, database, guard):
+    response = Chat(connect(refund_app(database, middleware=[guard]))).say("hi")
+    assert words_of(response) == [("token", "Heard: "), ("token", "hi")]
+    assert "private" not in response.text
+
+
+def test_a_graphs_own_node_streams_only_the_request_that_it_marks(connect, database):
+    async def reply(state):
+        await EchoModel().ainvoke("private notes")
+        answering = EchoModel().with_config(metadata={"answer": True})
+        return {"messages": [await answering.ainvoke(state["messages"])]}
+
+    graph = StateGraph(MessagesState).add_node(reply).add_edge(START, "reply").compile()
+    chat = Chat(connect(create_app(graph, database=database)))
+    assert words_of(chat.say("hi")) == [("token", "Heard: "), ("token", "hi")]
 
 
 def test_an_answer_is_sent_after_a_summary_shortens_the_thread(connect, database):

@@ -89,6 +89,50 @@ def test_a_decision_on_one_agent_does_not_rerun_the_failed_tool_of_another(conne
     assert chat.read()["status"] == "idle" and paid == [1, 1]
 
 
+@pytest.mark.parametrize("trouble", ["fail", "hang", None])
+@pytest.mark.parametrize("nest", [lambda a: a, in_a_node, in_tools], ids=["top", "node", "tool"])
+def test_a_decision_does_not_rerun_a_tool_beside_the_pause(connect, database, nest, trouble):
+    sent, clerk = [], payer([], [1], trouble=None)
+
+    @tool
+    async def ask() -> str:
+        """Ask a specialist."""
+        return (await clerk.ainvoke({"messages": [("user", "Pay.")]}))["messages"][-1].text
+
+    @tool
+    async def send_mail() -> str:
+        """Needs no approval."""
+        await asyncio.sleep(0.5)  # until the pause is saved
+        sent.append("mail")
+        if len(sent) == 1 and trouble == "fail":
+            raise RuntimeError("The receipt was lost.")
+        if len(sent) == 1 and trouble == "hang":
+            await asyncio.Event().wait()
+        return "Sent."
+
+    script = ScriptedModel(turns=[[{"name": "ask"}, {"name": "send_mail"}], "Done."])
+    chat = Chat(
+        connect(create_app(nest(create_agent(script, [ask, send_mail])), database=database))
+    )
+    if trouble == "hang":
+        stopped(chat, lambda: chat.say("go"), lambda: sent)
+    else:
+        chat.say("go")
+    if trouble:
+        assert chat.read()["status"] == "unfinished" and sent == ["mail"]
+        chat.retry()
+    chat.decide(REJECT)
+    assert chat.read()["status"] == "idle" and len(sent) == (2 if trouble else 1)
+
+
+def test_a_node_that_ends_with_no_update_does_not_hide_the_pause_beside_it(connect, database):
+    graph = StateGraph(MessagesState).add_node("agent", payer([], [1], trouble=None))
+    graph.add_node("log", lambda state: None).add_edge(START, "agent").add_edge(START, "log")
+    chat = Chat(connect(create_app(graph.compile(), database=database)))
+    chat.say("go")
+    assert waiting_amount(chat) == 1
+
+
 def test_every_later_pause_is_still_asked(connect, database):
     paid, asked = [], []
     agent = in_tools(payer(paid, [1, 2], trouble=None), payer(paid, [3, 4], trouble=None))

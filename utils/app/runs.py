@@ -2,15 +2,16 @@
 
 import asyncio
 import time
+import traceback
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from typing import Any
 
 from fastapi import HTTPException
-from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.channels import DeltaChannel
-from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 from langgraph.types import Command, StateSnapshot
 
@@ -26,6 +27,21 @@ from utils.app.views import (
 )
 
 MAX_STEPS = 50
+
+
+class MarkAnswer(BaseCallbackHandler):
+    """Marks the agent's own requests. What a middleware or a tool asks a model is private.
+
+    A compiled agent takes no more middleware, and the two kinds of request can be alike in all
+    but their caller. If LangChain renames that function, answers arrive whole and nothing leaks.
+    """
+
+    run_inline = True  # so that the caller is on the stack
+
+    def on_chat_model_start(self, *args: Any, metadata: Any = None, **_: Any) -> None:
+        callers = (frame.f_code.co_name for frame, _ in traceback.walk_stack(None))
+        if "_execute_model_async" in callers:
+            metadata["answer"] = True
 
 
 class Run:
@@ -46,7 +62,7 @@ class Run:
     def emit(self, kind: str, **fields: Any) -> None:
         self.events.put_nowait({"type": kind, **fields})
 
-    def write(self, piece: AIMessage) -> None:
+    def write(self, piece: BaseMessage) -> None:
         """A request that is retried starts its words again, as another reply."""
         words = self.drafts.setdefault(piece.id, [])
         words.append(str(piece.text))
@@ -76,8 +92,6 @@ class Runner:
         self.max_steps = min(MAX_STEPS, (agent.config or {}).get("recursion_limit", MAX_STEPS))
         # Such a channel keeps only changes, and is rebuilt from the earlier checkpoints.
         self.needs_history = any(isinstance(c, DeltaChannel) for c in agent.channels.values())
-        # What a model writes inside a tool is for that tool, and is no part of the answer.
-        self.tool_nodes = {n for n, node in agent.nodes.items() if isinstance(node.bound, ToolNode)}
         self.busy: dict[str, Run] = {}
         self.tasks: set[asyncio.Task[None]] = set()  # asyncio drops a task that nobody holds
 
@@ -186,7 +200,7 @@ class Runner:
         proof_of_saving = "updates" if isinstance(graph_input, Command) else "values"
         async for part in agent.astream(
             graph_input,
-            {**config, "callbacks": [WholeStreams()]},
+            {**config, "callbacks": [WholeStreams(), MarkAnswer()]},
             context=self.context,
             stream_mode=["messages", "values", "updates"],
             subgraphs=True,  # the step that asked may be in one
@@ -199,8 +213,7 @@ class Runner:
                 continue
             if part["type"] == "messages":
                 piece, source = part["data"]
-                in_tool = source["langgraph_node"] in self.tool_nodes
-                if isinstance(piece, AIMessage) and piece.text and not in_tool:
+                if source.get("answer") and piece.text:
                     run.write(piece)
             elif part["type"] == "values":
                 for key, message in _by_id(dict(part["data"])).items():
@@ -218,10 +231,11 @@ class Runner:
         async with self.storage.checkpointer() as saver:
             agent = self.agent.copy({"checkpointer": saver})
             state = await agent.aget_state(self._config(thread_id), subgraphs=True)
-            # A sub-agent's pause stays listed if the run fails or stops after it. Any decision
-            # would then run the approved tool again, even Reject, and even one on another pause.
+            # Any decision, even Reject, would run again a tool that failed or was stopped. That is
+            # one with neither a pause nor a result, or a sub-agent whose pause has been answered.
+            cut_short = any(not task.interrupts and task.result is None for task in state.tasks)
             listed = {pause.id for pause in state.interrupts}
-            if listed and listed & await saver.answered_pauses(thread_id):
+            if listed and (cut_short or listed & await saver.answered_pauses(thread_id)):
                 return state._replace(interrupts=())
             return state
 

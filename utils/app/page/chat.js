@@ -160,7 +160,7 @@ function drawNext() {
   let words = stopped ? `Stopped after ${duration(seconds)}.` : "This answer was not finished.";
   const asked = messages.findLastIndex((message) => message.role !== "tool");
   if (messages[asked]?.tool_calls?.length > messages.length - 1 - asked) {
-    words += " A call with no result may still have taken effect.";
+    words += " A call with no result may still have taken effect. Trying again runs it again.";
   }
   return make("p", { className: "unfinished" }, words, button("Try again", () => run("retry")));
 }
