@@ -16,7 +16,7 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command, StateSnapshot
 
 from helpdesk.database import Database
-from helpdesk.guards import explain, retry_bad_reply, write_once
+from helpdesk.guards import explain, mark_answer, retry_bad_reply, write_once
 from helpdesk.tools import Session, read_tools, write_tools
 
 Agent = CompiledStateGraph[Any, Any, Any, Any]
@@ -40,7 +40,7 @@ def build_agent(
         model,
         [*reads, *writes],
         system_prompt=SYSTEM_PROMPT,
-        middleware=middleware,
+        middleware=[*middleware, mark_answer],  # so that only the agent's own words are streamed
         context_schema=Session,
         checkpointer=checkpointer,
     )
@@ -64,15 +64,16 @@ def notes_on(step: Any) -> dict[str, str]:
 
 
 def state_of(agent: Agent, thread: Any) -> StateSnapshot:
-    """A sub-agent's pause is still listed if the run was cut short after it. Leave that out."""
+    """No pause is waiting while a tool is cut short, since any decision would run it again.
+
+    Such a tool has neither a pause nor a result, or is a sub-agent whose pause has been answered.
+    """
     saver: Any = agent.checkpointer
     state = agent.get_state(thread)
-    waiting = tuple(
-        pause
-        for pause in state.interrupts
-        if not list(saver.list(thread, filter={"approval": pause.id}, limit=1))
-    )
-    return state._replace(interrupts=waiting)
+    cut_short = any(not task.interrupts and task.result is None for task in state.tasks)
+    notes = [{"approval": pause.id} for pause in state.interrupts]
+    answered = any(list(saver.list(thread, filter=note, limit=1)) for note in notes)
+    return state._replace(interrupts=()) if cut_short or answered else state
 
 
 def decision(approve: bool) -> dict[str, str]:

@@ -21,6 +21,10 @@ def chat(agent: Agent, thread_id: str, session: Session) -> None:
         # A new message would leave an earlier call with no result, so finish that turn first.
         if state.tasks:
             say("Carrying on from last time.")
+            if not state.interrupts and any(task.name == "tools" for task in state.tasks):
+                say("A call was cut short, and may have taken effect.")
+                if not confirm("Run it again?"):
+                    raise Refused("It was not run again. Start another thread with --thread NAME.")
             run_turn(agent, review(agent, thread) if state.interrupts else None, thread, session)
         while True:
             if text := ask("you> "):
@@ -49,9 +53,13 @@ def review(agent: Agent, thread: RunnableConfig) -> Command[Any]:
 
 def decide(call: dict[str, Any]) -> dict[str, str]:
     say(f"The agent wants to run {call['name']} {call['args']}")
-    while (answer := ask("Approve? [y/n] ").lower()) not in ("y", "yes", "n", "no"):
+    return decision(confirm("Approve?"))
+
+
+def confirm(question: str) -> bool:
+    while (answer := ask(f"{question} [y/n] ").lower()) not in ("y", "yes", "n", "no"):
         say("Type y or n.")
-    return decision(answer in ("y", "yes"))
+    return answer in ("y", "yes")
 
 
 def ask(prompt: str) -> str:

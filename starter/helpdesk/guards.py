@@ -6,6 +6,7 @@ from typing import Any
 
 from langchain.agents.middleware import AgentMiddleware, ToolCallRequest
 from langchain_core.messages import ToolMessage
+from langchain_core.runnables import RunnableLambda
 from langchain_core.tools import BaseTool, ToolException
 
 from helpdesk.database import Database, read, transaction, write
@@ -57,7 +58,17 @@ class RetryBadReply(AgentMiddleware):
         return last_try(await handler(request)) if fault_in(response) else response
 
 
-retry_bad_reply = RetryBadReply()
+class MarkAnswer(AgentMiddleware):
+    """Tags the agent's own request, the only one that the service streams. It is listed last."""
+
+    def wrap_model_call(self, request: Any, handler: Any) -> Any:
+        return RunnableLambda(handler).invoke(request, {"tags": ["answer"]})
+
+    async def awrap_model_call(self, request: Any, handler: Any) -> Any:
+        return await RunnableLambda(handler).ainvoke(request, {"tags": ["answer"]})
+
+
+retry_bad_reply, mark_answer = RetryBadReply(), MarkAnswer()
 
 
 def write_once(database: Database, writes: list[BaseTool]) -> AgentMiddleware:

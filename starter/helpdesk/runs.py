@@ -111,7 +111,7 @@ class Runner:
         ):
             if part["type"] == "messages":
                 piece, about = part["data"]
-                if about["langgraph_node"] == "model" and piece.text:
+                if "answer" in about.get("tags", []) and piece.text:
                     yield {"type": "token", "text": piece.text}
 
     @contextmanager

@@ -5,13 +5,14 @@ import io
 import re
 import sys
 import threading
+import time
 from contextlib import closing, suppress
 from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
 from langchain.agents import create_agent
-from langchain.agents.middleware import HumanInTheLoopMiddleware
+from langchain.agents.middleware import HumanInTheLoopMiddleware, wrap_model_call
 from langchain_core.embeddings import DeterministicFakeEmbedding
 from langchain_core.tools import ToolException, tool
 from langgraph.checkpoint.memory import InMemorySaver
@@ -51,7 +52,7 @@ def pay(amount):
     return {"name": "pay", "args": {"amount": amount}}
 
 
-def delegating(desk, monkeypatch, fault):
+def delegating(desk, monkeypatch, fault, first=({"name": "delegate"},)):
     """An agent whose sub-agent pays 1 and then 2. The first payment is made, and then raises."""
     paid = []
 
@@ -72,7 +73,7 @@ def delegating(desk, monkeypatch, fault):
         return clerk.invoke({"messages": "Pay."})["messages"][-1].text
 
     monkeypatch.setattr(desk.agent, "read_tools", lambda database: [delegate])
-    return build(desk, {"name": "delegate"}, {"name": "delegate"}, "Done."), paid
+    return build(desk, list(first), {"name": "delegate"}, "Done."), paid
 
 
 @pytest.mark.parametrize("fault", [ConnectionError, SystemExit], ids=["fails", "is killed"])
@@ -101,8 +102,94 @@ def test_the_chat_does_not_ask_again_about_a_call_that_has_begun(desk, monkeypat
     monkeypatch.setattr("sys.stdin", io.StringIO("Pay.\ny\n"))
     with pytest.raises(KeyboardInterrupt):
         desk.chat.chat(agent, "1", desk.sora)
+    monkeypatch.setattr("sys.stdin", io.StringIO("y\n"))
     desk.chat.chat(agent, "1", desk.sora)
     assert re.findall(r"'amount': (\d)", capsys.readouterr().out) == ["1", "2"]
+
+
+def mailing(desk, monkeypatch, fault):
+    """A write to another system, which takes no key. The first is made, and then raises."""
+    sent = []
+
+    @tool
+    def send_mail() -> str:
+        """Send the mail."""
+        time.sleep(0.3)  # until any pause beside it is saved
+        sent.append("mail")
+        if len(sent) == 1:
+            raise fault
+        return "Sent."
+
+    monkeypatch.setattr(desk.agent, "write_tools", lambda database: [send_mail])
+    return sent
+
+
+def test_the_chat_runs_a_call_that_was_cut_short_again_only_if_told_to(desk, monkeypatch):
+    sent = mailing(desk, monkeypatch, KeyboardInterrupt)
+    agent = build(desk, {"name": "send_mail"}, "Done.")
+
+    def talk(typed):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        desk.chat.chat(agent, "1", desk.sora)
+
+    with pytest.raises(KeyboardInterrupt):
+        talk("Send it.\ny\n")
+    talk("")
+    with pytest.raises(desk.store.Refused, match="--thread"):
+        talk("n\n")
+    assert len(sent) == 1
+    talk("y\n")
+    assert len(sent) == 2
+
+
+@pytest.mark.parametrize("beside", ["delegate", "send_mail"])
+def test_a_decision_does_not_rerun_a_killed_write_beside_its_pause(desk, monkeypatch, beside):
+    sent = mailing(desk, monkeypatch, SystemExit)
+    fault = SystemExit if beside == "delegate" else ConnectionError
+    agent, paid = delegating(desk, monkeypatch, fault, [{"name": "delegate"}, {"name": beside}])
+    runner = desk.runs.Runner(agent, desk.saved, 60)
+
+    def run(step):
+        return list(runner.run(desk.sora, "1", step))[-1]["thread"]
+
+    def click(approval_id, yes):
+        return run(lambda state: desk.runs.decisions(approval_id, [yes], state))
+
+    first = run(lambda state: desk.runs.message("Go.", "1", state))["approval"]["id"]
+    with pytest.raises(SystemExit):
+        click(first, True)
+    (other,) = {pause.id for pause in agent.get_state(THREAD).interrupts} - {first}
+    with pytest.raises(desk.store.Refused, match="not waiting"):
+        click(other, False)
+    assert len(sent + paid) == 1
+    assert run(lambda state: None)["approval"]["id"] == other  # a retry brings it back
+    click(other, False)
+
+
+@pytest.mark.parametrize("place", [0, 99], ids=["first", "last"])
+def test_the_service_streams_no_request_of_a_middleware_or_a_tool(desk, monkeypatch, place):
+    private = ScriptedModel(turns=["Suspicious."], repeat=True)
+
+    @wrap_model_call
+    def screen(request, handler):
+        private.invoke("Is this fraud?")
+        return handler(request)
+
+    @tool
+    def look_up() -> str:
+        """Asks a model of its own."""
+        return str(len(private.invoke("Is this fraud?").text))
+
+    def with_screen(*args, middleware, **options):
+        *listed, mark = middleware
+        listed.insert(place, screen)
+        return create_agent(*args, middleware=[*listed, mark], **options)
+
+    monkeypatch.setattr(desk.agent, "create_agent", with_screen)
+    monkeypatch.setattr(desk.agent, "read_tools", lambda database: [look_up])
+    runner = desk.runs.Runner(build(desk, {"name": "look_up"}, "Hello."), desk.saved, 60)
+    events = runner.run(desk.sora, "1", lambda state: desk.runs.message("Hi", "1", state))
+    assert "".join(event.get("text", "") for event in events) == "Hello."
 
 
 def test_a_chat_is_its_own_users(desk, monkeypatch):

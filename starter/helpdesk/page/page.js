@@ -77,7 +77,7 @@ function draw({ messages, status, approval }) {
   if (approval) drawApproval(approval);
   if (status === "unfinished") {
     const box = add($("log"), "div", "", "approval");
-    add(box, "p", "This turn has not finished.");
+    add(box, "p", "This turn has not finished. If a call has no result, carrying on runs it again.");
     add(box, "button", "Carry on", "main").onclick = action(() => run("retry"));
   }
   $("log").scrollTop = $("log").scrollHeight;
