@@ -176,6 +176,24 @@ def test_a_day_without_a_close_gives_way_to_the_day_before(replace_answer, missi
     assert "441.40 USD" in result and result.endswith("2013-02-28)")
 
 
+@pytest.mark.parametrize("missing", [None, 0])
+@pytest.mark.parametrize("columns", [["close"], ["open", "high", "low", "close", "volume"]])
+@pytest.mark.parametrize(("row", "words"), [(-2, "USD; open"), (-3, "USD, -10.93 (-2.48%) from")])
+def test_a_change_needs_the_close_of_the_day_before(replace_answer, missing, columns, row, words):
+    reply = chart("5d")
+    for column in columns:
+        reply[1]["chart"]["result"][0]["indicators"]["quote"][0][column][row] = missing
+    replace_answer("yahoo", reply)
+    assert f"430.47 {words}" in get_stock_price.invoke("AAPL")
+
+
+def test_days_that_all_lack_a_close_are_no_prices(replace_answer):
+    reply = chart("5d")
+    reply[1]["chart"]["result"][0]["indicators"]["quote"][0]["close"] = [0] * 5
+    replace_answer("yahoo", reply)
+    assert "has no prices for AAPL" in get_stock_price.invoke("AAPL")
+
+
 def test_no_figure_is_shown_as_zero_for_being_small_or_missing(replace_answer):
     reply = chart("5d")
     quote = reply[1]["chart"]["result"][0]["indicators"]["quote"][0]

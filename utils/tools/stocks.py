@@ -47,9 +47,13 @@ def _recent_days(
     try:
         ticker = yf.Ticker(symbol, session=session)
         # A month, so that there is a previous close even after a week of holidays.
-        days = ticker.history(period="1mo", auto_adjust=False, timeout=web_api.TIMEOUT_SECONDS)
+        days = ticker.history(
+            period="1mo", auto_adjust=False, keepna=True, timeout=web_api.TIMEOUT_SECONDS
+        )
         # A missing figure can be NaN or 0. A future's price can be below 0.
-        return days[days["Close"].fillna(0) != 0], ticker.history_metadata
+        closed = days.index[days["Close"].fillna(0) != 0]
+        # Earlier days with no close stay, or the change over two days would pass for one day's.
+        return days.loc[: closed[-1]] if len(closed) else days[:0], ticker.history_metadata
     except Exception as error:  # yfinance lets its parser's and two HTTP libraries' errors through
         # It also remembers a failed time-zone look-up, which would fail this symbol for ever.
         YfData.cache_get.cache_clear()

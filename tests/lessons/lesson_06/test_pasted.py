@@ -68,3 +68,25 @@ def test_a_missing_close_is_not_a_crash_in_the_price(lesson, missing):
     with patch.dict(sample_rows("prices/IBM.csv")[-1], Close=missing):
         quote = lesson.StockPriceTool().invoke({"symbol": "IBM"})
     assert "200.83 USD, -1.50 from" in quote and quote.endswith("2013-02-28)")
+
+
+@pytest.mark.parametrize(
+    "gap",
+    [
+        {"Close": "0"},
+        {"Close": "nan"},
+        dict.fromkeys(["Open", "High", "Low", "Close"], "nan") | {"Volume": "0"},
+    ],
+)
+@pytest.mark.parametrize(("row", "words"), [(-2, "USD; open"), (-3, "USD, +2.08 from")])
+def test_a_change_needs_the_close_of_the_day_before(lesson, gap, row, words):
+    with patch.dict(sample_rows("prices/IBM.csv")[row], gap):
+        assert f"202.91 {words}" in lesson.StockPriceTool().invoke({"symbol": "IBM"})
+
+
+@pytest.mark.parametrize(("row", "printed"), [(-1, "441.40, -3.17"), (-2, "430.47, +nan")])
+def test_the_first_cells_do_not_measure_across_an_empty_day(lesson, capsys, row, printed):
+    empty = dict.fromkeys(["Open", "High", "Low", "Close"], "nan")
+    with patch.dict(sample_rows("prices/AAPL.csv")[row], empty, Volume="0"):
+        pasted("06", "apple = ", "previous_close = ", yf=yf, yahoo_session=yahoo_session)
+    assert capsys.readouterr().out.startswith(printed)
