@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from langchain.agents import create_agent
+from langchain.agents.middleware.model_call_limit import ModelCallLimitExceededError
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, HumanMessage
 from langchain_core.messages.tool import invalid_tool_call
@@ -312,20 +313,31 @@ def an_answer_for_a_program(availability: Any) -> None:
             )
 
 
+def _migrated(answer: Any, *arguments: Any) -> Any:
+    try:
+        return answer(*arguments)
+    except (GraphRecursionError, ModelCallLimitExceededError) as error:
+        raise Wrong(
+            "{error} escaped. Allow three requests, with no other limit, and catch the error "
+            "that a fourth raises.",
+            error=type(error).__name__,
+        ) from None
+
+
 @exercise(
     "10.4",
     "Migrate an agent",
     hints=[
         "The system message becomes system_prompt. History and question go in one list.",
-        "Three turns of the model and three of the tools make six steps: recursion_limit=6.",
-        'Catch GraphRecursionError around invoke, and return "Stopped." there.',
+        'For three requests, use ModelCallLimitMiddleware(run_limit=3, exit_behavior="error").',
+        'Catch ModelCallLimitExceededError around invoke, and return "Stopped." there.',
     ],
 )
 def migrate_an_agent(answer: Any) -> None:
     model = ChattyModel(turns=[stock_call(), shelf_call(), "We have 7, on shelf B."])
     history = [HumanMessage("Hi."), AIMessage("Hello."), HumanMessage("Open?"), AIMessage("Yes.")]
     earlier = texts(history)
-    got = answer(model, both_tools(), history, "Any mice?")
+    got = _migrated(answer, model, both_tools(), history, "Any mice?")
     require_both_offered(model, "Pass tools to create_agent.")
     sent = model.requests[0]
     require(
@@ -353,7 +365,7 @@ def migrate_an_agent(answer: Any) -> None:
     require(
         got == "We have 7, on shelf B.",
         "After two tool calls the model said 'We have 7, on shelf B.', but you returned "
-        "{got}. Return the last message's text, and allow two steps for each iteration.",
+        "{got}. Return the last message's text, and allow three requests.",
         got=brief(got),
     )
     in_blocks = BlockModel(turns=[stock_call(), "We have 7."])
@@ -368,17 +380,21 @@ def migrate_an_agent(answer: Any) -> None:
         got=brief(got),
     )
     stuck = stuck_model()
-    try:
-        got = answer(stuck, [count_stock], [], "Mice?")
-    except GraphRecursionError:
-        raise Wrong("At the limit, GraphRecursionError escaped. Catch it.") from None
+    got = _migrated(answer, stuck, [count_stock], [], "Mice?")
     require(
         len(stuck.requests) == 3,
-        "A model that never stops was asked {count} times, not 3. Set recursion_limit: the "
-        "model's turn is one step and the tools' turn is another.",
+        "A model that never stops was asked {count} times, not 3. Set the middleware's run_limit.",
         count=len(stuck.requests),
     )
     require(got == "Stopped.", "At the limit you returned {got}, not 'Stopped.'", got=brief(got))
+    ends_directly = WatchedModel(turns=[shelf_call(), shelf_call(), stock_call()])
+    got = _migrated(answer, ends_directly, [find_shelf, _DIRECT], [], "Mice?")
+    require(
+        _DIRECT.invoke({"product": "mouse"}) in str(got),
+        "The third request called a return_direct tool, and you returned {got}. The old function "
+        "gave that tool's result. Count requests with ModelCallLimitMiddleware, not steps.",
+        got=brief(got),
+    )
     got = answer(WatchedModel(turns=[""]), both_tools(), [], "Mice?")
     require(
         got == "",
@@ -390,7 +406,7 @@ def migrate_an_agent(answer: Any) -> None:
             got = answer(WatchedModel(turns=[error]), both_tools(), [], "Mice?")
             raise Wrong(
                 "The model raised {error}, and you returned {got}. The old function let "
-                "its caller see such errors. Catch only GraphRecursionError.",
+                "its caller see such errors. Catch only the limit's error.",
                 error=type(error).__name__,
                 got=brief(got),
             )

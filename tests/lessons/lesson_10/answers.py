@@ -1,5 +1,7 @@
 PRELUDE = """
 from langchain.agents import create_agent
+from langchain.agents.middleware import ModelCallLimitMiddleware
+from langchain.agents.middleware.model_call_limit import ModelCallLimitExceededError
 from langchain.agents.structured_output import ProviderStrategy
 from langchain_core.messages import HumanMessage
 from langgraph.errors import GraphRecursionError
@@ -61,13 +63,32 @@ def availability(model, tools, question):
 
 MIGRATED = """
 def answer(model, tools, history, question):
-    agent = create_agent(model, tools, system_prompt="Be brief.")
+    limits = [ModelCallLimitMiddleware(thread_limit=3, exit_behavior="error")]
+    agent = create_agent(model, tools, system_prompt="Be brief.", middleware=limits)
     messages = history + [HumanMessage(question)]
     try:
-        *_, before, last = agent.invoke({"messages": messages}, {"recursion_limit": 6})["messages"]
-    except GraphRecursionError:
+        *_, before, last = agent.invoke({"messages": messages})["messages"]
+    except ModelCallLimitExceededError:
         return "Stopped."
     return f"{before.text} {last.text}" if before.type == last.type == "tool" else last.text
+"""
+
+AT_LIMIT = "except ModelCallLimitExceededError"
+BY_STEPS = MIGRATED.replace(", middleware=limits)", ").with_config(recursion_limit=6)").replace(
+    AT_LIMIT, "except GraphRecursionError"
+)
+
+STREAMED = """
+def answer(model, tools, history, question):
+    agent = create_agent(model, tools, system_prompt="Be brief.").with_config(recursion_limit=6)
+    try:
+        for state in agent.stream({"messages": [*history, question]}, stream_mode="values"):
+            messages = state["messages"]
+            at = max((n for n, m in enumerate(messages) if m.type == "ai"), default=0)
+    except GraphRecursionError:
+        if not {m.name for m in messages[at + 1 :]} <= {t.name for t in tools if t.return_direct}:
+            return "Stopped."
+    return " ".join(m.text for m in messages[at + 1 :] or messages[at:])
 """
 
 EACH_NAME_ONCE = """
@@ -185,15 +206,18 @@ def tools_called(agent, question):
         ],
     },
     "10.4": {
-        "right": MIGRATED,
+        "right": [MIGRATED, STREAMED],
         "wrong": [
             (MIGRATED.replace(".text", ".content"), "not its .content"),
             (MIGRATED.replace("{before.text} ", ""), "lost neither result"),
-            (MIGRATED.replace(": 6", ": 3"), "two steps for each"),
-            (MIGRATED.replace(": 6", ": 10"), "asked 5 times"),
+            (MIGRATED.replace("=3", "=2"), "allow three requests"),
+            (BY_STEPS, "The third request called a return_direct tool"),
+            (MIGRATED.replace('"error"', '"end"'), "not 'Stopped.'"),
+            (MIGRATED.replace("=limits)", "=limits).with_config(recursion_limit=6)"), "no other"),
+            (MIGRATED.replace("=3", "=5"), "asked 5 times"),
             (MIGRATED.replace("history + ", ""), "the history, then"),
-            (MIGRATED.replace("except GraphRecursionError", "except KeyError"), "Catch it"),
-            (MIGRATED.replace("except GraphRecursionError", "except Exception"), "Catch only"),
+            (MIGRATED.replace(AT_LIMIT, "except KeyError"), "catch the error"),
+            (MIGRATED.replace(AT_LIMIT, "except Exception"), "Catch only"),
             (
                 MIGRATED.replace("messages = history + ", "messages = history; messages += "),
                 "left it alone",
@@ -204,7 +228,9 @@ def tools_called(agent, question):
                 "tools parameter",
             ),
             (
-                MIGRATED.replace("except GraphRecursionError", "except RuntimeError"),
+                STREAMED.replace("except GraphRecursionError", "except RuntimeError").replace(
+                    "if not {", "if not at or not {"
+                ),
                 "raised RuntimeError",
             ),
             (MIGRATED.replace("else last.text", 'else last.text or "Stopped."'), "was empty"),

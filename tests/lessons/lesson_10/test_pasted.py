@@ -46,3 +46,14 @@ def test_an_answer_has_every_direct_result_and_no_other(numbers, text):
     turns, tools = [{"name": "note"}, calls or "Done."], [note, lesson.track_order]
     assert lesson.answer(ScriptedModel(turns=turns), tools, [], "Where?") == text
     assert lesson.final_answer(create_agent(ScriptedModel(turns=turns), tools), "Where?") == text
+
+
+@pytest.mark.parametrize(("notes", "text"), [(2, "There is no order 1."), (3, "Stopped.")])
+def test_a_direct_result_of_the_last_request_allowed_is_the_answer(notes, text):
+    names = {"create_agent": create_agent, "ScriptedModel": ScriptedModel, "tool": tool}
+    lesson = pasted("10", "def track_order", "def final_text", "def answer(", **names)
+    note = tool("note", description="Take a note.")(lambda: "Noted.")
+    track = {"name": "track_order", "args": {"order_number": 1}}
+    model = ScriptedModel(turns=[*[{"name": "note"}] * notes, track])
+    assert lesson.answer(model, [note, lesson.track_order], [], "Where?") == text
+    assert len(model.requests) == 3
