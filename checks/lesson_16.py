@@ -12,7 +12,7 @@ from fastmcp import Client, FastMCP
 from fastmcp.exceptions import ToolError
 from langchain_core.tools import ToolException, tool
 from langgraph.errors import GraphRecursionError
-from mcp.types import Tool
+from mcp.types import ElicitRequest, ElicitRequestFormParams, InputRequiredResult, Tool
 from pydantic_core import PydanticSerializationError
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
@@ -20,7 +20,7 @@ from utils.messages import tr
 from utils.models.scripted import ScriptedModel
 from utils.settings import CourseError
 
-from .agent_probes import brief
+from .agent_probes import GarblingModel, brief
 from .block_replies import BlockModel, require_joined
 from .probes import require, run_async
 
@@ -193,7 +193,8 @@ def _ask(ask_server: Any, server: FastMCP, model: ScriptedModel, question: str) 
     hints=[
         "await MCPAdapter(server).list_tools() gives a list that create_agent accepts.",
         'Use await agent.ainvoke({"messages": [("user", question)]}, {"recursion_limit": 12}).',
-        'Return result["messages"][-1].text.',
+        'Look for "__interrupt__" in result, then at the last message\'s invalid_tool_calls. If '
+        'there is neither, return result["messages"][-1].text.',
     ],
 )
 @_quiet()
@@ -258,6 +259,32 @@ def check_ask_server(ask_server: Any) -> None:
         "A model that never stops calling tools was asked 16 times. Pass a recursion_limit of "
         "at most 30 in the second argument of ainvoke.",
     )
+    _require_guards(ask_server, server, call)
+
+
+def _require_guards(ask_server: Any, server: FastMCP, call: dict[str, Any]) -> None:
+    @server.tool
+    def order_more() -> InputRequiredResult:
+        """Order more stock, if a person agrees."""
+        form = ElicitRequestFormParams(
+            message="Sure?", requested_schema={"type": "object", "properties": {}}
+        )
+        return InputRequiredResult(input_requests={"sure": ElicitRequest(params=form)})
+
+    with suppress(RuntimeError):
+        answer = _ask(ask_server, server, ScriptedModel(turns=[{"name": "order_more"}]), "Order.")
+        raise Wrong(
+            "The server paused to ask a person something, and you returned {answer}. Raise "
+            'RuntimeError if the result has "__interrupt__".',
+            answer=brief(answer),
+        )
+    with suppress(RuntimeError):
+        answer = _ask(ask_server, server, GarblingModel(turns=[call, "I will look."]), "Where?")
+        raise Wrong(
+            "The last message had a garbled call, which never ran, and you returned {answer}. "
+            "Raise RuntimeError if it has invalid_tool_calls.",
+            answer=brief(answer),
+        )
 
 
 @exercise(
@@ -387,6 +414,12 @@ def check_make_stock_server(make_stock_server: Any) -> None:
         text = _text(handling, "check_stock", {"product": "piano"})
     except ToolError as error:
         text = str(error)
+    else:
+        raise Wrong(
+            "stock_tool handled its own ToolException, and the client got {text!r} as a success. "
+            'Invoke it with a whole tool call, and raise if the result\'s status is "error".',
+            text=text,
+        )
     require(
         str(failures["piano"]) in text,
         'stock_tool handled its own ToolException, so its result had the status "error", and '

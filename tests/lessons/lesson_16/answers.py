@@ -25,12 +25,16 @@ async def ask_server(server, model, question):
     async with MCPAdapter(server) as adapter:
         agent = create_agent(model, {tools})
         state = await agent.ainvoke({{"messages": question}}, {config})
+    if {paused} or {garbled}:
+        raise RuntimeError("No answer.")
     return state["messages"][-1]{ending}
 """
 ASKS = {
     "tools": "await adapter.list_tools()",
     "config": "{'recursion_limit': 30}",
     "ending": ".text",
+    "paused": "state.get('__interrupt__')",
+    "garbled": "state['messages'][-1].invalid_tool_calls",
 }
 
 NO_AWAIT = """
@@ -73,7 +77,8 @@ def make_stock_server(stock_tool):
     @server.tool
     async def check_stock(product: str) -> str:
         try:
-            return await stock_tool.ainvoke(dict(product=product))
+            raising = stock_tool.model_copy(update=dict(handle_tool_error=False))
+            return str(await raising.ainvoke(dict(product=product)))
         except Exception as error:
             if isinstance(error, ToolException):
                 {refusal}
@@ -150,6 +155,10 @@ def delivery_days(country: str) -> int:
             (ASK.format(**ASKS | {"ending": ""}), "Return the .text"),
             (ASK.format(**ASKS | {"tools": "[]"}), "tools of the server"),
             (ASK.format(**ASKS | {"ending": ".content"}), "not its .content"),
+            (ASK.format(**ASKS | {"paused": "False"}), "paused to ask"),
+            (ASK.format(**ASKS | {"garbled": "False"}), "garbled call"),
+            (ASK.format(**ASKS | {"garbled": "not state['messages'][-1].text"}), "garbled call"),
+            (ASK.format(**ASKS).replace("raise RuntimeError", "return str"), "Raise RuntimeError"),
             (NO_AWAIT, "put await"),
             (AWAITS_LAST.format('["messages"]'), "await applies last"),
             (AWAITS_LAST.format('.get("messages")'), "await applies last"),
@@ -173,6 +182,8 @@ def delivery_days(country: str) -> int:
         "right": [STOCK.format(**TRANSLATES), BY_STATUS],
         "wrong": [
             (BY_STATUS.replace("ToolError(result", "ToolException(result"), "handled its own"),
+            (STOCK.format(**TRANSLATES).replace("raising.", "stock_tool."), "as a success"),
+            (BY_STATUS.replace("raise ToolError(result", "return (result"), "as a success"),
             (STOCK.format(**TRANSLATES | {"refusal": "raise"}), "Pass its message on"),
             (STOCK.format(**TRANSLATES | {"refusal": "return str(error)"}), "as a success"),
             (STOCK.format(**TRANSLATES | {"sentence": "f'{error}. Try again.'"}), "gives away"),
@@ -205,10 +216,6 @@ EQUIVALENT = {
     "16.1": {"' and ' -> ''": "the message still arrives, and names both countries"},
     "16.2": {
         "12 -> 1": "any limit from 6 to 30 is allowed",
-        '| if "__interrupt__"': "the exercise says nothing of a pause",
-        '| raise RuntimeError("The server asked': "the exercise says nothing of a pause",
-        "].invalid_tool_calls:": "the exercise says nothing of a garbled call",
-        "call was garbled": "the exercise says nothing of a garbled call",
     },
     "16.3": {
         "'orders' -> 'other'": "the server may have any name",
