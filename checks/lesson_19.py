@@ -153,7 +153,8 @@ def _calls(*ids: str) -> AIMessage:
     hints=[
         "A call is answered if one of the ToolMessages that follow it has its id as tool_call_id.",
         "Copy the messages one by one. After each AIMessage, go through all of its tool_calls.",
-        'For an id that is not answered, append ToolMessage("...", tool_call_id=that_id).',
+        'For an id that is not answered, append ToolMessage("...", tool_call_id=that_id, '
+        'status="error").',
     ],
 )
 def mend_a_conversation(mend: Callable[[list[BaseMessage]], Any]) -> None:
@@ -238,6 +239,11 @@ def mend_a_conversation(mend: Callable[[list[BaseMessage]], Any]) -> None:
                 "{case} you added the result {text!r}. Say in words that the tool did not finish.",
                 case=case,
                 text=str(added.text),
+            )
+            require(
+                added.status == "error",
+                '{case} the result that you added counts as a success. Give it status="error".',
+                case=case,
             )
 
 

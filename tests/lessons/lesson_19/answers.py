@@ -32,7 +32,7 @@ def mend(messages):
         if isinstance(message, ToolMessage):
             {tick_off}
         else:
-            out += [ToolMessage("Interrupted.", tool_call_id=i) for i in waiting]
+            out += [ToolMessage("Interrupted.", tool_call_id=i, status="error") for i in waiting]
             waiting = [call["id"] for call in getattr(message, "tool_calls", [])]{which}
         out.append(message)
     return out[:-1]
@@ -107,6 +107,7 @@ ANSWERS = {
                 ),
                 "two replies in a row",
             ),
+            (MEND.format(tick_off=TICK_OFF, which="").replace("error", "success"), "a success"),
             ("def mend(messages): return messages[:1]", "Keep them all"),
             (MEND.format(tick_off="waiting = waiting[1:]", which=""), "the second one answered"),
             (
@@ -123,14 +124,14 @@ def mend(messages):
         if m.type == "tool":
             waiting = [i for i in waiting if i != m.tool_call_id]
         else:
-            out += [ToolMessage("The tool did not finish.", tool_call_id=i) for i in waiting]
+            out += [ToolMessage("Cut short.", tool_call_id=i, status="error") for i in waiting]
             waiting = [
                 c["id"]
                 for c in getattr(m, "tool_calls", [])
                 if c["id"] not in {x.tool_call_id for x in messages if x.type == "tool"}
             ]
         out.append(m)
-    return out + [ToolMessage("The tool did not finish.", tool_call_id=i) for i in waiting]
+    return out + [ToolMessage("Cut short.", tool_call_id=i, status="error") for i in waiting]
 """,
                 "two replies in a row",
             ),
