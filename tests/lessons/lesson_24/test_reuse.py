@@ -18,12 +18,12 @@ APPROVE = Command(resume={"decisions": [{"type": "approve"}]})
 @pytest.fixture
 def lesson():
     project = runpy.run_path(str(STARTER_DIR / "helpdesk" / "database.py"))
-    names = {name: project[name] for name in ("create_sample", "read", "write")}
-    return pasted("24", *CELLS, explain=lambda error, request: "It failed.", **names)
+    names = {name: project[name] for name in ("create_sample", "fold", "read", "write")}
+    return pasted("24", *CELLS, explain=lambda error, request: str(error), **names)
 
 
-async def borrow(lesson, database, member):
-    call = {"name": "lend_book", "args": {"title": "Emma", "member": member}}
+async def borrow(lesson, database, member, title="Emma"):
+    call = {"name": "lend_book", "args": {"title": title, "member": member}}
     agent = lesson.my_agent(ScriptedModel(turns=[call, "Done."]), database, InMemorySaver())
     await agent.ainvoke({"messages": "Lend it."}, {"thread_id": member})
     return (await agent.ainvoke(APPROVE, {"thread_id": member}))["messages"][2].text
@@ -42,3 +42,21 @@ def test_one_of_two_members_gets_the_book_and_a_rerun_tells_each_the_same(lesson
 
     told = asyncio.run(both())
     assert told.count("Lent.") == 1 and asyncio.run(both()) == told
+
+
+def test_capitals_are_ignored_in_any_alphabet(lesson, tmp_path):
+    database = lesson.create_sample(tmp_path / "tickets.sqlite")
+    for number, name in [(101, "Émile"), (103, "ÉMILE"), (104, "Ольга")]:
+        lesson.write(database, "UPDATE tickets SET customer = ? WHERE id = ?", name, number)
+    counter = lesson.make_counter(database)
+    assert [counter.invoke(name) for name in ("émile", "Émile", "ольга", "Emil")] == [2, 2, 1, 0]
+
+
+def test_a_book_is_lent_and_found_whatever_its_capitals(lesson, tmp_path):
+    lesson.my_sample(database := tmp_path / "books.sqlite")
+    assert "no book called 'Em'" in asyncio.run(borrow(lesson, database, "Bo", "Em"))
+    assert asyncio.run(borrow(lesson, database, "Bo", "emma")) == "Lent."
+    model = ScriptedModel(turns=[{"name": "find_book", "args": {"title": "EMMA"}}, "Done."])
+    assert (
+        "Bo" in lesson.my_agent(model, database, None).invoke({"messages": "?"})["messages"][2].text
+    )
