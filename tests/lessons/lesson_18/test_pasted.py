@@ -126,4 +126,4 @@ def test_the_tag_keeps_a_middlewares_own_request_from_the_customer(tags, sent, t
     with TestClient(app, base_url="http://127.0.0.1") as client:
         thread = client.post("/api/threads").json()
         stream = client.post(f"/api/threads/{thread['id']}/messages", json={"text": "Hi"}).text
-    assert "Hello." in stream and ("Suspicious" in stream) == ("Suspicious" in sent)
+    assert "Hello." in stream and "Suspicious" not in stream

@@ -3,6 +3,7 @@
 import sqlite3
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from hashlib import sha256
@@ -18,6 +19,7 @@ from langchain.agents.middleware import HumanInTheLoopMiddleware
 from langchain.tools import ToolRuntime, tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.types import interrupt
 
 from tests.lessons.saved import code_cells, output_of, pasted, prose_of
 from utils import ScriptedModel
@@ -39,6 +41,21 @@ def test_the_lock_takes_any_id_and_is_let_go_after_an_error(tmp_path):
     with pytest.raises(ConnectionError):
         send_alone(agent, "팀/1: " * 100, "Hello")
     assert send_alone(agent, "팀/1: " * 100, "Hello") == "Back."
+
+
+@pytest.mark.parametrize(
+    ("asks", "answer"), [(False, "Booked Mon.\nBooked Tue."), (True, "Waiting for approval.")]
+)
+def test_the_route_gives_every_direct_result_and_tells_of_a_pause(asks, answer):
+    @tool(return_direct=True)
+    def book(day: str) -> str:
+        """Book a day."""
+        return f"Booked {day}."
+
+    script = ScriptedModel(turns=[[{"name": "book", "args": {"day": d}} for d in ("Mon", "Tue")]])
+    layers = [HumanInTheLoopMiddleware({"book": asks})]
+    agent = create_agent(script, [book], middleware=layers, checkpointer=InMemorySaver())
+    assert pasted("29", "def send(").send(agent, "1", "Go.") == answer
 
 
 def test_the_answer_comes_in_pieces_and_then_done():
@@ -156,15 +173,35 @@ def test_a_second_click_does_not_run_a_sub_agents_failed_tool_again(approve, sav
     assert paid == [1, 1, 2]
 
 
-@pytest.mark.parametrize(("keyed", "payments"), [(False, 3), (True, 2)])
-def test_approving_another_pause_reruns_a_failed_tool_until_it_has_a_key(
-    approve, saver, keyed, payments
-):
+@pytest.mark.parametrize(("keyed", "payments"), [(False, 2), (True, 1)])
+def test_only_a_retry_reruns_a_failed_tool_and_then_a_key_stops_it(approve, saver, keyed, payments):
     agent, (one, other), paid = delegating(saver, tasks=2, keyed=keyed)
     with pytest.raises(ConnectionError):
         approve(agent, "1", one.id)
-    assert approve(agent, "1", other.id) is True and set(paid) == {1, 2}
+    assert approve(agent, "1", other.id) is False and len(paid) == 1
+    agent.invoke(None, THREAD)
     assert len(paid) == payments
+    assert approve(agent, "1", other.id) is True and set(paid) == {1, 2}
+
+
+def test_an_approval_does_not_rerun_a_failed_tool_that_needed_none(approve, saver):
+    sent = []
+
+    @tool
+    def act(asks: bool) -> str:
+        """Ask for approval, or send a mail and fail."""
+        if asks:
+            return interrupt({"action_requests": [{}]})
+        time.sleep(0.3)  # until the pause is saved
+        sent.append("mail")
+        raise ConnectionError
+
+    calls = [{"name": "act", "args": {"asks": each}} for each in (True, False)]
+    agent = create_agent(ScriptedModel(turns=[calls]), [act], checkpointer=saver)
+    with pytest.raises(ConnectionError):
+        agent.invoke({"messages": "Go."}, THREAD)
+    (pause,) = agent.get_state(THREAD).interrupts
+    assert approve(agent, "1", pause.id) is False and sent == ["mail"]
 
 
 def test_a_click_that_started_nothing_can_be_made_again(approve, saver):
