@@ -15,7 +15,7 @@ from toolcourse.grade.report import class_report, write_csv
 from toolcourse.grade.submissions import Unreadable, printable, read_cells
 from toolcourse.main import main
 from utils.exercises.registry import exercises_of
-from utils.settings import NOTEBOOKS_DIR, SOLUTIONS_DIR
+from utils.settings import NOTEBOOKS_DIR, SOLUTIONS_DIR, CourseError
 
 
 def copy(source, target):
@@ -139,9 +139,10 @@ def test_whose_notebooks_are_whose(tmp_path):
     a, b = tmp_path / "a", tmp_path / "b"
     assert found(a) == {"kim": ["x.ipynb"], "lee": ["y.ipynb.txt"]}
     assert found(a / "kim", a / "kim" / "x.ipynb") == {"kim": ["x.ipynb"]}
-    assert list(found(a, b)) == ["a/kim", "b/kim", "lee"]
+    assert found(a, b)["b/kim"] == ["z.IPYNB"]
     hand_in(a / "stray.ipynb")
-    assert list(found(a)) == ["a", "kim", "lee"]
+    with pytest.raises(CourseError, match=r"Whose is stray\.ipynb"):
+        found(a)
 
 
 @pytest.mark.parametrize(

@@ -84,10 +84,6 @@ CLEAR = {
         "(anon_a1B2c)": [f"anon_a1B2c_678_{ONE}"],
         "(anon_9zzzz)": [f"LATE_anon_9zzzz_679_{ONE}"],
     },
-    "Canvas, two assignments": {
-        "kim (11)": [f"week 1/kim_11_501_{ONE}", f"week 2/kim_LATE_11_601_{TWO}"],
-        "lee (12)": [f"week 1/lee_12_502_{ONE}", f"week 2/lee_12_602_{TWO}"],
-    },
     "Moodle, in folders": {
         "김하나 (31)": [
             f"김하나_31_assignsubmission_file/{ONE}",
@@ -101,29 +97,34 @@ CLEAR = {
     },
     "Blackboard": {
         "h_kim": [f"Lab 1_h_kim_{WHEN}_{ONE}", f"Lab 1_h_kim_{WHEN.replace('09', '59')}_{ONE}"],
-        "j_kim": [f"Lab 1_j_kim_{WHEN}_homework"],
+        "j_kim": [f"Lab_1_j_kim_{WHEN}_homework", f"Lab_2_j_kim_{WHEN}_{TWO}"],
         "20231234": [f"{ONE}_20231234_{WHEN}_{ONE}"],
     },
+    "Brightspace, in folders": {
+        "Hana Kim (71)": [f"71-500 - Hana Kim - Mar {n}, 2026 205 PM/{ONE}" for n in (2, 3)],
+        "Hana Kim (72)": [f"72-500 - Hana Kim - 02 March 2026 1405/{ONE}"],
+    },
+    "Brightspace, flat": {
+        "Jun Lee (71)": [f"71-500 - Jun Lee - Mar 2, 2026 205 PM - {n}" for n in (ONE, TWO)],
+        "Mary-Ann (72)": [f"72-500 - Mary-Ann - Mar 2, 2026 1130 AM - {TEN}"],
+    },
+    "nbgrader": {"kim": [f"kim/ps1/{ONE}", f"kim/ps2/{TWO}"], "lee": [f"lee/ps1/{ONE}"]},
     "Classroom, with names": {
         "Hana Kim": [f"{ONE} - Hana Kim", f"{TWO} - Hana Kim(1)"],
         "이준": [f"이준 - {ONE}"],
-    },
-    "student numbers": {
-        "kim_20231234": [f"kim_20231234_{ONE}", f"kim_20231234_{TEN}"],
-        "20231235": [f"20231235_{TWO}"],
     },
     "the same numbers in two folders": {
         "kim": ["kim/lab_1_2_x", f"kim/{TWO}"],
         "lee": ["lee/lab_1_2_x", f"lee/{TWO}"],
     },
-    "folders, with different lessons": {"kim": [f"kim/{ONE}"], "lee": [f"lee/week 2/{TWO}"]},
+    "folders, one with a subfolder": {"kim": [f"kim/{ONE}"], "lee": [f"lee/week 1/{ONE}"]},
     "folders, with their own copies": {
         "kim": [f"kim/{ONE}_final", f"kim/{TWO} (1)"],
         "박": [f"박/{ONE}", f"박/{ONE}-Copy1", f"박/{ONE}.old-1"],
         "choi": [f"choi/course/notebooks/{ONE}", f"choi/course/my-notebooks/{ONE}"],
         "lee": [f"lee/notebooks/{ONE}", f"lee/solutions/{ONE}"],
     },
-    "a signed notebook beside folders": {"kim": [f"kim/{ONE}"], "Lee": [f"{TWO} - Lee"]},
+    "a signed notebook beside folders": {"kim": [f"kim/{ONE}"], "Lee": [f"{ONE} - Lee"]},
     "names that share a word": {who: [f"{ONE} - {who}"] for who in ("Hana Kim", "Jun Kim")},
 }
 CLEAR_BY_NAME = {
@@ -135,6 +136,11 @@ CLEAR_BY_NAME = {
         "cs_101_20261234": [f"cs_101_20261234_{ONE}", f"cs_101_20261234_{TWO}"],
         "cs_101_20261235": [f"cs_101_20261235_{TEN}"],
     },
+    "student numbers": {
+        "kim_20231234": [f"kim_20231234_{ONE}", f"kim_20231234_{TEN}"],
+        "20231235": [f"20231235_{ONE}"],
+    },
+    "folders, with different lessons": {"kim": [f"kim/{ONE}"], "lee": [f"lee/week 2/{TWO}"]},
     "names alone": {"kim": ["kim"], "lee": ["lee"]},
     "a name within another": {"Kim": [f"{ONE} - Kim"], "Hana Kim": [f"{TWO} - Hana Kim"]},
     "sent again": {"Kim": [f"{ONE} - Kim", f"{ONE} - Kim(1)"], "Lee": [f"{ONE} - Lee"]},
@@ -156,6 +162,12 @@ UNCLEAR = {
     "late work, signed": [f"kim/{ONE}", f"lee/{ONE}", f"late/a_{ONE}", f"late/b_{TWO}"],
     "late work, in folders": [f"kim/{ONE}", f"late/park/{ONE}", f"late/choi/{TWO}"],
     "late work, half in a folder": [f"kim/{ONE}", f"late/{ONE}", f"late/choi/{TWO}"],
+    "late work, by one who has a folder": [f"kim/{ONE}", f"lee/{ONE}", f"late/kim/{TWO}"],
+    "weeks of folders": [f"w1/kim/{ONE}", f"w1/lee/{ONE}", f"w2/kim/{ONE}", f"w2/lee/{TWO}"],
+    "a folder sent again": [f"kim/{ONE}", f"kim (1)/{ONE}", f"lee/{ONE}"],
+    "Classroom, where one did not sign": [f"{ONE} - Kim", f"{ONE} - Lee", TWO],
+    "Classroom, with a week added": [f"{ONE} - Kim w1", f"{TWO} - Kim w2", f"{ONE} - Lee"],
+    "Canvas, and an email": [f"kimhana_1_501_{ONE}", f"lee_2_502_{ONE}", f"{ONE} - Hana Kim"],
     "a draft, or a namesake": [f"kim/{ONE}", f"kim/{ONE} (1)", f"lee/{ONE}"],
     "a copy, and a signature": [f"{ONE}-Copy1", f"{ONE} - Lee"],
     "a name with a word added": [f"{ONE} - Kim", f"{ONE} - Kim v2", f"{ONE} - Lee"],
@@ -173,7 +185,7 @@ def test_each_learner_gets_a_row_with_their_own_work(layout, download, find):
 @pytest.mark.parametrize("layout", UNCLEAR)
 def test_an_unclear_class_is_refused_until_the_instructor_says(layout, download, find):
     path = download(notebooks({name: [name] for name in UNCLEAR[layout]}))
-    with pytest.raises(CourseError, match=r"(?s)unclear whose work.*\.ipynb.*--row-per"):
+    with pytest.raises(CourseError, match=r"(?s)unclear whose work.*\?.*--row-per"):
         find(path)
     rows = authors(find(path, row_per="file"))
     assert sorted(rows.values()) == sorted([name] for name in UNCLEAR[layout])
@@ -201,15 +213,79 @@ def test_a_zip_and_its_unpacked_folder_are_one_learner(download, find):
 
 def test_each_learners_folder_can_be_given_itself(tmp_path, find):
     moodle = "Park_31_assignsubmission_file"
-    files = notebooks({"kim": [f"my-notebooks/{ONE}"], "park": [f"{moodle}/week 1/{ONE}"]})
-    room = write(tmp_path / "class", files | {"lee/scans/a.pdf": b""})
-    found = authors(find(*room.iterdir()))
-    assert found == {"my-notebooks": ["kim"], "lee": [], "Park (31)": ["park"]}
+    files = notebooks({"kim": [f"kim/my-notebooks/{ONE}"], "lee": [f"lee/hw/{TWO}_final"]})
+    files |= notebooks({"park": [f"{moodle}/w1/{ONE}", f"{moodle}/w2/{TWO}"]})
+    room = write(tmp_path, files | {"kim/data/sales.csv": b""})
+    assert authors(find(room / "kim", room / "lee")) == {"kim": ["kim"], "lee/hw": ["lee"]}
+    assert authors(find(room / moodle)) == {"Park (31)": ["park", "park"]}
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        [f"w1/{ONE}", f"w2/{TWO}"],
+        [ONE, f"week 2/{TWO}"],
+        [ONE, f"old/{ONE}"],
+        [f"{ONE} - done", f"{TWO} - final"],
+    ],
+)
+def test_one_learners_folder_is_not_read_as_a_class(own, tmp_path, find):
+    folder = write(tmp_path / "kim", notebooks({"kim": own}))
+    with pytest.raises(CourseError, match="--row-per path"):
+        find(folder)
+    assert authors(find(folder, row_per="path")) == {"kim": ["kim", "kim"]}
+
+
+def test_several_downloads_in_one_folder_must_each_be_named(tmp_path, find):
+    rows = {
+        "kim (11)": [f"w1/kim_11_501_{ONE}", f"w2/kim_LATE_11_601_{TWO}"],
+        "lee (12)": [f"w1/lee_12_502_{ONE}", f"w2/lee_12_602_{TWO}"],
+    }
+    room = write(tmp_path / "class", notebooks(rows))
+    with pytest.raises(CourseError, match="w1 by one learner"):
+        find(room)
+    assert authors(find(room / "w1", room / "w2")) == {who: [who, who] for who in rows}
+
+
+def test_moodles_new_ids_do_not_make_one_learner_two(tmp_path, find):
+    own = [f"w1/Kim_31_assignsubmission_file/{ONE}", f"w2/Kim_77_assignsubmission_file/{TWO}"]
+    room = write(tmp_path, notebooks({"kim": own}))
+    with pytest.raises(CourseError, match=r"Are Kim \(31\) and Kim \(77\) one learner"):
+        find(room / "w1", room / "w2")
+
+
+@pytest.mark.parametrize("name", ["{}/" + ONE, ONE + " - {}"])
+def test_the_instructor_says_whether_a_name_in_two_places_is_one_learner(name, tmp_path, find):
+    files = notebooks({who: [name.format(who)] for who in ("kim", "lee")})
+    both = write(tmp_path / "a", files), write(tmp_path / "b", files)
+    with pytest.raises(CourseError, match="kim one learner"):
+        find(*both)
+    assert authors(find(*both, row_per="name")) == {"kim": ["kim"] * 2, "lee": ["lee"] * 2}
+    assert list(authors(find(*both, row_per="folder"))) == ["a/kim", "a/lee", "b/kim", "b/lee"]
+
+
+def test_a_pdf_beside_the_only_notebook_is_not_lost(download, find):
+    scan = {"lee/scan.pdf": b""}
+    path = download(notebooks({"Kim": [f"{ONE} - Kim"]}) | scan)
+    assert authors(find(path)) == {"Kim": ["Kim"], "lee": []}
+
+
+@pytest.mark.parametrize(
+    "names", [[ONE, "lee/a.pdf"], [f"kim/{ONE}", f"late/park/{ONE}", "late/lee/a.pdf"]]
+)
+def test_a_pdf_that_may_be_someone_elses_is_a_stop(names, download, find):
+    with pytest.raises(CourseError, match="unclear"):
+        find(download(notebooks({"": names[:-1]}) | {names[-1]: b""}))
+
+
+def test_canvas_is_read_when_the_only_notebooks_are_in_one_zip(download, find):
+    files = {"kim_1_501_work.zip": zipped(notebooks({"kim": [ONE]})), "lee_2_text.html": b""}
+    assert authors(find(download(files))) == {"kim (1)": ["kim"], "lee (2)": []}
 
 
 def test_a_class_of_one_is_named_after_its_learner(tmp_path, find):
-    files = {"Kim.zip": zipped(notebooks({"kim": [f"week 1/{ONE}"]}))}
-    assert authors(find(write(tmp_path / "class", files))) == {"Kim": ["kim"]}
+    files = {"Kim.zip": zipped(notebooks({"kim": [ONE]}))}
+    assert authors(find(write(tmp_path / "class", files))) == {"class/Kim": ["kim"]}
 
 
 @pytest.mark.parametrize("name", ["{}/" + ONE, ONE + " - {}"])
@@ -218,7 +294,7 @@ def test_a_class_inside_the_instructors_own_folder_is_not_one_learner(name, tmp_
     home = write(tmp_path / "home", files)
     assert authors(find(home)) == {"home": ["me"]}
     write(home, notebooks({who: [name.format(who)] for who in ("kim", "lee")}))
-    with pytest.raises(CourseError, match="home may hold several people's work"):
+    with pytest.raises(CourseError, match="home\\? It is not named as the other work is"):
         find(home)
     assert authors(find(home, row_per="name")) == {"home": ["me"], "kim": ["kim"], "lee": ["lee"]}
 
@@ -271,13 +347,12 @@ def test_someone_who_hands_in_no_notebook_gets_a_row_and_a_note(name, others, do
 
 
 @pytest.mark.parametrize("lessons", ["", "my-notebooks/"])
-@pytest.mark.parametrize("others", [[], ["lee"]])
-def test_a_home_on_a_hub_is_one_learner_whatever_is_in_it(lessons, others, download, find):
+def test_a_home_on_a_hub_is_one_learner_whatever_is_in_it(lessons, download, find):
     own = [f"{lessons}{ONE}", f"{lessons}{TWO}_mine", f"backup/{ONE}", f"old/{TEN}_v2"]
     files = notebooks({"kim": [f"homes/kim/{name}" for name in own]})
     files |= notebooks({"course": [f"homes/kim/{lessons}.course/solutions/solution_{ONE}"]})
-    files |= {f"homes/{name}/notes.txt": b"" for name in others}
-    assert authors(find(download(files))) == {"kim": ["kim"] * 4} | {name: [] for name in others}
+    files |= {"homes/lee/notes.txt": b""}
+    assert authors(find(download(files))) == {"kim": ["kim"] * 4, "lee": []}
 
 
 def test_a_home_that_may_not_be_read_is_named(tmp_path, find, monkeypatch):
@@ -297,7 +372,8 @@ def test_a_learner_gets_their_own_helpers_and_nobody_elses(download, find):
     files = notebooks({"kim": [f"kim_1_501_{ONE}"], "lee": [f"lee_2_502_{ONE}"]})
     files |= {"kim_1_503_helpers-1.py": b"", "park/mine/tools.py": b"", "park/not a name.py": b""}
     files |= notebooks({"park": [f"park/{ONE}"]})
-    helpers = [list(learner.notebooks[0].helpers) for learner in find(download(files))]
+    learners = find(download(files), row_per="folder")
+    helpers = [list(learner.notebooks[0].helpers) for learner in learners]
     assert helpers == [["helpers.py"], [], ["mine/tools.py"]]
 
 
@@ -318,7 +394,7 @@ def test_hangul_is_read_from_a_zip_that_does_not_name_its_encoding(encoding, nam
 def test_a_zip_writes_nothing_outside_the_scratch_folder(tmp_path, find):
     names = {"kim": [f"../kim/{ONE}"], "Kim": [f"/Kim/{ONE}"], "a:b?": [f"a:b?/{'x' * 300}"]}
     path = write(tmp_path, {"class.zip": zipped(notebooks(names))}) / "class.zip"
-    assert authors(find(path)) == {who: [who] for who in names}
+    assert authors(find(path, row_per="folder")) == {who: [who] for who in names}
     assert {p.name for p in tmp_path.rglob("*")} == {"class.zip", "scratch", "0", "1", "2"}
 
 

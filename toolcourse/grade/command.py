@@ -31,12 +31,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="PATH",
         help="a learner's notebooks, a folder with a subfolder for each learner, or a download "
-        "from Canvas, Moodle, Blackboard or Google Classroom; zipped or not "
+        "from Canvas, Moodle, Blackboard, Brightspace or Google Classroom; zipped or not "
         "(default: your own progress)",
     )
     parser.add_argument(
         "--row-per",
-        choices=("folder", "name", "file"),
+        choices=("folder", "name", "path", "file"),
         help="what counts as one learner, when the names leave that unclear",
     )
     parser.add_argument(

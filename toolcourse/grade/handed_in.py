@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from toolcourse.grade.listing import ARCHIVE_ENDING, File, Lister, Parts, joined
-from toolcourse.grade.platforms import Stamp, stamp_of
+from toolcourse.grade.platforms import stamp_of
 from toolcourse.grade.submissions import Notebook, Unreadable, printable, read_cells
 from utils.settings import CourseError
 
@@ -49,14 +49,14 @@ def list_given(paths: Sequence[Path], scratch: Path | None) -> dict[Parts, list[
 
 def own_work(folder: Path) -> Learner:
     (files,) = list_given([folder], None).values()
-    return learner_of("you", files, {})
+    return learner_of("you", files)
 
 
-def learner_of(name: str, files: list[File], stamps: dict[File, Stamp]) -> Learner:
+def learner_of(name: str, files: list[File]) -> Learner:
     files = list(dict.fromkeys(files))
     notebooks = [Notebook(f.path, f.name, _helpers_of(f, files)) for f in files if f.is_notebook]
     notes = [file.problem for file in files if file.problem]
-    if any(stamps[file].late for file in files if file in stamps):
+    if any(stamp and stamp.late for stamp in map(stamp_of, {p for f in files for p in f.parts})):
         notes.append("marked late")
     if not notebooks:
         others = ", ".join([file.name for file in files if file.is_document][:3])

@@ -1,12 +1,10 @@
-"""Decide whose work is whose: by a platform's stamp, a folder or a signature, or else stop."""
+"""Whose work is whose: a platform's pattern, a folder a learner, and otherwise a stop."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import permutations
-from os.path import commonprefix
+from itertools import combinations
 from pathlib import Path
-from typing import Literal
 
 from toolcourse.grade.handed_in import Learner, learner_of, list_given
 from toolcourse.grade.listing import ARCHIVE_ENDING, NOTEBOOK_ENDING, File, Parts
@@ -16,109 +14,111 @@ from toolcourse.grade.submissions import printable
 from utils.layout import REFERENCE
 from utils.settings import CourseError
 
-RowPer = Literal["folder", "name", "file"] | None
-_Rows = dict[Parts, list[File]]  # by the learner's path, which for a class's unsigned ends in ""
+# A row's key is a platform's name alone, or else a path. Unsigned files' path ends in "".
+_Rows = dict[Parts, list[File]]
+_Work = dict[Parts, dict[File, str]]  # each row's notebooks, and which lesson each is
 _COURSE_FOLDERS = ("my-notebooks", "notebooks", "solutions")  # these name nobody
 _OWN_COPY = re.compile(r"-Copy\d+|\.old-\d+|^solution_")  # as Jupyter and the course name copies
-_UNCLEAR = (
-    "It is unclear whose work is whose, so nothing was graded.\n  {}\nOne learner's lessons stand "
-    "in one folder, each once, under one name. Name the folders that hold the learners, or say "
-    "what a learner is: --row-per folder, --row-per name or --row-per file."
-)
+_UNCLEAR = """It is unclear whose work is whose, so nothing was graded.
+  {}
+Name one download, or the folders that hold one folder for each learner. Or say what a learner is:
+  --row-per folder  each folder in the class, whatever it holds
+  --row-per name    each name on a folder or a loose notebook, wherever it comes again
+  --row-per path    each folder or zip that you named
+  --row-per file    each notebook"""
 
 
 def find_learners(
-    paths: Sequence[Path], scratch: Path | None = None, row_per: RowPer = None
+    paths: Sequence[Path], scratch: Path | None = None, row_per: str | None = None
 ) -> list[Learner]:
     """Zips are unpacked into `scratch`. `row_per` is the instructor's word on what a learner is."""
     given = list_given(paths, scratch)
-    everything = [file for files in given.values() for file in files]
-    stamps = stamps_on(everything)
-    if row_per == "file":
-        rows = _by_file(everything)
-    else:
-        rows = _by_folder(given, set(stamps), row_per)
-        if not row_per and (doubts := [*_maybe_two_people(rows, given), *_maybe_one_person(rows)]):
-            raise CourseError(_UNCLEAR.format("\n  ".join(map(printable, doubts))))
-        for file, stamp in stamps.items():
-            rows.setdefault((stamp.learner,), []).append(file)
-    learners = [learner_of(_name(owner, rows), files, stamps) for owner, files in rows.items()]
+    rows: _Rows = defaultdict(list)
+    for top, files in given.items():
+        for file, owner in _owners(_plain(top), files, row_per).items():
+            rows[owner].append(file)
+    if not row_per and (questions := list(_questions(rows, [*map(_plain, given)]))):
+        raise CourseError(_UNCLEAR.format("\n  ".join(map(printable, questions))))
+    learners = [learner_of(_name(owner, rows), files) for owner, files in rows.items()]
     return sorted(learners, key=lambda learner: learner.name.casefold())
 
 
-def _by_file(files: list[File]) -> _Rows:
-    rows: _Rows = {}
-    for number, file in enumerate(_notebooks(files), start=1):
-        again = f" ({number})" if file.parts in rows else ""  # a zip can hold a name twice
-        rows[(*file.parts[:-1], file.name + again)] = [file]
-    return rows
+def _owners(top: Parts, files: list[File], row_per: str | None) -> dict[File, Parts]:
+    """Each thing in the class goes by a platform's stamp, or else by its own name."""
+    if row_per == "path":
+        return dict.fromkeys(files, top)
+    if row_per == "file":  # a zip can hold a name twice, but each has a path of its own
+        return {file: (str(file.path), *file.parts) for file in files if file.is_work}
+    room = _class_in(top, files)
+    entries = {file: (*_place(file), file.name)[: len(room) + 1][-1] for file in files}
+    stamps = stamps_on(set(entries.values()))
+    owners: dict[File, Parts] = {}
+    for file, entry in entries.items():
+        is_signed = file.is_document or (file.is_notebook and (" - " in entry or row_per == "name"))
+        path = (*_place(file), _signature(file) if is_signed else "")
+        owners[file] = (stamps[entry].learner,) if entry in stamps else path[: len(room) + 1]
+    with_work = {owner for file, owner in owners.items() if file.is_work or entries[file] in stamps}
+    owners = {file: owner for file, owner in owners.items() if owner[-1] or owner in with_work}
+    if row_per == "name":
+        return {file: (owner[-1] or owner[-2],) for file, owner in owners.items()}
+    if with_work <= {(*room, "")}:  # no class, but one learner's folder
+        return dict.fromkeys(files, (*top[:-1], "/".join(room[len(top) - 1 :])))
+    return owners
 
 
-def _by_folder(given: _Rows, stamped: set[File], row_per: RowPer) -> _Rows:
-    """A file belongs to its first folder that is not shared, or else to whoever signed it."""
-    rows: _Rows = defaultdict(list)
-    for top, files in given.items():
-        classes = {_class_in(_plain(top), files, row_per), *map(_place, stamped & set(files))}
-        shared = {folder[: n + 1] for folder in classes for n in range(len(folder))}
-        for file in (file for file in files if file not in stamped):
-            place = _place(file)
-            own = [place[: n + 1] for n in range(len(place)) if place[: n + 1] not in shared]
-            owner = own[0] if own else (*place, _signer(file, row_per))
-            rows[owner if shared else (*top[:-1], ARCHIVE_ENDING.sub("", top[-1]))].append(file)
-    return {owner: files for owner, files in rows.items() if owner[-1] or _notebooks(files)}
+def _class_in(folder: Parts, files: list[File]) -> Parts:
+    """Below each folder that only wraps another, and above one that a platform named."""
+    if stamps_on({folder[-1]}):
+        return folder[:-1]
+    places = {_place(f) for f in files if f.is_work or stamp_of(f.name) or _place(f)[len(folder) :]}
+    below = {place[: len(folder) + 1] for place in places}
+    return _class_in(below.pop(), files) if len(below) == 1 and folder not in below else folder
 
 
-def _class_in(top: Parts, files: list[File], row_per: RowPer) -> Parts:
-    """The folder whose subfolders and signers are the learners, or () if `top` is one learner's."""
-    unopened = [file for file in files if file.problem and not file.name]
-    with_work = set(map(_place, _notebooks(files) + unopened))
-    if not with_work or (top in _homes(files) and row_per != "name"):
-        return ()
-    inner = top
-    while inner not in with_work:  # pass through each folder that only wraps another
-        below = {place[: len(inner) + 1] for place in map(_place, files) if len(place) > len(inner)}
-        if len(below) > 1 or below <= _homes(files):
-            return inner
-        (inner,) = below
-    if len(with_work) > 1 or len({_signer(f, row_per) for f in _notebooks(files)} - {""}) > 1:
-        return inner
-    return () if inner == top else top
+def _questions(rows: _Rows, tops: list[Parts]) -> Iterator[str]:
+    work = {owner: own for owner, files in rows.items() if (own := _lessons_in(files))}
+    stamped = {owner for owner in rows if len(owner) == 1}
+    # `lab` set up each home for one learner. One that was named itself may be the instructor's.
+    homes = {_place(f) for files in rows.values() for f in files if f.name == REFERENCE} - {*tops}
+    for owner in sorted(rows.keys() - stamped - homes):
+        names = ", ".join([file.name for file in rows[owner] if file.is_notebook][:3])
+        if names and (stamped or not owner[-1]):
+            yield f"Whose is {names} in {Path(*owner)}? It is not named as the other work is."
+        elif owner in work and _may_be_several(owner, rows[owner], work):
+            yield f"Is all of {Path(*owner)} by one learner? It has {names}."
+    for one, other in combinations(sorted(work.keys() - homes), 2):
+        if _may_be_one(one, other, work) or _may_be_one(other, one, work):
+            yield f"Are {Path(*one)} and {Path(*other)} one learner?"
+    for top in tops:
+        each = [set(work[o].values()) for o in work.keys() - homes if o[:-1][: len(top)] == top]
+        if len(each) > 1 and not any(one & other for one, other in combinations(each, 2)):
+            yield f"Is {Path(*top)} a class, or one learner's? No two in it did the same lesson."
 
 
-def _maybe_two_people(rows: _Rows, given: _Rows) -> Iterator[str]:
-    """One learner's lessons stand in one folder, each once, and are not signed in two ways."""
-    for owner, files in rows.items():
-        work = {f: lesson for f in _notebooks(files) if (lesson := lesson_at(f.path, f.name))}
-        versions = {(work[file], _OWN_COPY.sub("", file.name)) for file in work}
-        lessons, paths = set(work.values()), {file.parts for file in work}
-        mixed = len(set(map(_place, work))) > 1 or len(set(map(_signature, work)) - {""}) > 1
-        repeated = len(versions) > len(lessons) or len(paths) < len(work)
-        unsigned = not owner[-1] and len(lessons) > 1
-        if _plain(owner) in _homes(files):  # if given itself, it may be the instructor's
-            unclear = mixed and _plain(owner) in map(_plain, given)
-        else:
-            unclear = mixed or repeated or unsigned
-        if unclear:
-            folder = commonprefix([path[:-1] for path in paths])
-            shown = ", ".join("/".join(file.parts[len(folder) :]) for file in list(work)[:4])
-            yield f"{Path(*folder)} may hold several people's work: {shown}"
+def _may_be_several(owner: Parts, files: list[File], work: _Work) -> bool:
+    """It has a lesson twice, two signatures, or several folders of which others have none."""
+    own = work[owner]
+    versions = {(lesson, _place(f), _OWN_COPY.sub("", f.name)) for f, lesson in own.items()}
+    twice = len(versions) > len(set(own.values())) or len({f.parts for f in own}) < len(own)
+    signatures = set(map(_signature, own)) - {""}
+    parents = {_place(file)[:-1] for file in own}
+    folders = {_place(f)[len(owner) :] for f in files if f.is_work and _place(f)[:-1] in parents}
+    usual = {_place(f)[len(other) :] for other in work.keys() - {owner} for f in work[other]} - {()}
+    return twice or len(signatures) > 1 or (len(folders) > 1 and not folders & usual)
 
 
-def _maybe_one_person(rows: _Rows) -> Iterator[str]:
-    """A signature with all the words of a name beside it, as `Hana Kim v2` has of `hana_kim`."""
-    words = {owner: set(re.findall(r"[^\W_]+", owner[-1].casefold())) for owner in rows}
-    signed = {o: f for o in rows for f in _notebooks(rows[o]) if _signature(f) == o[-1]}
-    for one, other in permutations((o for o in rows if words[o] and _notebooks(rows[o])), 2):
-        if one in signed and one[:-1] == other[:-1] and words[one] >= words[other]:
-            yield f"{Path(*signed[one].parts)} may be by {other[-1]}"
+def _may_be_one(one: Parts, other: Parts, work: _Work) -> bool:
+    """One name holds the other, or they share a word and no lesson."""
+    apart = set(work[one].values()).isdisjoint(work[other].values())
+    if len(one) == 1:  # a platform's names are exact, but Moodle's ids change with the assignment
+        return apart and one[0].split(" (")[0] == other[-1].split(" (")[0]
+    names = {name for file in work[one] for name in (one[-1], *_place(file)[len(one) :])}
+    theirs = _words(other[-1])
+    return any(theirs & words and (apart or theirs <= words) for words in map(_words, names))
 
 
-def _signer(file: File, row_per: RowPer) -> str:
-    """Unless told, only a name added to a lesson's counts, and not one that may be Canvas's."""
-    if not file.is_notebook:
-        return _signature(file) if file.is_document else ""
-    is_plain = without_lesson(file.name) != file.name and not stamp_of(file.name)
-    return _signature(file) if row_per == "name" or (is_plain and not row_per) else ""
+def _lessons_in(files: list[File]) -> dict[File, str]:
+    return {f: lesson for f in files if f.is_notebook and (lesson := lesson_at(f.path, f.name))}
 
 
 def _signature(file: File) -> str:
@@ -126,6 +126,10 @@ def _signature(file: File) -> str:
     stem = NOTEBOOK_ENDING.sub("", file.name) if file.is_notebook else file.name.rpartition(".")[0]
     words = re.sub(r"\(\d+\)", "", _OWN_COPY.sub("", without_lesson(stem))).split("/")
     return " ".join(filter(None, (word.strip(" _-.") for word in words)))
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", name.casefold()))
 
 
 def _name(owner: Parts, rows: _Rows) -> str:
@@ -136,18 +140,9 @@ def _name(owner: Parts, rows: _Rows) -> str:
     return printable("/".join(filter(None, owner[-depth:])))
 
 
-def _homes(files: list[File]) -> set[Parts]:
-    """`lab` set each of these up for one learner, whatever they have added to it since."""
-    return {_place(file) for file in files if file.name == REFERENCE}
-
-
 def _place(file: File) -> Parts:
     return _plain(file.parts[:-1])
 
 
 def _plain(folder: Parts) -> Parts:
     return tuple(ARCHIVE_ENDING.sub("", part) for part in folder if part not in _COURSE_FOLDERS)
-
-
-def _notebooks(files: list[File]) -> list[File]:
-    return [file for file in dict.fromkeys(files) if file.is_notebook]

@@ -46,6 +46,11 @@ class File:
         is_lesson = without_lesson(self.name) != self.name and not NOTEBOOK_ENDING.search(self.name)
         return is_lesson or bool(_DOCUMENT_ENDING.search(self.name))
 
+    @property
+    def is_work(self) -> bool:
+        """A notebook, a document, or a folder or zip that could not be opened."""
+        return self.is_notebook or self.is_document or bool(self.problem and not self.name)
+
 
 class Lister:
     """Zips are opened only if there is a `scratch` folder. Their names never name a file in it."""
