@@ -216,6 +216,7 @@ EQUIVALENT = {
     "16.1": {"' and ' -> ''": "the message still arrives, and names both countries"},
     "16.2": {
         "12 -> 1": "any limit from 6 to 30 is allowed",
+        "-> '' | raise RuntimeError": "the error's wording is the learner's own",
     },
     "16.3": {
         "'orders' -> 'other'": "the server may have any name",

@@ -205,6 +205,7 @@ ANSWERS = {
 }
 
 EQUIVALENT = {
+    "24.1": {"of names": "the exercise does not ask for a name's other spellings"},
     "24.2": {
         "'Mended' ->": "any resolution will do",
         "'Done.' ->": "any closing turn will do",
@@ -213,11 +214,11 @@ EQUIVALENT = {
     "24.3": {
         "without tool | def find_book": "create_agent makes a tool of a plain function",
         ": str -> ": "no requirement asks for type hints",
-        "-> read(database": "rows reach the model as JSON",
+        "-> book_called(title)": "a row reaches the model as JSON",
+        "fold(title) -> True": "the check knows nothing of the subject, or which row is right",
+        "| raise ToolException": "no requirement says what a search that finds nothing gives",
         '| return "Lent." if lent': "a result's wording is the learner's own",
         "10 -> 9": "the limit is at most 10",
-        "'Emma' -> 'other' | {\"question\": \"Is": "a search that finds nothing still works",
-        "'토지' ->": "a search that finds nothing still works",
         "'Bo' ->": "any member may borrow",
     },
 }
