@@ -39,10 +39,11 @@ def hand_in(lesson: Lesson, folder: Path, chance: random.Random) -> int:
 
 
 def as_canvas_zip(room: Path) -> Path:
-    """The class in one flat zip, where each learner's id is their folder's number."""
+    """The class in one flat zip, where each learner's id is the number in their name."""
     with zipfile.ZipFile(room.with_suffix(".zip"), "w") as archive:
         for file_id, path in enumerate(sorted(room.glob("*/*.ipynb")), start=1):
-            archive.write(path, f"{path.parent.name.replace(' ', '_')}_{file_id}_{path.name}")
+            name = path.parent.name
+            archive.write(path, f"{name}_{name[-2:]}_{file_id}_{path.name}")
     return room.with_suffix(".zip")
 
 
@@ -59,11 +60,11 @@ def main() -> None:
         room, sheet = Path(scratch, "class"), Path(scratch, "marks.csv")
         expected = {
             name: sum(hand_in(lesson, room / name, chance) for lesson in lessons)
-            for name in (f"learner {number:02}" for number in range(args.learners))
+            for name in (f"learner{number:02}" for number in range(args.learners))
         }
         if args.canvas:
             room = as_canvas_zip(room)
-            expected = {f"learner ({name.split()[1]})": total for name, total in expected.items()}
+            expected = {f"{name} ({name[-2:]})": total for name, total in expected.items()}
         command = [*TOOLCOURSE, "grade", str(room), "--csv", str(sheet)]
         start = time.perf_counter()
         subprocess.run([*command, *(["--jobs", args.jobs] if args.jobs else [])], check=True)

@@ -125,6 +125,7 @@ CLEAR = {
         "lee": [f"lee/notebooks/{ONE}", f"lee/solutions/{ONE}"],
     },
     "a signed notebook beside folders": {"kim": [f"kim/{ONE}"], "Lee": [f"{ONE} - Lee"]},
+    "names in front": {"Hana Kim": [f"Hana Kim_{ONE}", f"Hana Kim_{TWO}"], "이준": [f"이준_{ONE}"]},
     "names that share a word": {who: [f"{ONE} - {who}"] for who in ("Hana Kim", "Jun Kim")},
 }
 CLEAR_BY_NAME = {

@@ -54,7 +54,7 @@ def _owners(top: Parts, files: list[File], row_per: str | None) -> dict[File, Pa
     stamps = stamps_on(set(entries.values()))
     owners: dict[File, Parts] = {}
     for file, entry in entries.items():
-        is_signed = file.is_document or (file.is_notebook and (" - " in entry or row_per == "name"))
+        is_signed = file.is_document or file.is_notebook and (row_per == "name" or _signed(entry))
         path = (*_place(file), _signature(file) if is_signed else "")
         owners[file] = (stamps[entry].learner,) if entry in stamps else path[: len(room) + 1]
     with_work = {owner for file, owner in owners.items() if file.is_work or entries[file] in stamps}
@@ -119,6 +119,11 @@ def _may_be_one(one: Parts, other: Parts, work: _Work) -> bool:
 
 def _lessons_in(files: list[File]) -> dict[File, str]:
     return {f: lesson for f in files if f.is_notebook and (lesson := lesson_at(f.path, f.name))}
+
+
+def _signed(name: str) -> bool:
+    """Before the lesson's name, or after a dash. Digits may be a course's, and an end a version."""
+    return " - " in name or bool(re.match(r"[^\d/]+/", without_lesson(name)))
 
 
 def _signature(file: File) -> str:
