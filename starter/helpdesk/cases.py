@@ -90,9 +90,10 @@ def fits(value: object, wanted: object) -> bool:
 
 
 def says(answer: str, phrase: str) -> bool:
-    """As whole words and numbers: "open" is not in "reopened", nor 101 in 1010 or 101.5."""
+    """As whole words and numbers: "open" is not in "reopened", nor 101 in 1010, 101.5 or -101."""
     phrase = fold(phrase)
     before = rf"(?<!{_LETTER})(?!(?<=\d[.,])\d)" if re.match(_LETTER, phrase[0]) else ""
+    before += r"(?<!(?<![\w-])[-−])" if phrase[0].isdigit() else ""  # but 101 is in T-101
     after = rf"(?!{_LETTER}|(?<=\d)[.,]\d)" if re.match(_LETTER, phrase[-1]) else ""
     return bool(
         re.search(before + r"\s+".join(map(re.escape, phrase.split())) + after, fold(answer))

@@ -12,6 +12,7 @@ from langchain_core.tools import BaseTool, ToolException
 from helpdesk.database import Database, read, transaction, write
 
 CRASHED = "The tool failed, and trying again will not help."  # a user may read it too
+CUT_OFF = ("length", "context_exceeded", "content_filter", "error")
 WRITES_TABLE = "CREATE TABLE IF NOT EXISTS helpdesk_writes (key TEXT PRIMARY KEY, result TEXT)"
 
 
@@ -35,7 +36,7 @@ def fault_in(response: Any) -> str | None:
         return "a tool call whose arguments are not valid JSON"
     if about.get("model_provider") == "openai" and ending in (None, "length", "incomplete"):
         return "cut short"
-    if "length" in (about.get("normalized_finish_reason"), about.get("done_reason")):
+    if (about.get("normalized_finish_reason") or about.get("done_reason")) in CUT_OFF:
         return "cut short"
     return None if reply.tool_calls or reply.text.strip() else "empty"
 

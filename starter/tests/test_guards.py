@@ -22,7 +22,10 @@ BROKEN = {"name": "get_ticket", "args": '{"ticket_id": 101,', "id": "1", "error"
         (AIMessage("", invalid_tool_calls=[BROKEN]), "not valid JSON"),
         (AIMessage(" "), "empty"),
         (AIMessage("It is", response_metadata={"model_provider": "openai"}), "cut short"),
-        (AIMessage("It is", response_metadata={"normalized_finish_reason": "length"}), "cut short"),
+        *(
+            (AIMessage("It is", response_metadata={"normalized_finish_reason": why}), "cut short")
+            for why in ("length", "context_exceeded", "content_filter")
+        ),
         (AIMessage("It is", response_metadata={"done_reason": "length"}), "cut short"),
     ],
 )

@@ -43,8 +43,9 @@ def view_message(message: BaseMessage, decisions: dict[str, Json]) -> Json:
         said = message.response_metadata
         model = said.get("model_name", "")
         view = {"role": "assistant", "text": text, "tool_calls": calls, "model": model}
-        at_limit = "length" in (said.get("normalized_finish_reason"), said.get("done_reason"))
-        return view | {"truncated": True} if at_limit else view
+        ending = said.get("normalized_finish_reason") or said.get("done_reason")
+        cut_off = ending in ("length", "context_exceeded", "content_filter", "error")
+        return view | {"truncated": True} if cut_off else view
     if isinstance(message, ToolMessage):
         return {
             "role": "tool",

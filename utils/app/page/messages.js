@@ -29,7 +29,7 @@ function drawWords({ role, text, tool_calls, model, truncated }) {
   if (role === "user") return [make("p", { className: "user" }, text)];
   if (!text && tool_calls.length) return [];
   const words = text || "(The model gave an empty answer.)";
-  const about = [truncated && "Cut off at the model's length limit", model].filter(Boolean);
+  const about = [truncated && "Cut off by a length limit, a filter or an error", model].filter(Boolean);
   return [make("p", { className: "assistant" }, words, make("small", {}, about.join(" · ")))];
 }
 
