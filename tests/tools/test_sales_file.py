@@ -163,6 +163,9 @@ def lines(text):
         ("H,note / a,2,10, / b,3,0,free sample", 20),
         ("H,total / Ham,0.35,18.9,6.62 / Bun,3,1,3", 9.62),
         ("H,pack size,total / a,2,10,12,20", 20),
+        ("H / a,2 pcs,£4.50 ea", 9),
+        ("H,CGST,SGST,invoice value / a,2,100,18,18,236", 200),
+        ("서비스명,수량,단가,배달비,총 결제금액 / a,2,9000,3000,21000", 18000),
     ],
 )
 def test_an_ordinary_file_needs_no_answer(read, text, total):
@@ -225,7 +228,7 @@ def test_an_ordinary_file_needs_no_answer(read, text, total):
         ("H / Everything,1,55 / a,2,20 / b,3,5", "Row 2", {"treat": {2: "skip"}}, 55),
         ("H,state / a,2,5,done / b,1,7,rejected", "Row 3", {"treat": {"rejected": "skip"}}, 10),
         ("H,구분 / a,2,5,판매 / b,1,7,증정", "Row 3", {"treat": {"증정": "skip"}}, 10),
-        ("H / a,3,20 / # Returns / a,1,20", "may head", {"treat": {3: "skip", 4: "return"}}, 40),
+        ("H / a,3,20 / # Returns / a,1,20", "a return", {"treat": {3: "skip", 4: "return"}}, 40),
         ("H,% off,due / a,1,1000,10,900", "may change", {"columns": {"total": "due"}}, 900),
         ("H,per,due / a,500,4,100,20", "for one item", {"columns": {"total": "due"}}, 20),
         ("H,paid / a,2,5,yes / b,1,7,no", "Row 3", {"treat": {3: "skip"}}, 10),
@@ -309,6 +312,8 @@ def test_an_ordinary_file_needs_no_answer(read, text, total):
         ("item,qty,cost price,total / a,2,4,8", "the price", {"columns": {"total": "total"}}, 8),
         ("H,total / a,2,5,10 / Week total,3,,10", "does not add up", {"treat": {3: "skip"}}, 10),
         ("H / Tea,1,2 / Rice,1,3 / Dim sum,2,", "Row 4: the price", {"treat": {4: "skip"}}, 5),
+        ("H,total / Tea,1,2,2 / Rice,1,3,3 / Dim sum,2,,5", "Row 4", {"treat": {4: "skip"}}, 5),
+        ("H / a,2,5 / * The second was refunded", "a return", {"treat": {3: "skip"}}, 10),
         ("H,units shipped / a,5,10,2", "another", {"columns": {"quantity": "units shipped"}}, 20),
         (
             "sku,qty,price,returned item / a,2,10,no / b,1,7,yes",

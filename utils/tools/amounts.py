@@ -50,7 +50,8 @@ def _read(cell: str) -> tuple[float, float, bool, str]:
     ways = [sign and _DIGITS.fullmatch(way) for way in texts]
     point, comma = (float(f"{sign}{re.sub(_GROUPS, '', w[0])}{power}") if w else nan for w in ways)
     fine = any(re.search(r"\.\d{3}", w[0]) for w in ways if w)
-    return point, comma, fine, currency_code(after or before)
+    per_item = before and re.fullmatch(COUNTER, after.lower())  # as in $7 ea
+    return point, comma, fine, currency_code(before if per_item else after or before)
 
 
 def each(cells: pd.Series, function: Callable[[str], Any], **columns: type) -> pd.DataFrame:

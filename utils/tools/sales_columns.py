@@ -15,11 +15,13 @@ from utils.tools.tables import Row
 _IDLE = re.compile(rf"(?i){words.NOTHING}|\d{{1,4}}[-/.]\d\d?[-/.]\d\d.*|\d{{4}}[-/.]\d\d?[-/.]\d")
 _FIGURE = re.compile(r"\W*\d[\d\W]*[^\W\d]{0,3}")
 _CODE = re.compile(r"[A-Z]{0,4}|\d\d?|[a-z]")
+Totals = list[tuple[pd.Series, pd.Series]]  # each column of line totals, as text and as figures
 
 
 def check_columns(
     sales: pd.DataFrame,
     others: list[pd.Series],
+    totals: Totals,
     own: Row,
     mark: str,
     given: set[str],
@@ -38,7 +40,7 @@ def check_columns(
     for cells in others:
         _check_heading(cells, adding, by_total, settled)
     if not by_total:
-        _check_line_totals(sales, others, mark)
+        _check_line_totals(sales, others, totals, mark)
     if not (settled or "quantity" in given):
         _check_counts(sales["quantity"].abs(), others, mark)
     # If two of the three are in unknown words, no other heading is trusted either.
@@ -107,9 +109,11 @@ def _check_counts(quantity: pd.Series, others: list[pd.Series], mark: str) -> No
             refuse(differs, cells, f"is another quantity. Which is right? {how}.")
 
 
-def _check_line_totals(sales: pd.DataFrame, others: list[pd.Series], mark: str) -> None:
+def _check_line_totals(
+    sales: pd.DataFrame, others: list[pd.Series], totals: Totals, mark: str
+) -> None:
     """Each is quantity times price, for its row or its order, give or take tax and shipping."""
-    totals, money = [cells for cells in others if is_line_total(cells)], sales["money"].abs()
+    money = sales["money"].abs()
     added = [c for c in others if totals and re.fullmatch(words.ADDED, heading(c.name))]
     extras = [_charge(cells, mark, money) for cells in added]
 
@@ -118,8 +122,7 @@ def _check_line_totals(sales: pd.DataFrame, others: list[pd.Series], mark: str) 
         agrees = [(gap - extra).abs() < 0.011 for extra in [0, *extras, sum(extras)]]
         return stated.notna() & ~pd.concat(agrees, axis=1).any(axis=1)
 
-    for cells in totals:
-        stated = readings(cells)[mark]
+    for cells, stated in totals:
         if (wrong := differs(stated, money)).any():  # an order's is on its first line, or on each
             order = (stated.notna() & (stated != stated.shift())).cumsum()
             wrong &= differs(stated, money.groupby(order).transform("sum"))

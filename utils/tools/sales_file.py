@@ -72,19 +72,17 @@ def read_sales(
     spare = [n for n, name in enumerate(header) if n not in places and label(name) not in ignored]
     others = [cells[n].reindex(rows.index).rename(header[n].strip()) for n in spare]
     sales, beside = rows[rows["sale"]], [column[rows["sale"]] for column in others]
-    stated = [readings(column)[mark] for column in others if is_line_total(column)]
+    stated = [(column, readings(column)[mark]) for column in others if is_line_total(column)]
+    totals = [(column[rows["sale"]], figures[rows["sale"]]) for column, figures in stated]
     if separator:
         _check_widths(table.reindex(sales.index), header, places if separator == "," else [])
     # Where the file gives each row's money, no unit or second quantity can change the sum.
-    settled = by_total or any(
-        (t[sales.index] - sales["money"]).abs().lt(0.011).all() for t in stated
-    )
+    settled = by_total or any((t - sales["money"]).abs().lt(0.011).all() for _, t in totals)
     _check_cells(sales, own, may_be_weighed=settled or "quantity" in given)
-    check_columns(
-        sales, beside, [header[n] for n in places], mark, {*(columns or ())}, treat, settled
-    )
+    names = [header[n] for n in places]
+    check_columns(sales, beside, totals, names, mark, {*(columns or ())}, treat, settled)
     unit = bool(stated or re.fullmatch(UNIT_PRICE, heading(header[places[2]])))
-    check_totals(rows, stated, unit, treat)
+    check_totals(rows, [figures for _, figures in stated], unit, treat)
     return _as_items(sales, by_total)
 
 

@@ -27,8 +27,9 @@ def _candidates(cells: Row, given: Mapping[str, str], sure: bool) -> list[list[i
 
 def rank(cells: Row, given: Mapping[str, str]) -> tuple[int, int]:
     """Lower for a likelier header: by the fields that it lacks, and if any, by its filled cells."""
-    lacks = _candidates(cells, given, sure=False).count([])
-    return lacks, -sum(map(bool, cells)) if lacks else 0
+    filled = sum(map(bool, cells))
+    lacks = _candidates(cells, given, sure=False).count([]) if filled > 1 else len(NAMES)
+    return lacks, -filled if lacks else 0
 
 
 def find_columns(header: Row, given: Mapping[str, str], rows: pd.DataFrame) -> list[int]:

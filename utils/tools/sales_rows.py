@@ -67,11 +67,6 @@ def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], trea
             notes[n], charged = text, True
         elif is_total:
             totals.append(n)
-        elif bare[n] and n < end and re.search(words.UNDONE, text, re.IGNORECASE):
-            raise CourseError(
-                f"Row {n}: the text {text[:40]!r} may head rows that are no sales. Give "
-                f"treat={{{n}: 'skip'}}, with 'return' or 'skip' for any such row."
-            )
         elif bare[n] and re.search("[1-9]", "".join(row[money])):
             totals.append(n)  # it has money, so it is no note
         elif bare[n] and aside and not re.search(_UNSPLIT, text) and not all(row[places[1:]]):
@@ -100,10 +95,12 @@ def _check_texts(
         named = [re.escape(name) for name in products if n in notes and name in text]
         # A product is matched as a word, which may take a plural or a Korean particle.
         doubts = [words.SCALED, words.REDUCED, *(rf"(?<!\w){w}(e?s)?(?![a-z])" for w in named)]
+        doubts += [words.UNDONE] if n in notes else []
         if re.fullmatch(r"[\d.,]+ \| [\d.,]+", figures) or re.search("|".join(doubts), text, re.I):
             raise CourseError(
-                f"Row {n}: the text {text[:40]!r} says thousands or a discount, names a product, "
-                f"or is a sale above the header. To leave it out, give treat={{{n}: 'skip'}}."
+                f"Row {n}: the text {text[:40]!r} says thousands, a discount or a return, names a "
+                f"product, or is a sale above the header. To leave it out, give "
+                f"treat={{{n}: 'skip'}}, with 'return' or 'skip' for any row that it is about."
             )
 
 
