@@ -65,7 +65,7 @@ def main() -> None:
         if "csv" in kinds:
             for name, table in tables().items():
                 table.to_csv(path := Path(folder, "sales.csv"), index=False)
-                measure(name, path, runs=3)
+                measure(name, path, runs=7)
         if "xlsx" in kinds:
             tables()["500 prices"].to_excel(path := Path(folder, "sales.xlsx"), index=False)
             measure("500 prices", path, runs=1)

@@ -71,9 +71,10 @@ def read_sales(
     ignored = {label(name) for name in ([ignore] if isinstance(ignore, str) else ignore)}
     spare = [n for n, name in enumerate(header) if n not in places and label(name) not in ignored]
     others = [cells[n].reindex(rows.index).rename(header[n].strip()) for n in spare]
-    sales, beside = rows[rows["sale"]], [column[rows["sale"]] for column in others]
+    sales = rows if rows["sale"].all() else rows[rows["sale"]]  # so that a long file is not copied
+    beside = [column.reindex(sales.index) for column in others]
     stated = [(column, readings(column)[mark]) for column in others if is_line_total(column)]
-    totals = [(column[rows["sale"]], figures[rows["sale"]]) for column, figures in stated]
+    totals = [(c.reindex(sales.index), figures.reindex(sales.index)) for c, figures in stated]
     if separator:
         _check_widths(table.reindex(sales.index), header, places if separator == "," else [])
     # Where the file gives each row's money, no unit or second quantity can change the sum.

@@ -76,7 +76,7 @@ def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], trea
     titles = {n: row for n, row in enumerate(top[:-1], start=1) if n not in treat}
     _check_texts(titles, places, notes, sold)
     if spare:
-        ask(_repeats(cells.loc[sold.index], spare, joins), sold, "may repeat a row.", treat)
+        ask(_repeats(cells.reindex(sold.index), spare, joins), sold, "may repeat a row.", treat)
     if said := [f"row {n} ({text[:60]})" for n, text in notes.items() if text]:
         warnings.warn(f"Not counted as sales: {', '.join(said[:10])}.", stacklevel=3)
     return rows.assign(total=rows["total"] | rows.index.isin(totals)).drop(list(notes))

@@ -77,13 +77,13 @@ def _down_to_header(rows: list[Row], rank: Callable[[Row], tuple[int, int]]) -> 
 
 def _splits(text: str) -> dict[str, Callable[..., Iterable[Row]]]:
     def split(mark: str, start: int = 0) -> Iterable[Row]:
-        lines = iter(physical)
+        lines.seek(0)
         reader = partial(csv.reader, lines, delimiter=mark, skipinitialspace=True)
         list(islice(reader(), start))
         # Strict under the header, where a stray quotation mark would swallow the rows after it.
         return map(tuple, reader(strict=start > 0))
 
-    physical = io.StringIO(text.rstrip("\x1a"), newline=None).readlines()
+    lines = io.StringIO(text.rstrip("\x1a"), newline=None)
     declared = re.match(r'(?i)"?sep=(.)', text)
     return {mark: partial(split, mark) for mark in (declared[1] if declared else ",;\t|")}
 
