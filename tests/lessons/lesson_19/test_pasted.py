@@ -59,3 +59,20 @@ def test_trimming_keeps_the_system_message_and_a_long_last_turn(rules, earlier):
     latest, sent = [HumanMessage("Pay twice."), CALL, PAID, CALL, PAID], []
     pasted("19", "token_counter=len", history=rules + earlier + latest, show=sent.extend)
     assert [each.text for each in sent] == [each.text for each in rules + latest]
+
+
+def test_every_direct_result_is_in_the_answer():
+    track = tool("track", description="Track.", return_direct=True)(lambda order: f"{order} left.")
+    note = tool("note", description="Take a note.")(lambda: "Noted.")
+    calls = [{"name": "track", "args": {"order": order}} for order in "AB"]
+    ask_agent = pasted("19", "def ask_agent", create_agent=create_agent).ask_agent
+    model = ScriptedModel(turns=[{"name": "note"}, calls])
+    assert ask_agent(model, [note, track], "Where?") == "A left.\nB left."
+
+
+@pytest.mark.parametrize(("words", "count"), [(1, 3), (1000, 1)])
+def test_trimming_by_an_estimate_keeps_a_question_of_any_length(words, count):
+    asked, sent = HumanMessage("Why? " * words), []
+    names = {"AIMessage": AIMessage, "HumanMessage": lambda _: asked}
+    pasted("19", "=count_tokens_approximately", question=asked, show=sent.extend, **names)
+    assert len(sent) == count and sent[-1] == asked
