@@ -101,14 +101,15 @@ REDUCED = (
     r"|할인(?![점마])|증정|사은품|무상|돌려|\b\d\+\d\b|^(무료|샘플)$|\b서비스(로|\(|$)"
 )
 # Such a word may be part of a product's name, as in Return of the King. There it must stand apart,
-# or be the last word, which says what a thing is.
+# or be the last word, which says what a thing is. A word for a discount counts anywhere.
+_OFF = "discount|coupon|voucher|할인|쿠폰"
 _CHARGE = (
-    "discount|coupon|tax|vat|gst|gratuity|service (charge|fee)|surcharge|deposit"
-    "|e?-?gift ?card( top-?up)?|(brought|carried) forward|할인|쿠폰|부가세|봉사료|상품권|보증금"
+    f"{_OFF}|tax|vat|gst|gratuity|service (charge|fee)|surcharge|deposit"
+    "|e?-?gift ?card( top-?up)?|(brought|carried) forward|부가세|봉사료|상품권|보증금"
 )
 NO_PRODUCT = (
     rf"(^|[-:(\[] ?)({UNDONE}|{_CHARGE}) ?($|[-:()\]\d])|^tips?$|이월$|입금"
-    rf"|(?<![a-z])({ADDED}|{_CHARGE}) ?(\(.*\))?$"
+    rf"|(?<![a-z])({ADDED}|{_CHARGE}) ?(\(.*\))?$|\b({_OFF})\b"
 )
 SCALED = (
     r"단위.{0,4}[천만억]|(?<![\w,.])[십백천]?[천만억千万] ?[원円元]|(?<!\d)['’$]000|\b000s"
