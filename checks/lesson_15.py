@@ -106,8 +106,9 @@ def check_list_orders(list_orders: Any) -> None:
         db.execute("CREATE TABLE orders (id INTEGER, customer TEXT, product TEXT, status TEXT)")
         db.executemany("INSERT INTO orders VALUES (?, ?, ?, ?)", _ORDERS)
         sorting = tr(
-            "Put the allowed name after ORDER BY in the query's text, since a ? sorts nothing, "
-            "and keep the ids in the order in which the rows arrive."
+            "Put the allowed name after ORDER BY in the query's text, with no quotation marks: "
+            "a quoted value or a ? sorts nothing. Keep the ids in the order in which the rows "
+            "arrive."
         )
         as_value = tr("Pass the customer, unchanged, as a ? parameter.")
         for customer, sort_by, expected, advice in [

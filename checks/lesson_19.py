@@ -102,7 +102,8 @@ def old_tutorial(ask_agent: Callable[..., Any]) -> None:
         sent = model.requests[0]
         require(
             texts(sent) == [question],
-            'For {question!r} the model was sent {sent}. Pass it under "messages".',
+            "For {question!r} the model was sent {sent}. Send the question from your text "
+            'parameter, and nothing else, under "messages".',
             question=question,
             sent=texts(sent),
         )

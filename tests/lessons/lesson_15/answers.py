@@ -128,6 +128,10 @@ def is_inside(base, name):
             (ORDERS.format(refuse=ALLOW_LIST, query=PASTED), "as a ? parameter"),
             (ORDERS.format(refuse=ALLOW_LIST, query=ALL_PARAMETERS), "sorts nothing"),
             (
+                ORDERS.format(refuse=ALLOW_LIST, query=QUERY.replace("sort_by", "repr(sort_by)")),
+                "no quotation marks",
+            ),
+            (
                 ORDERS.replace("[row", "sorted(row")
                 .replace(")]", "))")
                 .format(refuse=ALLOW_LIST, query=QUERY),

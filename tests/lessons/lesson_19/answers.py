@@ -60,6 +60,10 @@ ANSWERS = {
         "right": AGENT.format(inputs=INPUTS, limit=LIMIT, part=".text"),
         "wrong": [
             (AGENT.format(inputs="dict(input=text)", limit=LIMIT, part=".text"), "was sent []"),
+            (
+                AGENT.format(inputs=INPUTS.replace("text", "'Hi.'"), limit=LIMIT, part=".text"),
+                "your text parameter",
+            ),
             (AGENT.format(inputs=INPUTS, limit=LIMIT, part=""), "last message's text"),
             (AGENT.format(inputs=INPUTS, limit=LIMIT, part=".content"), "return its .text"),
             (AGENT.format(inputs=INPUTS, limit="recursion_limit=25", part=".text"), "at 9"),
