@@ -35,6 +35,8 @@ def minus_two_laptops(reserve_items: Any) -> None:
                 n=n,
                 error=error,
             ) from None
+    if not (refused[-2] and refused[1000]):
+        _require_known_limits(tool, "quantity")
     if [n for n in refused if refused[n]] == [2.5]:
         raise NotAttempted("Quantities of -2 and 1000 were accepted. Put the limits in the schema.")
     for n in range(1, 21):
@@ -237,3 +239,16 @@ def _accepted(tool: BaseTool, arguments: dict[str, Any], advice: str) -> Any:
         if error.name != "model_dump":  # LangChain's first use of what validation returned
             raise
         raise Wrong("Validation gave back None. A model_validator must return self.") from None
+
+
+def _require_known_limits(tool: BaseTool, argument: str) -> None:
+    """Field keeps a keyword that it does not know as a note, and enforces nothing."""
+    field = getattr(tool.args_schema, "model_fields", {}).get(argument)
+    notes = field.json_schema_extra if field else None
+    if isinstance(notes, dict):
+        unknown = [name for name, value in notes.items() if isinstance(value, int | float)]
+        require(
+            not unknown,
+            "Field does not enforce {unknown}. Its limits are called ge, gt, le and lt.",
+            unknown=", ".join(unknown),
+        )

@@ -5,6 +5,7 @@ from typing import Any
 
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import BaseTool, ToolException
+from pydantic import ValidationError
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
@@ -168,7 +169,17 @@ def _require_class(answer: Any) -> None:
 
 def _make(answer: Any) -> BaseTool:
     _require_class(answer)
-    tool: BaseTool = answer()
+    try:
+        tool: BaseTool = answer()
+    except ValidationError as error:
+        for problem in error.errors():
+            require(
+                problem["type"] != "missing",
+                "The field {name} has no value. In the class, its type hint goes after the "
+                "colon, and its value after an = sign.",
+                name=".".join(map(str, problem["loc"])),
+            )
+        raise
     return tool
 
 

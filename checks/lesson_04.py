@@ -462,7 +462,7 @@ def _require_conversation(
     require(
         len(replies) == earlier_replies,
         "{where} holds {count} of the model's replies, not {earlier_replies}. Add each reply "
-        "to the list once, before its results.",
+        "to the list once, before its results, and send the whole list in every request.",
         where=where,
         count=len(replies),
         earlier_replies=earlier_replies,

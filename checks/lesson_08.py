@@ -67,6 +67,12 @@ def _nearest(nearest: Any) -> None:
                 "{fault} FAISS fills the places that are left over with -1.", fault=fault
             )
         require(
+            not len(stored) < len(got) <= k,
+            "{fault} FAISS fills the places that are left over with -1, and documents[-1] is the "
+            "last document. Leave out every such place.",
+            fault=fault,
+        )
+        require(
             got == list(expected),
             "{fault} Keep FAISS's order and every real position, 0 included, whatever its score.",
             fault=fault,

@@ -18,6 +18,9 @@ def reserve_items(quantity):
     return quantity
 '''
 
+# Pydantic warns of a keyword that Field does not know. pytest restores the filters after a test.
+QUIET_RESERVE = "import warnings; warnings.filterwarnings('ignore', 'Using extra')" + RESERVE
+
 DELIVERY = """
 class DeliveryInput(BaseModel):
     instructions: Optional[str] = Field(None, description="For the driver.")
@@ -76,6 +79,8 @@ ANSWERS = {
             (RESERVE.replace("lt=21", "lt=20"), "20 was refused"),
             (RESERVE.replace(", lt=21", ""), "upper limit"),
             (RESERVE.replace("gt=0", "ge=0"), "0 was accepted"),
+            (QUIET_RESERVE.replace("gt=0, lt=21", "min=1, max=20"), "does not enforce min, max"),
+            (QUIET_RESERVE.replace("lt=21", "maximum=20"), "does not enforce maximum"),
             (VALIDATOR_RETURNS_NOTHING, "returning the value"),
             (LIMITS_IN_THE_BODY, "got past the schema"),
             (RESERVE.replace("return quantity", "return int('x')"), "Your code raised"),

@@ -70,6 +70,7 @@ ANSWERS = {
         "right": POINTS,
         "wrong": [
             (POINTS.replace("args_schema", "arg_schema"), "Check its spelling"),
+            (POINTS.replace("type = PointsInput", "PointsInput"), "args_schema has no value"),
             (POINTS.replace("= PointsInput", "= CalculatorInput"), "argument called price"),
             (
                 POINTS.replace("args_schema: type = PointsInput", "").replace(
@@ -85,6 +86,10 @@ ANSWERS = {
         "right": SAFE,
         "wrong": [
             (SAFE.replace("handle_tool_error=True", ""), "lets it escape"),
+            (
+                SAFE.replace("handle_tool_error=True", "") + "    handle_tool_error: bool",
+                "handle_tool_error has no value",
+            ),
             (SAFE.replace("raise ToolException", "return "), "as if it had worked"),
             (SAFE.replace("ToolException", "ValueError"), "Your code raised ValueError"),
             (

@@ -203,6 +203,12 @@ def run_safely(call, tools):
         "right": [ANSWER_WITHIN, ANSWER_WITHIN.replace('"none"', '{"type": "none"}')],
         "wrong": [
             (ANSWER_WITHIN.replace("messages += [reply]", "pass"), "Add each reply to the list"),
+            (
+                ANSWER_WITHIN.replace(
+                    "invoke(messages)", "invoke(messages if rounds else question)"
+                ),
+                "send the whole list in every request",
+            ),
             (ANSWER_WITHIN.replace("in reply.tool_calls", "in reply.tool_calls[:1]"), "every one"),
             (ANSWER_WITHIN.replace("rounds -= 1", "pass"), "Request 3 had tool_choice='auto'"),
             (ANSWER_WITHIN.replace("reply.text", "reply"), "Return the text"),

@@ -58,6 +58,14 @@ ANSWERS = {
             (nearest(test="p > 0"), "0 included"),
             (nearest(test="s > 0"), "its score"),
             (nearest(test="p is not None"), "with -1"),
+            (
+                """
+def nearest(index, documents, vectors, k):
+    scores, positions = index.search(vectors, k)
+    return [documents[p] for p in dict.fromkeys(positions[0])]
+""",
+                "Leave out every such place",
+            ),
             (nearest(k="min(k, 3)"), "k=4"),
             (
                 nearest(test="p >= 0").replace(
