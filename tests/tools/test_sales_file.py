@@ -315,6 +315,7 @@ def test_an_ordinary_file_needs_no_answer(read, text, total):
         ("H,total / Tea,1,2,2 / Rice,1,3,3 / Dim sum,2,,5", "Row 4", {"treat": {4: "skip"}}, 5),
         ("H / a,2,5 / * The second was refunded", "a return", {"treat": {3: "skip"}}, 10),
         ("H / a,2,5 / Discount code SPRING,1,3", "no sale", {"treat": {3: "return"}}, 7),
+        ("H / a,2,5 / Rebate,1,3", "no sale", {"treat": {3: "return"}}, 7),
         ("H,units shipped / a,5,10,2", "another", {"columns": {"quantity": "units shipped"}}, 20),
         (
             "sku,qty,price,returned item / a,2,10,no / b,1,7,yes",

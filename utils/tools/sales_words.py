@@ -21,10 +21,8 @@ NOT_TAKINGS = (
     "cost|list|compare|retail|original|profit|margin|stock|inventory|running|cumul|weight"
     "|원가|정가|소비자가|매입|재고|누적|정산"
 )
-TAKEN_OFF = (
-    "disc(ount|%|$)|coupon|rebate|voucher|promo|markdown|deduct|adjust|(%|percent|amount)off"
-    "|할인|쿠폰|차감|에누리"
-)
+_OFF = "discount|coupon|rebate|voucher|할인|쿠폰|차감|에누리"  # in a product's name too
+TAKEN_OFF = f"{_OFF}|disc(%|$)|promo|markdown|deduct|adjust|(%|percent|amount)off"
 GIVEN_BACK = "refund|return(?!ing|able)|cancel|void|반품|환불|취소"
 BASIS = (
     r"(price)?per|pric(e|ing)(unit|basis)|(가격|단가)(단위|기준)"
@@ -102,7 +100,6 @@ REDUCED = (
 )
 # Such a word may be part of a product's name, as in Return of the King. There it must stand apart,
 # or be the last word, which says what a thing is. A word for a discount counts anywhere.
-_OFF = "discount|coupon|voucher|할인|쿠폰"
 _CHARGE = (
     f"{_OFF}|tax|vat|gst|gratuity|service (charge|fee)|surcharge|deposit"
     "|e?-?gift ?card( top-?up)?|(brought|carried) forward|부가세|봉사료|상품권|보증금"
