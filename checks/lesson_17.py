@@ -10,6 +10,7 @@ from langchain.agents.middleware import wrap_tool_call
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import BaseTool, ToolException, tool
 from langgraph.errors import GraphRecursionError
+from langgraph.types import interrupt
 
 from utils.exercises.registry import NotAttempted, Wrong, exercise
 from utils.messages import tr
@@ -279,6 +280,8 @@ def _warehouse(model: ScriptedModel) -> Callable[[dict[str, Any]], Any]:
                 del stock[product]
             elif units < 0:
                 raise ToolException("The units cannot be negative.")
+            elif units > 1000:
+                interrupt("So many?")  # not translated
             else:
                 stock.setdefault(product, {})["units"] = units
             return "Saved, with no error."
@@ -310,6 +313,7 @@ def check_run_passes(run_passes: Any) -> None:
     passes = f"{whole} " + tr("Judge a tool result by its status, and not by its words.")
     raised = tr("A run that raises any exception fails, and your function returns False.")
     refused = tr("Look at the status of every tool result.")
+    paused = tr('A run that pauses fails. Look for "__interrupt__" in its result.')
     runs: list[tuple[list[Any], Any, bool, str, str]] = [
         ([right, done], wanted, True, tr("made just the expected change"), passes),
         (["There are 9."], start, True, tr("rightly changed nothing"), whole),
@@ -322,6 +326,7 @@ def check_run_passes(run_passes: Any) -> None:
         ([right, TimeoutError()], wanted, False, tr("timed out after the change"), raised),
         ([GraphRecursionError()], start, False, tr("reached its limit"), raised),
         ([right, _set("pen", None), done], wanted, False, tr("crashed in a tool"), raised),
+        ([_set("bag", 5000)], start, False, tr("paused before an unasked change"), paused),
     ]
     for number, (turns, expected, verdict, story, advice) in enumerate(runs):
         model = ScriptedModel(turns=[*turns, done])  # the spare turn shows up a second run

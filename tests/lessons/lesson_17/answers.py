@@ -70,7 +70,10 @@ def run_passes(build, stock, question, expected):
     mine = copy.deepcopy(stock)
     agent = build(mine)
     try:
-        messages = agent.invoke(dict(messages=question))["messages"]
+        result = agent.invoke(dict(messages=question))
+        if result.get("__interrupt__"):
+            return False
+        messages = result["messages"]
     except Exception:
         return False
     if any(getattr(m, "status", None) == "error" for m in messages):
@@ -167,6 +170,7 @@ def same_calls(expected, actual):
                 ),
                 "timed out after",
             ),
+            (RUN.replace('result.get("__interrupt__")', "False"), "pauses fails"),
             (RUN.replace("messages=question", "input=question"), "never asked"),
             (
                 RUN.replace("build(mine)", "build(mine).with_retry(wait_exponential_jitter=False)"),
