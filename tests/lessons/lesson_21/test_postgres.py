@@ -72,6 +72,7 @@ def test_the_role_alone_lets_a_session_lift_its_limit_and_write(server):
         ("SELECT name, price, day FROM products;", '["노트북", "9.50", "2025-03-01"]'),
         ("-- a share\nSELECT COUNT(*) FROM customers WHERE country LIKE 'J%' -- done", "[1]"),
         ("WITH o AS (SELECT id FROM orders) SELECT MAX(id) FROM o", "[3000]"),
+        ("SELECT age(day, DATE '2024-01-01') FROM products", '["1 year 2 mons"]'),
         ("SELECT id FROM orders WHERE id < 0", "No rows."),
         ("SELECT a.id FROM orders a, orders b, orders c", "or fewer columns.]"),
         ("SELECT repeat('x', 100000)", '[cut from 100,000 characters]"]'),
