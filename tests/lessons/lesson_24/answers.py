@@ -208,6 +208,7 @@ EQUIVALENT = {
     "24.1": {"of names": "the exercise does not ask for a name's other spellings"},
     "24.2": {
         "'Mended' ->": "any resolution will do",
+        "context=Session(": "only the project's tool needs a user, and any will do",
         "'Done.' ->": "any closing turn will do",
         "| desk.invoke({": "a scripted model makes its call whatever it is sent",
     },

@@ -2,12 +2,14 @@
 
 import asyncio
 import runpy
+import subprocess
+import sys
 
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
-from tests.lessons.saved import pasted
+from tests.lessons.saved import code_cells, pasted
 from toolcourse.starter_files import STARTER_DIR
 from utils import ScriptedModel
 
@@ -60,3 +62,27 @@ def test_a_book_is_lent_and_found_whatever_its_capitals(lesson, tmp_path):
     assert (
         "Bo" in lesson.my_agent(model, database, None).invoke({"messages": "?"})["messages"][2].text
     )
+
+
+@pytest.mark.parametrize("obeys", [True, False])
+def test_the_rejection_test_can_fail_on_the_projects_own_agent(tmp_path, obeys):
+    (cell,) = (cell.source for cell in code_cells("24") if "def test_rejection" in cell.source)
+    program = f"""
+from pathlib import Path
+from helpdesk.agent import build_agent
+from helpdesk.database import create_sample, read
+from langgraph.checkpoint.memory import InMemorySaver
+from tests.scripted import ScriptedModel
+{cell}
+if not {obeys}:
+    yes = {APPROVE!r}
+    Command = lambda resume: yes
+thread, database = dict(configurable=dict(thread_id="1")), create_sample(Path(input()))
+test_rejection(
+    lambda model: build_agent(model, database, InMemorySaver()),
+    lambda number: read(database, "SELECT * FROM tickets WHERE id = ?", number)[0]["status"],
+)
+"""
+    options = {"cwd": STARTER_DIR, "input": str(tmp_path / "tickets.sqlite"), "encoding": "utf-8"}
+    done = subprocess.run([sys.executable, "-B", "-c", program], capture_output=True, **options)
+    assert done.stderr.splitlines()[-1:] == ([] if obeys else ["AssertionError"])
