@@ -8,6 +8,7 @@ from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware, TodoListMiddleware, dynamic_prompt
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
+from langchain_core.tools import ToolException, tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
@@ -203,3 +204,21 @@ def test_the_menu_names_no_skill_of_another_role(lesson_with):
     clerks, managers = (each.requests[-1][0].text for each in (lesson.model, lesson.larger))
     assert "customs" in clerks and "lay-offs" not in clerks and "Busan" not in clerks
     assert "customs" in managers and "lay-offs: Closing Busan" in managers
+
+
+@pytest.mark.parametrize(("days", "report"), [("MT", "Open M.\nOpen T."), ("MS", "no report")])
+def test_direct_results_are_the_report_unless_one_failed(lesson_with, days, report):
+    @tool(return_direct=True)
+    def hours(day: str) -> str:
+        """Get the opening hours."""
+        if day == "S":
+            raise ToolException("Unknown day.")
+        return f"Open {day}."
+
+    hours.handle_tool_error = True
+    calls = [{"name": "hours", "args": {"day": day}} for day in days]
+    lesson = lesson_with(ScriptedModel(turns=["Unused."]))
+    lesson.worker = create_agent(ScriptedModel(turns=[calls], repeat=True), [hours])
+    deep = lesson.make_deep_agent(ScriptedModel(turns=[TASK, "Done."]), lesson.worker)
+    assert report in deep.invoke({"messages": "Go."})["messages"][2].text
+    assert report in lesson.do_step({"content": "Go."})["report"]
