@@ -221,6 +221,29 @@ def test_a_message_is_not_put_between_a_waiting_call_and_its_result(tmp_path):
     assert list(agent.get_state(THREAD).interrupts) == pauses
 
 
+def test_a_message_after_a_tool_raised_loses_no_result(tmp_path, saver):
+    names = {"Path": Path, "folder": SimpleNamespace(name=tmp_path), "two_tabs": lambda _: None}
+    send_alone = pasted("29", "def send(", "def send_alone", **names).send_alone
+    faults = [ConnectionError()]
+
+    @tool
+    def act(step: str) -> str:
+        """Pay, or send a mail, which fails once."""
+        if step == "mail" and faults:
+            raise faults.pop()
+        return step
+
+    calls = [{"name": "act", "args": {"step": step}} for step in ("pay", "mail")]
+    model = ScriptedModel(turns=[calls, "Done.", "Hello."])
+    agent = create_agent(model, [act], checkpointer=saver)
+    with pytest.raises(ConnectionError):
+        send_alone(agent, "1", "Go.")
+    assert "cut short" in send_alone(agent, "1", "Hello?")
+    agent.invoke(None, THREAD)
+    assert send_alone(agent, "1", "Hello?") == "Hello."
+    assert [m.text for m in model.requests[-1] if m.type == "tool"] == ["pay", "mail"]
+
+
 def test_the_servers_own_log_is_scrubbed_when_set_up_as_the_prose_says():
     (scrubbed,) = (cell.source for cell in code_cells("29") if "class Scrubbed" in cell.source)
     program = f"""
