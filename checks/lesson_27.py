@@ -229,8 +229,16 @@ def a_ration_of_calls(ration: Any) -> None:
             "once. Call the tool through lend.",
         )
         for name, function in functions.items():
+            before = len(ran)
+            refusal = _raised(function, 1)
             require(
-                isinstance(_raised(function, 1), RuntimeError),
+                refusal is not None or len(ran) > before,
+                "With no calls left, {name} did not run its tool, but it returned as if it had. "
+                "Refuse with raise RuntimeError(...), and not with return.",
+                name=name,
+            )
+            require(
+                isinstance(refusal, RuntimeError),
                 "After {most} calls, one of which failed, {name} did not raise RuntimeError. Keep "
                 "one count for all the tools, and add to it before the call.",
                 most=most,

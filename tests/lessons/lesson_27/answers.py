@@ -102,6 +102,8 @@ ANSWERS = {
             (RATION.replace("return lend", "lend"), "return the result"),
             (RATION.replace("(one)(*args, **kwargs)", "(one)(*args)"), "pass both on"),
             (RATION.replace(", **kwargs", ""), "pass both on"),
+            (RATION.replace("raise RuntimeError", "return RuntimeError"), "not with return"),
+            (RATION.replace("raise RuntimeError", "return "), "not with return"),
             (RAN_FIRST, "still ran"),
             (ONE_COUNT, "start a new count"),
             (NO_LEND, "the ValueError that lend makes"),
