@@ -76,6 +76,12 @@ def skills_for_managers_only(skill_tool: Any, Staff: Any) -> None:
                 **values,
             )
             require(
+                not allowed or not any(other in got for other in roles[name] if other != role),
+                "A {role} asked for {name!r}, and got {got!r}, which has the skill's roles too. "
+                "Return its steps, and not the whole skill.",
+                **values,
+            )
+            require(
                 (name in refusal) == allowed,
                 "For an unknown name, a {role} is told {got!r}. List all that this role may load, "
                 "and nothing else. Look at {name!r}.",

@@ -54,8 +54,13 @@ def escalate(strong):
 
 ANSWERS = {
     "28.1": {
-        "right": SKILL_TOOL,
+        "right": [
+            SKILL_TOOL,
+            SKILL_TOOL.replace('"Steps: "', 'f"{name}, for a {runtime.context.role}: "'),
+            SKILL_TOOL.replace('"Steps: "', 'mine[name]["description"] + ": "'),
+        ],
         "wrong": [
+            (SKILL_TOOL.replace('"Steps: " + mine[name]["steps"]', "mine[name]"), "whole skill"),
             (SKILL_TOOL.replace("name: str", "name: str, role: str = ''"), "only name"),
             (SKILL_TOOL.replace("runtime.context.role", "'manager'"), "to no others"),
             (SKILL_TOOL.replace("sorted(mine)", "sorted(skills)"), "and nothing else"),
