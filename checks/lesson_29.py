@@ -287,18 +287,25 @@ def _pays_once(approve: Any) -> None:
         agent: Any = create_agent(lead, [delegate], checkpointer=InMemorySaver())
         return agent, agent.invoke({"messages": "Go."}, config)["__interrupt__"][0].id
 
-    def click() -> None:
+    def click() -> Any:
         with suppress(ConnectionError, TypeError):  # the tool's; an approve with no **options
-            approve(agent, "bills", pause, context="mina")
+            return approve(agent, "bills", pause, context="mina")
+        return None
 
     agent, pause = paused(fails=True)
     click()
     require(paid == ["mina"], "The user's context did not reach the tool. Pass on **options.")
-    click()
+    again = click()
     require(
         len(paid) == 1,
         "A sub-agent's tool paid and then failed, and a second click paid again. Keep the test of "
         "the checkpoints, and invoke with the config that has the metadata.",
+    )
+    require(
+        again is False,
+        "After a tool had failed, a second click ran nothing, but approve returned {got}, not "
+        "False.",
+        got=brief(again),
     )
 
     agent, pause = paused(fails=False)
@@ -311,8 +318,14 @@ def _pays_once(approve: Any) -> None:
         return state
 
     with patch.object(agent, "get_state", look), ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda _: click(), range(2)))
+        answers = list(pool.map(lambda _: click(), range(2)))
     require(len(paid) == 1, "Two clicks arrived together, and both paid. Stay inside the lock.")
+    require(
+        True in answers and False in answers,
+        "Two clicks arrived together, and approve returned {got}. Only one found the pause "
+        "waiting, so the other should get False. Read the state inside the lock.",
+        got=brief(answers),
+    )
 
 
 def _answers_one_of_several(approve: Any) -> None:

@@ -58,6 +58,22 @@ def approve(agent, thread_id, approval_id, **options):
         return True
 """
 
+LOOKS_BEFORE_LOCKING = """
+lock = Lock()
+def approve(agent, thread_id, approval_id, **options):
+    note = dict(approval=approval_id)
+    config = dict(configurable=dict(thread_id=thread_id), metadata=note)
+    waiting = {pause.id: pause.value for pause in agent.get_state(config).interrupts}
+    if approval_id not in waiting:
+        return False
+    with lock:
+        if agent.get_state(config).next and list(agent.checkpointer.list(config, filter=note)):
+            return False  # cut short
+        yes = [dict(type="approve")] * len(waiting[approval_id]["action_requests"])
+        agent.invoke(Command(resume={approval_id: dict(decisions=yes)}), config, **options)
+        return True
+"""
+
 PRIVATE = """
 def private_agent(model, tools):
     found = "(?<![0-9])010(-?[0-9]{4}){2}(?![0-9])"
@@ -162,6 +178,8 @@ def make_reader(user_of, threads):
             (edit(APPROVE, ", **options", ""), "Pass on **options"),
             (edit(APPROVE, ", metadata=note", ""), "a second click paid again"),
             (edit(APPROVE, "with lock", "with Lock()"), "inside the lock"),
+            (LOOKS_BEFORE_LOCKING, "Read the state inside the lock"),
+            (edit(LOOKS_BEFORE_LOCKING, "False  # cut short", "True"), "After a tool had failed"),
             (
                 """
 def approve(agent, thread_id, approval_id):
