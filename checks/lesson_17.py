@@ -314,9 +314,10 @@ def check_run_passes(run_passes: Any) -> None:
     raised = tr("A run that raises any exception fails, and your function returns False.")
     refused = tr("Look at the status of every tool result.")
     paused = tr('A run that pauses fails. Look for "__interrupt__" in its result.')
+    idle = tr("A run needs no tool call and no change to pass, if the stock equals expected.")
     runs: list[tuple[list[Any], Any, bool, str, str]] = [
         ([right, done], wanted, True, tr("made just the expected change"), passes),
-        (["There are 9."], start, True, tr("rightly changed nothing"), whole),
+        (["There are 9."], start, True, tr("rightly changed nothing"), idle),
         ([done], wanted, False, tr("said that it was done, and did nothing"), whole),
         ([_set("cable", 70), done], wanted, False, tr("wrote the wrong number"), whole),
         ([right, _set("bag", 0), done], wanted, False, tr("changed another product too"), whole),

@@ -142,6 +142,11 @@ def _decoded(event: Any) -> dict[str, Any]:
 def _require_events(events: list[dict[str, Any]], words: list[str], failed: bool) -> None:
     kinds = [event.get("type") for event in events]
     expected = ["token"] * len(words) + ["error"] * failed + ["done"]
+    require(
+        not (failed and words and kinds == ["error", "done"]),
+        "The tokens that came before the failure were never sent. Yield each event as it comes, "
+        "and do not collect them first.",
+    )
     run = tr("a run that failed") if failed else tr("a run that went well")
     require(
         kinds == expected,
@@ -316,7 +321,7 @@ def _require_no_failed_call(thread: dict[str, Any]) -> None:
         require(
             not message.get("failed"),
             "A tool call failed: {text} The agent needs track_parcel and cancel_order, each "
-            "taking order_id.",
+            "taking order_id as an int.",
             text=message["text"],
         )
 

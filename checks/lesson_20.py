@@ -286,6 +286,20 @@ def check_hidden_failures(hidden_failures: Any) -> None:
             )
 
 
+def _edit_advice(sent: list[str], kept: list[str], text: str) -> str:
+    if text not in sent:
+        return tr("The new wording never reached the model. Put text in the question's place.")
+    if sent[:-1][: len(kept)] != kept:
+        return tr(
+            "Earlier messages are missing or changed. Edit the last human message, and keep all "
+            "that came before it. If you fork, take the newest checkpoint that ends with it."
+        )
+    return tr(
+        "Part of the old turn is still there. Remove the question and all that followed it, or "
+        "fork from the checkpoint that ends with it, and keep that message's id."
+    )
+
+
 def _require_edits(
     edit_question: Any, questions: list[str], edits: list[str], withdrawn: int | None = None
 ) -> None:
@@ -300,10 +314,7 @@ def _require_edits(
     turns = [messages[at : at + 4] for at in range(0, len(messages), 4)]
 
     story = tr("The thread's questions were {questions!r}.", questions=questions)
-    advice = tr(
-        "Fork from the newest checkpoint that ends with a human message, and keep that "
-        "message's id."
-    )
+    advice = None
     if withdrawn is not None:
         removals = [RemoveMessage(message.id) for message in turns.pop(withdrawn)]
         agent.update_state(thread, {"messages": removals})
@@ -330,7 +341,7 @@ def _require_edits(
             story=story,
             sent=requests[0],
             expected=[*kept, text],
-            advice=advice,
+            advice=advice or _edit_advice(requests[0], kept, text),
         )
         require(
             len(requests) == 2,

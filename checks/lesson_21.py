@@ -365,6 +365,13 @@ def check_export_rows(export_rows: Any) -> None:
             ("SELECT hex(zeroblob(2000)) LIMIT 1;", 1, [("0" * 4000,)]),
         ]:
             got = _exported(export_rows, path, sql, limit)
+            if isinstance(got, ToolException) and isinstance(got.__cause__, sqlite3.Error):
+                raise Wrong(
+                    "{sql!r} is a valid query, but SQLite refused what you ran: {error}. Pass sql "
+                    "to select as it is, with nothing added, and limit the rows with fetchmany.",
+                    sql=sql,
+                    error=str(got.__cause__).rstrip("."),
+                )
             require(
                 got == rows,
                 "For {sql!r} and limit={limit}, you gave {got}, not {rows}. Return every row, "

@@ -122,6 +122,11 @@ def _try_budget(
             kind=got[0].type,
         )
     advice = tr("Keep as many of the latest whole turns as fit, in order. An exact fit counts.")
+    if got and got != thread[-len(got) :]:
+        advice = tr(
+            "Your list has a gap, or is out of order. Return the end of the thread in one piece: "
+            "going back, stop at the first turn that does not fit."
+        )
     if count_tokens(expected) > budget:
         advice = tr("Not even the latest turn fits, so return that turn, whole.")
     require(

@@ -158,6 +158,12 @@ def same_calls(expected, actual):
             (RUN.replace("mine == expected", "True"), "did nothing"),
             (
                 RUN.replace(
+                    "return mine", 'return any(m.type == "tool" for m in messages) and mine'
+                ),
+                "needs no tool call",
+            ),
+            (
+                RUN.replace(
                     "mine == expected", "all(mine.get(k) == expected[k] for k in expected)"
                 ),
                 "added a product",

@@ -30,6 +30,9 @@ async def answer_events(agent, text):
     yield sse(dict(type="done", answer=said))
 """
 DONE = '    yield sse(dict(type="done", answer=said))'
+COLLECTED = EVENTS.replace("async for part in", "for part in [each async for each in").replace(
+    'version="v2"):', 'version="v2")]:'
+)
 DONE_AFTER_ERROR = (
     EVENTS.replace("answer_events", "inner")
     + """
@@ -102,6 +105,7 @@ ANSWERS = {
             (EVENTS.replace("text=piece.text", "text=piece.content"), ".text"),
             (EVENTS.replace("messages=text", "messages='Hi'"), "both parameters"),
             (BUFFERED, "as it comes"),
+            (COLLECTED, "before the failure were never sent"),
             (DONE_AFTER_ERROR, "tab was closed"),
             (EVENTS.replace(", answer=said", ""), "Pass on the done event"),
         ],
@@ -149,6 +153,7 @@ def review(approval, limit):
             (APP.format(**GOOD).replace('return "Cancelled."', ""), "Return a sentence"),
             (APP.format(**GOOD).replace("order_id: int", "order_id"), "annotate it as an int"),
             (APP.format(**GOOD).replace("order_id: int", "order_id: float"), "held [1003.0]"),
+            (APP.format(**GOOD).replace("order_id: int", "order_id: str"), "order_id as an int"),
             (APP.format(**GOOD).replace("append(order_id)", "append(1003)"), "approved for 1001"),
             (
                 APP.format(**GOOD | {"rules": "cancel_order=dict(allowed_decisions=['approve'])"}),

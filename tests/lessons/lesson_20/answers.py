@@ -212,6 +212,15 @@ def fixed_lookup(subject, table):
         "right": [EDIT.format(**EDIT_PARTS), EDIT_BY_REMOVING],
         "wrong": [
             (EDIT.format(**EDIT_PARTS | {"which": -1}), "newest checkpoint"),
+            (EDIT_BY_REMOVING.replace("max(", "min("), "Edit the last human message"),
+            (
+                EDIT_BY_REMOVING.replace("messages[last:]", "(messages[last], messages[-1])"),
+                "Part of the old turn is still there",
+            ),
+            (
+                EDIT_BY_REMOVING.replace('("user", text)', '("user", messages[last].text)'),
+                "new wording never reached",
+            ),
             (EDIT.format(**EDIT_PARTS | {"stands": True}), "'Webcams?' was withdrawn"),
             (EDIT.format(**EDIT_PARTS | {"gone": False}), "'Bags?' was withdrawn"),
             (EDIT.format(**EDIT_PARTS | {"id": None}), "keep that message's id"),
@@ -240,7 +249,7 @@ def edit_question(agent, thread, text):
     )
     return agent.invoke(None, fork)["messages"][-1].text
 """,
-                "Fork from the newest",
+                "Earlier messages are missing",
             ),
         ],
     },

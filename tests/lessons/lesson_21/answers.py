@@ -135,6 +135,11 @@ AND o.day BETWEEN '2025-03-01' AND '2025-03-31';'''
             (EXPORT.replace("cursor.fetchone()", "False"), "more rows than limit"),
             (EXPORT.replace("cursor.fetchone()", "len(rows) == limit"), "Exactly limit"),
             (EXPORT.replace("fetchone", "fetchall"), "fetched 500 rows"),
+            (EXPORT.replace("db, sql", 'db, f"{sql} LIMIT {limit + 1}"'), "with nothing added"),
+            (
+                EXPORT.replace("db, sql", 'db, f"SELECT * FROM ({sql}) LIMIT {limit + 1}"'),
+                "with nothing added",
+            ),
             (EXPORT.replace("select(db, sql)", "db.execute(sql)"), "with select"),
             (EXPORT.replace("guarded(path)", "closing(read_only(path))"), "all of its guards"),
             (EXPORT.replace("(path)", "(path, [limit_actions, limit_size])"), "all of its guards"),

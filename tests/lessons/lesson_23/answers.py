@@ -27,6 +27,15 @@ def recent(messages, budget):
             break
     return messages[start:]
 """
+SKIPPING = """
+def recent(messages, budget):
+    starts = [n for n, message in enumerate(messages) if message.type == "human"]
+    *turns, kept = [messages[a:b] for a, b in zip(starts, [*starts[1:], None])]
+    for turn in reversed(turns):
+        if count_tokens(turn + kept) <= budget:
+            kept = turn + kept
+    return kept
+"""
 TRIMMED = """
 def recent(messages, budget):
     return trim_messages(messages, max_tokens=budget, token_counter=count_tokens, {}) {}
@@ -75,6 +84,7 @@ ANSWERS = {
             (TRIMMED.format('start_on="human"', "or messages[-1:]"), "type 'tool'"),
             (BY_HAND.replace("[n for n", "[messages.index(messages[n]) for n"), "should return"),
             (BY_HAND.replace("<=", "<"), "An exact fit counts"),
+            (SKIPPING, "has a gap"),
             (BY_HAND.replace("in starts", "in starts[::-1]"), "as many of the latest"),
             (BY_HAND.replace("return", "del messages[:start]; return"), "changed the list"),
             (BY_HAND.replace("return ", ""), "Return a list"),
