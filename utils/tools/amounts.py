@@ -58,7 +58,8 @@ def each(cells: pd.Series, function: Callable[[str], Any], **columns: type) -> p
     """The named results of `function` for every cell, worked out once for each different one."""
     codes, different = pd.factorize(cells.to_numpy())
     results = np.fromiter(map(function, different.tolist()), list(columns.items()))
-    return pd.DataFrame({n: pd.Series(results[n][codes], cells.index, columns[n]) for n in columns})
+    spread = {n: pd.Series(results[n][codes], cells.index, columns[n], copy=False) for n in columns}
+    return pd.DataFrame(spread, copy=False)
 
 
 def refuse(wrong: pd.Series, cells: pd.Series, problem: str) -> None:

@@ -61,7 +61,7 @@ def _check_words(cells: pd.Series, adding: pd.Series, treat: Treat, has_status: 
     if cells.name == "product":
         odd = _saying(words.NO_PRODUCT, values)
     elif re.fullmatch(words.STATUS, name) or any(re.fullmatch(words.DONE, word) for word in few):
-        odd = [value for value in cells.unique() if not re.fullmatch(words.DONE, label(value))]
+        odd = [value for value in values or {*texts} if not re.fullmatch(words.DONE, label(value))]
     elif re.fullmatch(r"(is)?paid|(결제|입금)여부", name):
         odd = _saying(f"^(no?|false|unpaid)\\W*$|^미|{words.UNDONE}", values)
     else:

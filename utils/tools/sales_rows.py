@@ -36,7 +36,7 @@ def is_line_total(cells: pd.Series) -> bool:
     """Its heading says that it holds a row's money, or a second price, and it is in use."""
     name = heading(cells.name)
     is_money = re.search(words.MONEY, name) and not re.search(words.NO_TOTAL, name)
-    return bool(is_money) and not cells.isin(["", "0"]).all()
+    return bool(is_money) and any(cell not in ("", "0") for cell in cells.to_numpy())
 
 
 def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], treat: Treat) -> Any:
@@ -79,7 +79,8 @@ def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], trea
         ask(_repeats(cells.reindex(sold.index), spare, joins), sold, "may repeat a row.", treat)
     if said := [f"row {n} ({text[:60]})" for n, text in notes.items() if text]:
         warnings.warn(f"Not counted as sales: {', '.join(said[:10])}.", stacklevel=3)
-    return rows.assign(total=rows["total"] | rows.index.isin(totals)).drop(list(notes))
+    rows = rows.drop(list(notes)) if notes else rows
+    return rows.assign(total=rows["total"] | rows.index.isin(totals))
 
 
 def _text(row: Row) -> str:

@@ -66,8 +66,8 @@ def read_table(
     if len(widths) > 1:
         body = [row + (None,) * (width - len(row)) for row in body]
     cells = np.fromiter(chain.from_iterable(body), object).reshape(len(body), width)[1:]
-    numbers = np.flatnonzero(filled) + len(top) + 1
-    return top, pd.DataFrame(cells, numbers, dtype=object), "" if book else way
+    numbers = np.flatnonzero(np.fromiter(filled, bool)) + len(top) + 1
+    return top, pd.DataFrame(cells, numbers, dtype=object, copy=False), "" if book else way
 
 
 def _down_to_header(rows: list[Row], rank: Callable[[Row], tuple[int, int]]) -> list[Row]:
