@@ -281,7 +281,8 @@ def test_a_kernel_is_quiet_small_and_can_be_interrupted(model):
         assert run(f"{idle}\nwhile keeper.CHAT_ENGINE._turn.is_locked: pass") == "ok"
         if hasattr(loaded, "shared"):  # Linux tells the weights, which notebooks share, apart
             busy, resting = (each.rss - each.shared for each in (loaded, kernel.memory_info()))
-            assert CHAT.disk_bytes + busy + 9 * resting < 4.5e9
+            assert busy < 0.95e9
+            assert resting < 0.21e9  # the model's working memory has been given back
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
