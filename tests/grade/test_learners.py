@@ -126,6 +126,12 @@ CLEAR = {
     },
     "a signed notebook beside folders": {"kim": [f"kim/{ONE}"], "Lee": [f"{ONE} - Lee"]},
     "names in front": {"Hana Kim": [f"Hana Kim_{ONE}", f"Hana Kim_{TWO}"], "이준": [f"이준_{ONE}"]},
+    "a shared surname, and no shared lesson": {
+        "Hana Kim": [f"Hana Kim/{ONE}"],
+        "Jun Kim": [f"Jun Kim/{TWO}"],
+        "Lee": [f"Lee/{ONE}"],
+    },
+    "Colab's copies": {"Kim": [f"Copy of {ONE} - Kim"], "이준": [f"{ONE}.ipynb의 사본 - 이준"]},
     "names that share a word": {who: [f"{ONE} - {who}"] for who in ("Hana Kim", "Jun Kim")},
 }
 CLEAR_BY_NAME = {
@@ -263,6 +269,12 @@ def test_the_instructor_says_whether_a_name_in_two_places_is_one_learner(name, t
         find(*both)
     assert authors(find(*both, row_per="name")) == {"kim": ["kim"] * 2, "lee": ["lee"] * 2}
     assert list(authors(find(*both, row_per="folder"))) == ["a/kim", "a/lee", "b/kim", "b/lee"]
+
+
+def test_a_lone_late_learner_is_named(download, find):
+    files = notebooks({"kim": [f"kim/{ONE}"], "park": [f"late/park/{ONE}"]})
+    notes = {learner.name: learner.notes for learner in find(download(files))}
+    assert notes == {"kim": [], "late": ["the work is in late/park"]}
 
 
 def test_a_pdf_beside_the_only_notebook_is_not_lost(download, find):

@@ -1,7 +1,7 @@
 """Whose work is whose: a platform's pattern, a folder a learner, and otherwise a stop."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
@@ -18,10 +18,12 @@ from utils.settings import CourseError
 _Rows = dict[Parts, list[File]]
 _Work = dict[Parts, dict[File, str]]  # each row's notebooks, and which lesson each is
 _COURSE_FOLDERS = ("my-notebooks", "notebooks", "solutions")  # these name nobody
-_OWN_COPY = re.compile(r"-Copy\d+|\.old-\d+|^solution_")  # as Jupyter and the course name copies
+# As Jupyter, Colab and the course name copies.
+_OWN_COPY = re.compile(r"-Copy\d+|^Copy of |(\.ipynb)?의 사본|\.old-\d+|^solution_")
 _UNCLEAR = """It is unclear whose work is whose, so nothing was graded.
   {}
-Name one download, or the folders that hold one folder for each learner. Or say what a learner is:
+Put each learner's work in one folder, or name one download or the folders that hold the learners.
+Or say what a learner is:
   --row-per folder  each folder in the class, whatever it holds
   --row-per name    each name on a folder or a loose notebook, wherever it comes again
   --row-per path    each folder or zip that you named
@@ -40,6 +42,8 @@ def find_learners(
     if not row_per and (questions := list(_questions(rows, [*map(_plain, given)]))):
         raise CourseError(_UNCLEAR.format("\n  ".join(map(printable, questions))))
     learners = [learner_of(_name(owner, rows), files) for owner, files in rows.items()]
+    for learner, note in zip(learners, _inner_folders(rows), strict=True):
+        learner.notes.extend(note)
     return sorted(learners, key=lambda learner: learner.name.casefold())
 
 
@@ -108,13 +112,17 @@ def _may_be_several(owner: Parts, files: list[File], work: _Work) -> bool:
 
 
 def _may_be_one(one: Parts, other: Parts, work: _Work) -> bool:
-    """One name holds the other, or they share a word and no lesson."""
+    """One name holds the other, or they differ only in a number and share no lesson."""
     apart = set(work[one].values()).isdisjoint(work[other].values())
     if len(one) == 1:  # a platform's names are exact, but Moodle's ids change with the assignment
         return apart and one[0].split(" (")[0] == other[-1].split(" (")[0]
     names = {name for file in work[one] for name in (one[-1], *_place(file)[len(one) :])}
     theirs = _words(other[-1])
-    return any(theirs & words and (apart or theirs <= words) for words in map(_words, names))
+    return any(
+        theirs <= words or apart and all(re.search(r"\d", word) for word in theirs ^ words)
+        for words in map(_words, names)
+        if theirs & words
+    )
 
 
 def _lessons_in(files: list[File]) -> dict[File, str]:
@@ -143,6 +151,15 @@ def _name(owner: Parts, rows: _Rows) -> str:
     while sum(other[-depth:] == owner[-depth:] for other in rows) > 1:
         depth += 1
     return printable("/".join(filter(None, owner[-depth:])))
+
+
+def _inner_folders(rows: _Rows) -> Iterator[list[str]]:
+    """late/park/ looks like lee/homework/, so a folder that only one row has is named beside it."""
+    below = {o: {_place(f)[len(o) :][:1] for f in rows[o] if f.is_work} for o in rows}
+    counts = Counter(folder for folders in below.values() for folder in folders)
+    for owner, folders in below.items():
+        own = [f for f in folders if f and len(folders) == counts[f] == 1 and len(owner) > 1]
+        yield [printable(f"the work is in {owner[-1]}/{folder}") for (folder,) in own]
 
 
 def _place(file: File) -> Parts:
