@@ -316,6 +316,9 @@ def test_an_ordinary_file_needs_no_answer(read, text, total):
         ("H / a,2,5 / * The second was refunded", "a return", {"treat": {3: "skip"}}, 10),
         ("H / a,2,5 / Discount code SPRING,1,3", "no sale", {"treat": {3: "return"}}, 7),
         ("H / a,2,5 / Rebate,1,3", "no sale", {"treat": {3: "return"}}, 7),
+        ("H / a,5,20 / 小計,5,100 / b,2,3", "Row 3", {"treat": {3: "skip"}}, 106),
+        ("H / a,2,20 / b,3,5 / Net sum,1,60.5", "Row 4", {"treat": {4: "skip"}}, 55),
+        ("H,배달앱 지원 / a,2,90,0 / b,1,50,10", "지원", {"ignore": ["배달앱 지원"]}, 230),
         ("H,units shipped / a,5,10,2", "another", {"columns": {"quantity": "units shipped"}}, 20),
         (
             "sku,qty,price,returned item / a,2,10,no / b,1,7,yes",

@@ -54,12 +54,12 @@ def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], trea
         aside = not name or re.match(_ASIDE, name) or below and " " in name
         # A name may be that of a sale whose price was left out, unless its money adds up too.
         summed = lacks.at[n, "price"] and not bare[n] and (not name or any(row[money]))
-        of_a_group = summed and re.search(words.LIKE_A_TOTAL, text)
+        of_a_group = summed and re.search(words.SAYS_TOTAL, text)
         # At the foot of an invoice, tax and shipping follow a subtotal, and then a total of all.
         in_foot = below and lacks.at[n, "quantity"] and n not in treat
         is_charge = any(re.fullmatch(words.ADDED, heading(c)) for c in ([name] if name else row))
         is_total = of_a_group or any(re.fullmatch(words.TOTAL, label(cell)) for cell in row)
-        is_charge |= charged and bool(is_total or re.search(words.LIKE_A_TOTAL, text))
+        is_charge |= charged and bool(is_total or re.search(words.SAYS_TOTAL, text))
         if label(text) in ("", label(_text(header))):
             notes[n] = ""
             joins += [n] if text else []

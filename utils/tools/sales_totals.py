@@ -36,11 +36,12 @@ def check_totals(rows: pd.DataFrame, stated: list[pd.Series], unit: bool, treat:
         means = [money / np.maximum(items, 1), prices / np.maximum(size, 1)]
         summary = np.any([np.isclose(p, x, rtol=0.01) for x in [money, prices, *means]], axis=0)
         counted = (q == items) & ((size > 1) & summary | (size > 2) & last)
+        repeats = (q == items) & (q > 1) & _agrees(p, money)
         closes = (last | (q == 1)) & (size > 1) & _agrees(p, money)
         named = hinted & (size > 0) & (2 * p >= money)
         named |= (size > 0) & np.isclose(np.abs(p * q), share * money, rtol=0.001, atol=0.011)
         in_place = (n != 1) | (at == 0)  # a sum of all the other rows is suspect only on top
-        suspect |= (counted | closes | named) & in_place
+        suspect |= (counted | repeats | closes | named) & in_place
     sums = f"The sales come to {figures[1].sum():,.15g} items and {figures[2].sum():,.15g}."
     ask(~few["sale"] & ~adds_up, few["product"], f"is a total that does not add up. {sums}", treat)
     ask(few["sale"] & suspect, few["product"], "may be a sum or a share of other rows.", treat)

@@ -81,7 +81,8 @@ LIKELY = {
 NOTHING = r"\W*(0*([.,]0+)?|no?|none|false|n/a|없음|아니[오요])[\W원]*"
 _TOTALS = "(?:grand|sub)?totals?|총?합계|총계|소계|총합|총액|누계"
 TOTAL = rf"(?:{_TOTALS}|sum|계|전체|전체합계|totalsales)(?:\(.*\))?|average|avg|평균"
-LIKE_A_TOTAL = rf"(?i)(?<![a-z])(?:{_TOTALS}|overall|balance|due)(?![a-z])|\b계\b|^총"
+SAYS_TOTAL = rf"(?i)(?<![a-z])(?:{_TOTALS}|overall|balance|due)(?![a-z])|\b계\b|^총"
+LIKE_A_TOTAL = rf"{SAYS_TOTAL}|\bsum\b"  # enough for a question, but not to leave a row out
 DONE = (
     r"|ok|item|product|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped"
     r"|delivered|fulfilled|processing|settled|overdue|(sales?)?(invoiced?|receipt)"
@@ -141,7 +142,7 @@ _KOREAN = (
     "일자|날짜|일시|시간|시각|요일|[문매래송제록]일|^[연년월일]도?$|분기|번호|순번|연번|코드|고객|회원|"
     "[매문당성송령]자|수취인|거래처|업체|이름|성명|성별|연령|나이|연락처|전화|메일|직원|사원|부서|매장|"
     "지점|점포|지역|국가|도시|주소|창고|테이블|채널|경로|[몰처]$|분류|카테고리|브랜드|제조|원산지|저자|"
-    "출판|모델|옵션|규격|색상|사이즈|크기|단위|중량|무게|결제|카드|배[송달]|택배|부가세|세액|과세|수수료|"
+    "출판|모델|옵션|규격|색상|사이즈|크기|단위|중량|무게|결제|카드|배송|택배|부가세|세액|과세|수수료|"
     "원가|정가|매입|이익|마진|재고|누적|평점|별점|등급|적립|통화|(주문|거래|판매|처리)상태|^상태|구분|유형|종류"
 )
 
