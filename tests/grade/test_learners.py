@@ -171,6 +171,9 @@ UNCLEAR = {
     "late work, half in a folder": [f"kim/{ONE}", f"late/{ONE}", f"late/choi/{TWO}"],
     "late work, by one who has a folder": [f"kim/{ONE}", f"lee/{ONE}", f"late/kim/{TWO}"],
     "weeks of folders": [f"w1/kim/{ONE}", f"w1/lee/{ONE}", f"w2/kim/{ONE}", f"w2/lee/{TWO}"],
+    "Blackboard, with two titles": [
+        f"Lab_week{n}_{who}_{WHEN}_{lesson}" for n, lesson in enumerate((ONE, TWO)) for who in "ab"
+    ],
     "a folder sent again": [f"kim/{ONE}", f"kim (1)/{ONE}", f"lee/{ONE}"],
     "Classroom, where one did not sign": [f"{ONE} - Kim", f"{ONE} - Lee", TWO],
     "Classroom, with a week added": [f"{ONE} - Kim w1", f"{TWO} - Kim w2", f"{ONE} - Lee"],
@@ -298,7 +301,8 @@ def test_canvas_is_read_when_the_only_notebooks_are_in_one_zip(download, find):
 
 def test_a_class_of_one_is_named_after_its_learner(tmp_path, find):
     files = {"Kim.zip": zipped(notebooks({"kim": [ONE]}))}
-    assert authors(find(write(tmp_path / "class", files))) == {"class/Kim": ["kim"]}
+    (kim,) = find(write(tmp_path / "class", files))
+    assert authors([kim]) == {"class/Kim": ["kim"]} and kim.notes == []
 
 
 @pytest.mark.parametrize("name", ["{}/" + ONE, ONE + " - {}"])

@@ -46,6 +46,8 @@ def test_a_learners_text_stays_text_and_the_page_fits_paper(tmp_path):
         page.emulate_media(media="print")
         page.goto((tmp_path / "class.html").as_uri())
         assert page.locator("img").count() == 0 and len(asked) == 1
+        assert not page.locator("#notes li").is_visible()  # the class may be looking on
+        page.click("#notes summary")
         for place in ("tbody th", "samp", "#notes li"):
             assert MARKUP in page.locator(place).first.inner_text()
         assert page.locator("td.wrong").count() == len(keys)

@@ -11,6 +11,7 @@ from toolcourse.grade.learners import find_learners
 from toolcourse.grade.page import write_page
 from toolcourse.grade.plan import lesson_files, own_lessons
 from toolcourse.grade.report import class_report, progress_report, write_csv
+from toolcourse.grade.roster import listed_learners
 from toolcourse.lab.choices import lesson_list, load_instructors_checks
 from utils.exercises.registry import added_exercises
 from utils.layout import CHECKS, DEFAULT_FOLDER, folder_at_hand, handout_in, holds_solutions
@@ -34,7 +35,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "from Canvas, Moodle, Blackboard, Brightspace or Google Classroom; zipped or not "
         "(default: your own progress)",
     )
-    parser.add_argument(
+    whose = parser.add_mutually_exclusive_group()
+    whose.add_argument(
+        "--learners",
+        metavar='"Hana Kim, Jun Lee"',
+        help="a row for each of these names or ids, with the work whose path holds it",
+    )
+    whose.add_argument(
         "--row-per",
         choices=("folder", "name", "path", "file"),
         help="what counts as one learner, when the names leave that unclear",
@@ -68,6 +75,8 @@ def run(args: argparse.Namespace) -> int:
     for path, kind in ((args.csv, "csv"), (args.html, "html")):
         if path:
             _check_destination(path, kind)
+    if args.learners and not args.paths:
+        raise CourseError('Name the class too: toolcourse grade FOLDER --learners "Kim, Lee"')
     mine, checks = None if args.paths else _own_folder(), args.checks
     if mine and not checks and (mine / CHECKS).is_file():  # in a class, a learner could edit it
         checks = mine / CHECKS
@@ -79,9 +88,12 @@ def run(args: argparse.Namespace) -> int:
     if mine and not lessons:
         lessons = [*filter(handout_in(mine).has, lesson_files()), *own_lessons()]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        learners = (
-            [own_work(mine)] if mine else find_learners(args.paths, Path(scratch), args.row_per)
-        )
+        if mine:
+            learners = [own_work(mine)]
+        elif args.learners:
+            learners = listed_learners(args.paths, Path(scratch), args.learners)
+        else:
+            learners = find_learners(args.paths, Path(scratch), args.row_per)
         print(WARNING, file=sys.stderr)
         jobs = args.jobs or default_jobs()
         rows = grade(learners, args.timeout, jobs, lessons, checks)

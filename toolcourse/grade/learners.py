@@ -10,6 +10,7 @@ from toolcourse.grade.handed_in import Learner, learner_of, list_given
 from toolcourse.grade.listing import ARCHIVE_ENDING, NOTEBOOK_ENDING, File, Parts
 from toolcourse.grade.plan import lesson_at, without_lesson
 from toolcourse.grade.platforms import stamp_of, stamps_on
+from toolcourse.grade.roster import words
 from toolcourse.grade.submissions import printable
 from utils.layout import REFERENCE
 from utils.settings import CourseError
@@ -23,7 +24,8 @@ _OWN_COPY = re.compile(r"-Copy\d+|^Copy of |(\.ipynb)?의 사본|\.old-\d+|^solu
 _UNCLEAR = """It is unclear whose work is whose, so nothing was graded.
   {}
 Put each learner's work in one folder, or name one download or the folders that hold the learners.
-Or say what a learner is:
+Or say who or what a learner is:
+  --learners "Hana Kim, Jun Lee"  these names, wherever they stand in a path
   --row-per folder  each folder in the class, whatever it holds
   --row-per name    each name on a folder or a loose notebook, wherever it comes again
   --row-per path    each folder or zip that you named
@@ -114,14 +116,12 @@ def _may_be_several(owner: Parts, files: list[File], work: _Work) -> bool:
 def _may_be_one(one: Parts, other: Parts, work: _Work) -> bool:
     """One name holds the other, or they differ only in a number and share no lesson."""
     apart = set(work[one].values()).isdisjoint(work[other].values())
-    if len(one) == 1:  # a platform's names are exact, but Moodle's ids change with the assignment
-        return apart and one[0].split(" (")[0] == other[-1].split(" (")[0]
-    names = {name for file in work[one] for name in (one[-1], *_place(file)[len(one) :])}
-    theirs = _words(other[-1])
+    inside = [name for file in work[one] for name in _place(file)[len(one) :] if len(one) > 1]
+    theirs = words(other[-1])
     return any(
-        theirs <= words or apart and all(re.search(r"\d", word) for word in theirs ^ words)
-        for words in map(_words, names)
-        if theirs & words
+        theirs <= ours or apart and all(re.search(r"\d", word) for word in theirs ^ ours)
+        for ours in map(words, {one[-1], *inside})
+        if theirs & ours
     )
 
 
@@ -137,12 +137,8 @@ def _signed(name: str) -> bool:
 def _signature(file: File) -> str:
     """Its name less the lesson's, such as the Kim Hana of `01_first_tool - Kim Hana(1).ipynb`."""
     stem = NOTEBOOK_ENDING.sub("", file.name) if file.is_notebook else file.name.rpartition(".")[0]
-    words = re.sub(r"\(\d+\)", "", _OWN_COPY.sub("", without_lesson(stem))).split("/")
-    return " ".join(filter(None, (word.strip(" _-.") for word in words)))
-
-
-def _words(name: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", name.casefold()))
+    pieces = re.sub(r"\(\d+\)", "", _OWN_COPY.sub("", without_lesson(stem))).split("/")
+    return " ".join(filter(None, (piece.strip(" _-.") for piece in pieces)))
 
 
 def _name(owner: Parts, rows: _Rows) -> str:
@@ -158,7 +154,8 @@ def _inner_folders(rows: _Rows) -> Iterator[list[str]]:
     below = {o: {_place(f)[len(o) :][:1] for f in rows[o] if f.is_work} for o in rows}
     counts = Counter(folder for folders in below.values() for folder in folders)
     for owner, folders in below.items():
-        own = [f for f in folders if f and len(folders) == counts[f] == 1 and len(owner) > 1]
+        in_class = len(owner) > 1 and len(rows) > 1  # a platform's row or a lone one needs no note
+        own = [f for f in folders if f and in_class and len(folders) == counts[f] == 1]
         yield [printable(f"the work is in {owner[-1]}/{folder}") for (folder,) in own]
 
 

@@ -25,6 +25,8 @@ _SIGNS = {
 }
 # The values in a message, which differ between learners who were told the same thing.
 _VALUES = re.compile(r"""(?<!\w)'.*?'|".*?"|\[.*\]|\{.*\}|-?\d[\d,.]*""")
+# Folded away, since the page may be projected, and a note may say that somebody copied.
+_NOTES = '<details id="notes"><summary>Notes for the instructor</summary><ul>'
 _HEAD = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -36,7 +38,7 @@ body { font: 18px/1.4 system-ui, sans-serif; color: #111; background: #fff; marg
 main { display: flex; flex-wrap: wrap; gap: 0 2.5em; align-items: start; }
 main > section { max-width: 100%; }
 #stuck { flex: 1 1 24em; min-width: 0; }
-#notes { flex-basis: 100%; }
+#notes { flex-basis: 100%; margin-top: 1em; }
 h1 { font-size: 1.5em; margin: 0; }
 h2 { font-size: 1.2em; margin: 1em 0 .4em; }
 h3 { font-size: 1em; margin: .9em 0 .2em; }
@@ -91,7 +93,7 @@ def write_page(rows: Sequence[Row], path: Path) -> None:
         '</section><section id="stuck"><h2>Who is stuck, and on what</h2>',
         *(list(_stuck(rows)) or ["<p>No attempted exercise failed.</p>"]),
         "</section>",
-        *(['<section id="notes"><h2>Notes</h2><ul>', *notes, "</ul></section>"] if notes else []),
+        *([_NOTES, *notes, "</ul></details>"] if notes else []),
         "</main></html>\n",
     ]
     write_whole(path, "\n".join(parts).encode(errors="replace"))
