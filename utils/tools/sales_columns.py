@@ -63,9 +63,10 @@ def _check_words(cells: pd.Series, adding: pd.Series, treat: Treat, has_status: 
     elif re.fullmatch(words.STATUS, name) or any(re.fullmatch(words.DONE, word) for word in few):
         odd = [value for value in values or {*texts} if not re.fullmatch(words.DONE, label(value))]
     elif re.fullmatch(r"(is)?paid|(결제|입금)여부", name):
-        odd = _saying(f"^(no?|false|unpaid)\\W*$|^미|{words.UNDONE}", values)
+        odd = _saying(f"^(no?|false|unpaid)\\W*$|^[미✗✘×❌]|{words.UNDONE}", values)
     else:
-        odd = _saying(f"{words.UNDONE}|{words.REDUCED}" if is_note else words.UNDONE, values)
+        reduced = words.REDUCED_IN_NOTE if is_note else words.REDUCED
+        odd = _saying(f"{words.UNDONE}|{reduced}", values)
     if odd:
         ask(cells.isin(odd) & adding, cells, "may be no sale.", treat, by_text=True)
 
@@ -89,7 +90,7 @@ def _check_heading(cells: pd.Series, adding: pd.Series, by_total: bool, settled:
         refuse(~single, cells, f"says that the price may not be for one item, once. {advice}")
     codes = {currency_code(cell).lower() for cell in cells[:9]} - {""}
     money = codes & {"usd", "eur", "krw"} or codes and codes <= set(words.CODES.split("|"))
-    if money or re.search("currency|ccy|통화|화폐", name):
+    if money or re.search(words.CURRENCIES, name):
         _check_one_currency(cells, f"Leave one out, with treat={{'...': 'skip'}}. {advice}")
 
 

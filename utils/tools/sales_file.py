@@ -16,7 +16,7 @@ from utils.tools.sales import MAX_NAME_LENGTH, MAX_VALUE
 from utils.tools.sales_columns import check_columns
 from utils.tools.sales_header import find_columns, rank
 from utils.tools.sales_rows import Treat, is_line_total, without_notes
-from utils.tools.sales_totals import check_totals
+from utils.tools.sales_totals import check_stated, check_totals
 from utils.tools.sales_words import NAMES, TOTAL, UNIT_PRICE, heading, label
 from utils.tools.tables import Row, read_table
 
@@ -61,7 +61,7 @@ def read_sales(
     korean = re.search("[가-힣₩]|krw|won", label(header[places[2]]))
     rows, mark = read_numbers(own[FIELDS[1:]], decimal, separator == "," or bool(korean))
     rows = rows.join(each(own["product"], _name, product=object, total=bool, fits=bool))
-    rows = without_notes(rows, cells, top, places, treat)
+    rows, texts = without_notes(rows, cells, top, places, treat)
     rows["sale"] = ~rows["total"] | rows.index.isin(_treated(cells, treat, "sale"))
     back = rows.index.isin(_treated(cells, treat, "return"))
     rows["quantity"] = rows["quantity"].mask(back, -rows["quantity"].abs())
@@ -84,6 +84,7 @@ def read_sales(
     check_columns(sales, beside, totals, names, mark, {*(columns or ())}, treat, settled)
     unit = bool(stated or re.fullmatch(UNIT_PRICE, heading(header[places[2]])))
     check_totals(rows, [figures for _, figures in stated], unit, treat)
+    check_stated(texts, sales, [figures for _, figures in totals], mark)
     return _as_items(sales, by_total)
 
 

@@ -39,8 +39,10 @@ def is_line_total(cells: pd.Series) -> bool:
     return bool(is_money) and any(cell not in ("", "0") for cell in cells.to_numpy())
 
 
-def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], treat: Treat) -> Any:
-    """Drops repeated headers and notes, and marks the totals that another column calls so."""
+def without_notes(
+    rows: Any, cells: Any, top: list[Row], places: list[int], treat: Treat
+) -> tuple[pd.DataFrame, dict[int, str]]:
+    """The rows less repeated headers and notes, with totals marked; and the titles and notes."""
     lacks = rows[["quantity", "price"]].isna()
     bare, incomplete = lacks.all(axis=1), lacks.any(axis=1)
     odd = rows.index[incomplete | ~rows["fits"]].union(rows.index[-1:])
@@ -48,7 +50,7 @@ def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], trea
     end, last_sale, header = rows.index[~bare].max(), sold.index.max(), top[-1]
     spare = [n for n in range(len(header)) if n not in places]
     money = [n for n in spare if is_line_total(cells.loc[odd, n].rename(header[n]))]
-    notes, totals, joins, charged = {}, list[int](), [], False
+    notes, totals, joins, foot = {}, list[int](), [], list[int]()
     for n, row in zip(odd, cells.loc[odd].to_numpy(), strict=True):
         text, name, below = _text(row), rows.at[n, "product"], n > last_sale
         aside = not name or re.match(_ASIDE, name) or below and " " in name
@@ -59,12 +61,13 @@ def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], trea
         in_foot = below and lacks.at[n, "quantity"] and n not in treat
         is_charge = any(re.fullmatch(words.ADDED, heading(c)) for c in ([name] if name else row))
         is_total = of_a_group or any(re.fullmatch(words.TOTAL, label(cell)) for cell in row)
-        is_charge |= charged and bool(is_total or re.search(words.SAYS_TOTAL, text))
+        is_charge |= bool(foot and (is_total or re.search(words.SAYS_TOTAL, text)))
         if label(text) in ("", label(_text(header))):
             notes[n] = ""
             joins += [n] if text else []
         elif in_foot and totals[-1:] > [last_sale] and is_charge:
-            notes[n], charged = text, True
+            notes[n] = text
+            foot.append(n)
         elif is_total:
             totals.append(n)
         elif bare[n] and re.search("[1-9]", "".join(row[money])):
@@ -80,7 +83,8 @@ def without_notes(rows: Any, cells: Any, top: list[Row], places: list[int], trea
     if said := [f"row {n} ({text[:60]})" for n, text in notes.items() if text]:
         warnings.warn(f"Not counted as sales: {', '.join(said[:10])}.", stacklevel=3)
     rows = rows.drop(list(notes)) if notes else rows
-    return rows.assign(total=rows["total"] | rows.index.isin(totals))
+    texts = {n: _text(row) for n, row in titles.items()} | notes | dict.fromkeys(foot, "")
+    return rows.assign(total=rows["total"] | rows.index.isin(totals)), texts
 
 
 def _text(row: Row) -> str:
@@ -95,12 +99,13 @@ def _check_texts(
         figures = _text([cell for at, cell in enumerate(titles.get(n, ())) if at in places[1:]])
         named = [re.escape(name) for name in products if n in notes and name in text]
         # A product is matched as a word, which may take a plural or a Korean particle.
-        doubts = [words.SCALED, words.REDUCED, *(rf"(?<!\w){w}(e?s)?(?![a-z])" for w in named)]
+        doubts = [rf"(?<!\w){name}(e?s)?(?![a-z])" for name in named]
+        doubts += [words.SCALED, words.REDUCED_IN_NOTE, words.PERCENTAGE]
         doubts += [words.UNDONE] if n in notes else []
         if re.fullmatch(r"[\d.,]+ \| [\d.,]+", figures) or re.search("|".join(doubts), text, re.I):
             raise CourseError(
-                f"Row {n}: the text {text[:40]!r} says thousands, a discount or a return, names a "
-                f"product, or is a sale above the header. To leave it out, give "
+                f"Row {n}: the text {text[:40]!r} says thousands, a percentage, a discount or a "
+                f"return, names a product, or is a sale above the header. To leave it out, give "
                 f"treat={{{n}: 'skip'}}, with 'return' or 'skip' for any row that it is about."
             )
 

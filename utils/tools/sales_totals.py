@@ -1,10 +1,14 @@
 """Check a sales file's rows of totals, and ask about a sale that may be one."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
+from utils.settings import CourseError
+from utils.tools.amounts import readings
 from utils.tools.sales_rows import Treat, ask
-from utils.tools.sales_words import LIKE_A_TOTAL
+from utils.tools.sales_words import LIKE_A_TOTAL, STATED_TOTAL
 
 
 def check_totals(rows: pd.DataFrame, stated: list[pd.Series], unit: bool, treat: Treat) -> None:
@@ -45,6 +49,21 @@ def check_totals(rows: pd.DataFrame, stated: list[pd.Series], unit: bool, treat:
     sums = f"The sales come to {figures[1].sum():,.15g} items and {figures[2].sum():,.15g}."
     ask(~few["sale"] & ~adds_up, few["product"], f"is a total that does not add up. {sums}", treat)
     ask(few["sale"] & suspect, few["product"], "may be a sum or a share of other rows.", treat)
+
+
+def check_stated(
+    texts: dict[int, str], sales: pd.DataFrame, totals: list[pd.Series], mark: str
+) -> None:
+    """A title or note such as "Total sales: 500" must agree. A small figure may count orders."""
+    sums = np.array([part.sum() for part in (sales["money"], sales["quantity"], *totals)])
+    for row, text in texts.items():
+        if found := re.fullmatch(STATED_TOTAL, text[:200]):
+            figure = readings(pd.Series([found["figure"]]))[mark].to_numpy()
+            if figure > len(sales) and not _agrees(figure, sums).any():
+                raise CourseError(
+                    f"Row {row}: {text[:40]!r} is a total that does not add up. The sales come to "
+                    f"{sums[0]:,.15g}. Correct the file, or give treat={{{row}: 'skip'}}."
+                )
 
 
 def _agrees(stated: np.ndarray, total: np.ndarray) -> np.ndarray:

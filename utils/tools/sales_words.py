@@ -26,9 +26,11 @@ TAKEN_OFF = f"{_OFF}|disc(%|$)|promo|markdown|deduct|adjust|(%|percent|amount)of
 GIVEN_BACK = "refund|return(?!ing|able)|cancel|void|반품|환불|취소"
 BASIS = (
     r"(price)?per|pric(e|ing)(unit|basis)|(가격|단가)(단위|기준)"
-    r"|days|nights|hours|weeks|months|(pack|case)(size|qty)|(units|qty|pcs)per\w+|[일박입]수"
+    r"|hours|days|nights|weeks|months|years|([일박주년입]|개월)수"
+    r"|(pack|case)(size|qty)|(units|qty|pcs)per\w+"
 )
 RECOUNT = f"(?!.*({NOT_TAKINGS}|{MONEY}|order|hand|left|주문|총)).*(qty|quantity|units|수량).*"
+CURRENCIES = "currency|ccy|통화|화폐|(exchange|fx)rate|환율"
 NOTES = "note|comment|remark|memo|비고|메모|적요|특이|사항"
 HOW = "method|mode$|tender|paidby|^payment(type)?$|ship|deliver|price|수단|방법|배송"
 STATUS = (
@@ -78,10 +80,15 @@ LIKELY = {
 }
 
 # Words in cells.
-NOTHING = r"\W*(0*([.,]0+)?|no?|none|false|n/a|없음|아니[오요])[\W원]*"
+_BLANK = r"[\s\-−–—'.()%$£¥₠-⃀￦\\원]*"  # any other sign, such as a tick, says something
+NOTHING = rf"{_BLANK}(0*([.,]0+)?|no?|none|false|n/a|없음|아니[오요]){_BLANK}"
 _TOTALS = "(?:grand|sub)?totals?|총?합계|총계|소계|총합|총액|누계"
 TOTAL = rf"(?:{_TOTALS}|sum|계|전체|전체합계|totalsales)(?:\(.*\))?|average|avg|평균"
 SAYS_TOTAL = rf"(?i)(?<![a-z])(?:{_TOTALS}|overall|balance|due)(?![a-z])|\b계\b|^총"
+STATED_TOTAL = (  # the figure is set apart or has a currency, unlike the year in a title
+    rf"(?i)\W*({_TOTALS}|총)(?!.*({ADDED}))\D*([:|$€£₩] ?|(?=[\d,]+ ?원))"
+    r"(?P<figure>\d([\d.,]*\d)?)[\W원]*"
+)
 LIKE_A_TOTAL = rf"{SAYS_TOTAL}|\bsum\b"  # enough for a question, but not to leave a row out
 DONE = (
     r"|ok|item|product|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped"
@@ -94,10 +101,14 @@ UNDONE = (
     r"|^((quote|quotation|forecast|training|견적)[\W\d]*|(grand |sub)?total|[소합총]계)$"
 )
 REDUCED = (
-    r"\bdiscount|\d ?%? off\b|\b(half price|no charge|free of charge|for free|on the house|bogo"
+    r"\d ?%? off\b|\b(half price|no charge|free of charge|for free|on the house|bogo"
     r"|complimentary|(not|never)( \w+)* charged|(sent|brought|gave|given|money)( \w+)? back)\b"
-    r"|^((free )?sample|free|gift)$"
-    r"|할인(?![점마])|증정|사은품|무상|돌려|\b\d\+\d\b|^(무료|샘플)$|\b서비스(로|\(|$)"
+    r"|증정|사은품|돌려"
+)
+# Outside a note, these may be a customer, a category or the cost of delivery.
+REDUCED_IN_NOTE = (
+    rf"{REDUCED}|\bdiscount|^((free )?sample|free|gift)$"
+    r"|할인(?![점마])|무상|\b\d\+\d\b|^(무료|샘플)$|\b서비스(로|\(|$)"
 )
 # Such a word may be part of a product's name, as in Return of the King. There it must stand apart,
 # or be the last word, which says what a thing is. A word for a discount counts anywhere.
@@ -105,10 +116,12 @@ _CHARGE = (
     f"{_OFF}|tax|vat|gst|gratuity|service (charge|fee)|surcharge|deposit"
     "|e?-?gift ?card( top-?up)?|(brought|carried) forward|부가세|봉사료|상품권|보증금"
 )
+_PAYMENT = r"^(cash( \w+)?|change( \w+)?|paid (in|out|by)\b.*|현금|받은 ?(돈|금액)|거스름돈?)$"
 NO_PRODUCT = (
     rf"(^|[-:(\[] ?)({UNDONE}|{_CHARGE}) ?($|[-:()\]\d])|^tips?$|이월$|입금"
-    rf"|(?<![a-z])({ADDED}|{_CHARGE}) ?(\(.*\))?$|\b({_OFF})\b"
+    rf"|(?<![a-z])({ADDED}|{_CHARGE}) ?(\(.*\))?$|\b({_OFF})\b|{_PAYMENT}"
 )
+PERCENTAGE = rf"^(?!.*({ADDED})).*(?<!\d)\d\d? ?%"  # other than of tax, or 100%
 SCALED = (
     r"단위.{0,4}[천만억]|(?<![\w,.])[십백천]?[천만억千万] ?[원円元]|(?<!\d)['’$]000|\b000s"
     r"|(\bin|[(\[$]|\b(?-i:[A-Z]{3}))\W*(thousand|million|cent)s?\b|\b[km]([€$£]|eur|usd)"
