@@ -1,5 +1,6 @@
 """All access to the data, in SQLite or Postgres. Values travel as parameters, never in the SQL."""
 
+import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterator
@@ -92,4 +93,11 @@ def _dialect(database: Database, sql: str) -> str:
 
 def fold(text: object) -> str:
     """The form in which two spellings of a word are equal: Émile and émile."""
-    return unicodedata.normalize("NFKC", str(text)).casefold().strip()
+    return re.sub("[‘’ʼ]", "'", unicodedata.normalize("NFKC", str(text))).casefold().strip()
+
+
+def loose(name: object) -> str:
+    """A name with no accents, spaces or punctuation, to search by: Émile and Emile."""
+    # NFD parts a letter from its accent, except in these four. Hangul loses nothing.
+    letters = unicodedata.normalize("NFD", fold(name)).translate(str.maketrans("đıłø", "dilo"))
+    return re.sub(r"[\u0300-\u036f\s'.,\u2010-\u2015-]", "", letters)
