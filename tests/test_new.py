@@ -284,13 +284,18 @@ def test_a_database_on_a_windows_share_opens(real, tmp_path, monkeypatch):
 
 
 def test_git_takes_every_file_of_the_project_and_no_data(project):
-    for name in (".env", "tickets.db", "진짜.sqlite3", "tickets", "data/t.db", "old/t.sqlite-wal"):
-        (project / name).parent.mkdir(exist_ok=True)
+    data = (".env", ".env.prod", "tickets", "진짜.sqlite3", "t.s3db", "t.db.bak", "t.sqlite-wal")
+    data += ("dump.sql", "export.csv", "export.json", "keys.txt")
+    folders = (".", "data", "db", "backup/old", "helpdesk", "helpdesk/page", "evals", "tests")
+    added = ["uv.lock", "helpdesk/crm/api.py", "docs/use.md", "evals/cases.baseline.json"]
+    added += ["evals/stand_ins.env", "evals/documents/everyone/a.pdf", "evals/uploads/sora.csv"]
+    for name in [*added, "data/documents/a.md", *(f"{f}/{n}" for f in folders for n in data)]:
+        (project / name).parent.mkdir(parents=True, exist_ok=True)
         (project / name).touch()
     subprocess.run(["git", "init", "-q"], cwd=project, check=True)
     listing = ["git", "ls-files", "-z", "--others", "--exclude-standard"]
     taken = subprocess.check_output(listing, cwd=project, encoding="utf-8").split("\0")[:-1]
-    assert set(map(Path, taken)) == set(whole_starter())
+    assert set(map(Path, taken)) == {*whole_starter(), *map(Path, added)}
 
 
 def test_the_readme_advises_deleting_no_data_but_the_sample():
