@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from dotenv import load_dotenv
+from dotenv import dotenv_values, load_dotenv
 from filelock import FileLock
 from langchain.chat_models import init_chat_model
 from langchain_core.language_models import BaseChatModel
@@ -22,23 +22,51 @@ PROJECT = _PROJECTS[0] if _PROJECTS else Path.cwd()
 DATA = PROJECT / "data"
 CASES = PROJECT / "evals" / "cases.jsonl"
 
+# A key, its address, and another name for that address, which LangChain would prefer.
+PROVIDERS = [
+    ("OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_API_BASE"),
+    ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL"),
+]
+# All that the evaluation gets from .env, with the names that start with MODEL's provider.
+MODEL_SETTINGS = (
+    "MODEL|MODEL_OPTIONS|TIMEOUT|(OPENAI|LANGSMITH|MISTRAL|GEMINI|GOOGLE_GEMINI)_.*"
+    "|GOOGLE_API_KEY|(HTTP|HTTPS|ALL|NO)_PROXY|SSL_CERT_.*"
+)
+
 
 class SetupError(Exception):
     """Something that the user can mend. The message says how."""
 
 
 def load_settings() -> None:
-    try:
-        load_dotenv(PROJECT / ".env", encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise SetupError(".env is not UTF-8 text. Save it again as UTF-8.") from None
+    """The shell outranks .env, but half of a pair would send a key to another's address."""
+    saved, shell = _read(PROJECT / ".env"), dict(os.environ)
+    load_dotenv(PROJECT / ".env", encoding="utf-8-sig")
+    for key, address, other_name in PROVIDERS:
+        if saved.get(address):
+            os.environ.pop(other_name, None)
+            if saved.get(key) and not (shell.get(key) and shell.get(address)):
+                os.environ.update({key: saved[key], address: saved[address]})
 
 
 def use_stand_ins() -> None:
-    """Tests and the evaluation approve writes, so they get none of the real TOOL_ settings."""
-    for name in [name for name in os.environ if name.upper().startswith("TOOL_")]:
-        del os.environ[name]
-    load_dotenv(CASES.with_name("stand_ins.env"), encoding="utf-8-sig")
+    """Tests and the evaluation approve writes, so they get no real setting but the model's."""
+    stand_ins = CASES.with_name("stand_ins.env")
+    named = {name.upper() for name in _read(PROJECT / ".env") | _read(stand_ins)}
+    provider = re.escape(os.environ.get("MODEL", "").strip().partition(":")[0])
+    for name in list(os.environ):
+        for_model = re.fullmatch(f"{MODEL_SETTINGS}|{provider}_.*", name, re.IGNORECASE)
+        if not for_model and (name.upper() in named or name.upper().startswith("TOOL_")):
+            del os.environ[name]
+    load_dotenv(stand_ins, encoding="utf-8-sig")
+
+
+def _read(file: Path) -> dict[str, str]:
+    try:
+        values = dotenv_values(file, encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise SetupError(f"{file.name} is not UTF-8 text. Save it again as UTF-8.") from None
+    return {name: value or "" for name, value in values.items()}
 
 
 def timeout() -> int:
