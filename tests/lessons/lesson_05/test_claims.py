@@ -3,10 +3,10 @@
 import re
 import time
 
-import httpx2
 import pytest
 import requests
 from langchain_core.tools import ToolException, tool
+from pydantic import SecretStr
 
 from tests.lessons.saved import output_of, pasted, prose_of
 from utils import service_fault, service_url
@@ -56,8 +56,8 @@ def lesson():
 
 
 def test_the_first_cache_leaks_an_invoice_and_the_second_does_not():
-    assert "joon sees: Mina owes" in output_of("05", "two_customers(naive_cached)")
-    mina, joon = output_of("05", "two_customers(cached)").splitlines()
+    assert "joon sees: Mina owes" in output_of("05", "naive_cached(pretend_service")
+    mina, joon = output_of("05", "cached(user, pretend_service").splitlines()
     assert mina.startswith("mina sees: Mina") and joon.startswith("joon sees: Joon")
 
 
@@ -65,46 +65,64 @@ def test_the_lesson_says_what_belongs_in_a_cache_key():
     assert re.search("cache key.*who is asking", prose_of("05"))
 
 
-def test_the_cache_keeps_users_and_pages_apart_and_asks_once_for_each(lesson):
+def test_the_cache_keeps_pages_and_languages_apart_and_asks_once_for_each(lesson):
     asked = []
 
     def echo(url, params, headers):
         asked.append(url)
-        return [params["page"], headers["X-Token"]]
+        return [params["page"], headers["Accept-Language"]]
 
-    for page, user in [(1, "a"), (1, "b"), (2, "a")] * 2:
-        reply = lesson.cached(echo, "/orders", {"page": page}, {"X-Token": user})
-        assert reply == [page, user]
+    def orders(page, language, **options):
+        headers = {"Accept-Language": language}
+        return lesson.cached("mina", echo, "/orders", {"page": page}, headers, **options)
+
+    for page, language in [(1, "en"), (1, "ko"), (2, "en")] * 2:
+        reply = orders(page, language)
+        assert reply == [page, language]
         reply.clear()
     assert len(asked) == 3
-    lesson.cached(echo, "/orders", {"page": 1}, {"X-Token": "a"}, max_age=0)
+    orders(1, "en", max_age=0)
     assert len(asked) == 4
     for page in range(2500):
-        lesson.cached(echo, "/orders", {"page": page}, {"X-Token": "a"})
+        orders(page, "en")
     assert len(lesson.cache) <= 1000
 
 
-def test_the_cache_keeps_users_apart_when_their_headers_print_alike(lesson):
+def test_the_cache_keeps_users_apart_when_the_token_is_on_a_session(lesson):
     def whose(url, params, headers):
-        return headers["Authorization"]
+        return session.headers["Authorization"]
+
+    with requests.Session() as session:
+        for user in ("mina", "joon"):
+            session.headers["Authorization"] = user
+            assert lesson.cached(user, whose, "/my/invoice") == user
+
+
+def test_the_cache_keeps_users_apart_when_their_tokens_print_alike(lesson):
+    def whose(url, params, headers):
+        return headers["Authorization"].get_secret_value()
 
     for user in ("mina", "joon"):
-        headers = httpx2.Headers({"Authorization": user})
-        assert user not in repr(headers)
-        assert lesson.cached(whose, "/my/invoice", headers=headers) == user
+        headers = {"Authorization": SecretStr(user)}
+        assert lesson.cached(user, whose, "/my/invoice", headers=headers) == user
+
+
+def test_the_cache_must_be_told_who_is_asking(lesson):
+    with pytest.raises(TypeError, match="required.*'user'"):
+        lesson.cached(fetch=lesson.get_json, url=lesson.rate_url("USD", "KRW"))
 
 
 def test_the_cache_stores_no_failure(lesson):
     url = lesson.rate_url("USD", "KRW")
     with service_fault("frankfurter", 403), pytest.raises(ToolException):
-        lesson.cached(lesson.get_json, url)
-    assert lesson.cached(lesson.get_json, url)["rate"] == 1348.85
+        lesson.cached("everyone", lesson.get_json, url)
+    assert lesson.cached("everyone", lesson.get_json, url)["rate"] == 1348.85
 
 
 def test_a_users_token_reaches_the_service(lesson, monkeypatch):
     sent, get = [], requests.get
     monkeypatch.setattr(requests, "get", lambda url, **rest: sent.append(rest) or get(url, **rest))
-    lesson.cached(lesson.get_json, lesson.rate_url("USD", "KRW"), headers={"X-Token": "a"})
+    lesson.cached("a", lesson.get_json, lesson.rate_url("USD", "KRW"), headers={"X-Token": "a"})
     assert [each["headers"] for each in sent] == [{"X-Token": "a"}]
 
 
