@@ -2,10 +2,12 @@
 
 import runpy
 import shutil
+import subprocess
 import sys
 import threading
 import tomllib
 from importlib.util import module_from_spec, spec_from_file_location
+from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
@@ -79,10 +81,16 @@ def test_a_second_start_waits_for_the_first(start):
     assert "Waiting" in said[0] and second.installs == [] and has_the_package(start)
 
 
-@pytest.mark.parametrize(("is_new", "name"), [(True, "UV_SYSTEM_CERTS"), (False, "UV_NATIVE_TLS")])
-def test_each_uv_is_told_to_trust_the_systems_certificates(start, is_new, name):
-    start.succeeds = lambda command: is_new
-    assert start.certificates_switch("uv") == name
+def test_a_real_uv_is_given_the_certificates_switch_that_it_documents(start):
+    uv = shutil.which("uv", path=ROOT / ".venv" / "installer" / "bin") or shutil.which("uv")
+    if uv is None:
+        pytest.skip("The course was installed without uv.")
+    assert f"{start.certificates_switch(uv)}=]".encode() in subprocess.check_output([uv, "help"])
+
+
+def test_a_uv_that_lacks_the_new_option_is_given_the_old_switch(start):
+    start.succeeds = lambda command: "--system-certs" not in command
+    assert start.certificates_switch("uv") == "UV_NATIVE_TLS"
 
 
 @pytest.mark.parametrize(("is_new", "name"), [(True, "UV_SYSTEM_CERTS"), (False, "UV_NATIVE_TLS")])
@@ -93,11 +101,20 @@ def test_that_switch_reaches_the_installer(monkeypatch, is_new, name):
     assert install([sys.executable, "-c", f"import os; exit(os.getenv({name!r}) != '1')"], [])
 
 
-def test_too_new_a_python_is_told_which_to_install(start):
-    start.NEWEST = (3, 0)
-    with pytest.raises(SystemExit, match="3.14 start.py"):
+def test_the_pythons_allowed_are_those_of_pyproject_and_the_stick(start):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    allowed = tuple(f"3.{minor}" for minor in range(start.OLDEST[1], start.NEWEST[1] + 1))
+    assert allowed == wheels.PYTHONS
+    assert project["requires-python"] == f">={allowed[0]}"
+
+
+def test_too_new_a_python_is_told_which_to_install_and_that_one_is_taken(start):
+    start.sys = SimpleNamespace(**vars(sys) | {"version_info": (3, 15, 0)})
+    with pytest.raises(SystemExit, match="Python 3.15, .*3.14 start.py"):
         start.main([])
     assert not start.VENV.exists()
+    start.sys.version_info = (3, 14, 2)
+    assert start.main([]) == ["lab"]
 
 
 def test_an_interrupted_install_starts_afresh(start, capsys):

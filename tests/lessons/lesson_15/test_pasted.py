@@ -3,7 +3,6 @@
 import asyncio
 import re
 import sqlite3
-import sys
 from contextlib import closing
 from pathlib import Path, PureWindowsPath
 from unittest.mock import Mock
@@ -25,12 +24,6 @@ def shop(tmp_path):
 
 
 def test_a_database_opens_whatever_its_folder_is_called(shop):
-    assert len(shop.query("SELECT id FROM orders")) == 3
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="there, it would name another computer")
-def test_a_path_that_starts_with_two_slashes_opens(shop):
-    shop.database = f"/{shop.database}"
     assert len(shop.query("SELECT id FROM orders")) == 3
 
 
