@@ -404,6 +404,22 @@ def test_headers_beside_others_like_them(read, header):
     assert read(f"{header}\na,2,30,4,60") == [("a", 2, 30)]
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "item,qty,buy price,amount",
+        "item,qty,kg each,total kg",
+        "item,qty,commission rate,amount",
+        "item,qty on hand,price,value",
+        "item,qty received,price,total",
+        "품목,입고수량,단가,금액",
+    ],
+)
+def test_what_multiplies_out_is_not_for_that_reason_a_sale(read, header):
+    with pytest.raises(CourseError, match="cannot tell which column"):
+        read(f"{header}\na,20,5,100")
+
+
 def test_a_short_note_does_not_make_a_full_row_look_split(read):
     content = "product,quantity,price,amount\na,2,100,200\nThank you"
     assert read(content, "row 3 (Thank you)") == [("a", 2, 100)]

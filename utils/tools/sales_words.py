@@ -35,7 +35,7 @@ NOTES = "note|comment|remark|memo|비고|메모|적요|특이|사항"
 HOW = "method|mode$|tender|paidby|^payment(type)?$|ship|deliver|price|수단|방법|배송"
 STATUS = (
     "(order|payment|financial|transaction|sale|주문|결제|거래|판매|처리)?(status|상태)"
-    "|(line|record|entry)type"
+    "|(line|row|record|entry)type"
 )
 KIND = "(doc(ument)?|trans(action)?|txn|order|invoice|sales?|거래|전표|매출)?(type|kind|구분|유형)"
 
@@ -58,7 +58,7 @@ NAMES = {
         f"(?!.*({GIVEN_BACK}|{TAKEN_OFF})).*({THING}|service|description|서비스|항목|내역)(name|명)?",
     ],
     "quantity": [
-        "(quantity|qty|units|copies|number)sold|sold(quantity|qty)|판매수?량",
+        "(quantity|qty|units|copies|number)sold|sold(quantity|qty)|판매(수?량|개수)",
         f"{_OF}(quantity|qty|수량)(ordered|purchased)?",
         r"units|count|copies|pieces|pcs|howmany|개수|\w+ssold",
     ],
@@ -69,14 +69,15 @@ NAMES = {
         f"{_OF}price({_TAXED})|rate",
     ],
 }
-# Such a heading, as in Net Price, is taken only where a column of totals bears it out. That says
-# nothing of scale, so a price may have no note in brackets.
-_NOT_SOLD = f"(?!.*({NOT_TAKINGS}|{GIVEN_BACK}|cents|pence))"
+# Such a heading, as in Net Price, is taken only where a column of totals bears it out. Stock,
+# purchases and weights multiply out too, so each word must be one of selling, or a unit.
+_NOT_SOLD = f"(?!.*({NOT_TAKINGS}|{GIVEN_BACK}|unsold|cents|pence))"
+_SELLING = rf"(.*/|\w+당)?(net|avg|average|wholesale|member|deal|hourly|옵션|출고|매출)?{_OF}"
 LIKELY = {
-    "quantity": _NOT_SOLD + r".*(qty|quantity|sold|hours|수량|판매.*[수량](\(.*\))?$).*",
-    "price": _NOT_SOLD
-    + r"[^(]*(price|rate|each|단가|가격|판매가)[^(]*"
-    + rf"(\(({UNIT_PRICE})\))?",
+    "quantity": rf"{_NOT_SOLD}(.*(sold|billed|(판매|출고|구매).*[수량]).*"
+    r"|(.*/)?(qty|quantity|hours|수량)(\(.*\))?)",
+    "price": rf"{_NOT_SOLD}{_SELLING}(price|rate|each|단가|가격|판매가)"
+    rf"((per|/)\w+|{CODES}|\(({UNIT_PRICE})\))?",
 }
 
 # Words in cells.
