@@ -240,6 +240,7 @@ def tools_called(agent, question):
 
 NO_LIMIT_ASKED = "The exercise names no limit."
 EQUIVALENT = {
+    "10.1": {"8 -> 7": "Four requests still. test_pasted.py asks about the fourth's tools."},
     "10.2": {
         "without stream_mode='updates'": "That is an agent's default mode.",
         "0 -> -1": "The model's update holds one message.",
