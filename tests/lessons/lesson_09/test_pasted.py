@@ -11,6 +11,7 @@ from langchain_openai import ChatOpenAI
 from pydantic import BaseModel, ValidationError
 
 from checks.agent_probes import GarblingModel, count_stock, stock_call, stuck_model
+from checks.block_replies import BlockModel
 from tests.lessons.saved import output_of, pasted
 from utils import ScriptedModel
 
@@ -123,3 +124,26 @@ def test_half_a_call_is_not_run(lesson):
     assert answer == "Sorry, I could not finish." and not paid
     lesson.chat(unchecked(lesson, model, [pay]), [], "Pay 15000.")
     assert paid == [15]
+
+
+@pytest.mark.parametrize(
+    ("result", "answer"),
+    [
+        (["4", "12"], "4\n12"),
+        ([4, 12], "4\n12"),
+        (0, "0"),
+        ({"left": 4}, "{'left': 4}"),
+        ([{"type": "mouse"}], "{'type': 'mouse'}"),
+        ("Seven.", "Seven."),
+    ],
+)
+def test_a_direct_result_of_any_type_is_the_answer(lesson, result, answer):
+    look = tool("look", description="Look.", return_direct=True)(lambda: result)
+    executor, history = unchecked(lesson, ScriptedModel(turns=[{"name": "look"}]), [look]), []
+    assert lesson.chat(executor, history, "Mice?") == answer == history[-1][1]
+    assert not executor.return_intermediate_steps
+
+
+def test_the_blocks_of_a_reply_that_follows_a_tool_are_joined(lesson):
+    executor = unchecked(lesson, BlockModel(turns=[stock_call(), "We have 7."]), [count_stock])
+    assert lesson.chat(executor, [], "Mice?") == "We have 7."
