@@ -7,17 +7,19 @@ from threading import Barrier
 
 import pytest
 from langchain.agents import create_agent
-from langchain.agents.middleware import SummarizationMiddleware
+from langchain.agents.middleware import SummarizationMiddleware, ToolCallLimitMiddleware
 from langchain.tools import ToolRuntime
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import RemoveMessage, ToolMessage
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.tools import ToolException, tool
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.prebuilt import ToolNode
 from langgraph.types import Command, interrupt
 from opentelemetry.sdk.trace import TracerProvider
 
-from checks.agent_probes import WatchedModel, count_stock, stock_call
+from checks.agent_probes import GarblingModel, WatchedModel, count_stock, stock_call
 from tests.lessons.saved import output_of, pasted, prose_of
 from utils.exercises.registry import find_exercise
 
@@ -234,3 +236,36 @@ def test_an_edit_keeps_a_summary_that_was_made_while_the_question_was_answered()
     pasted("20", "def edit_question").edit_question(agent, thread, "Any mice?")
     sent = [each.text.splitlines()[-1] for each in model.requests[-1]]
     assert sent == ["Lives in Busan.", "Any mice?"]
+
+
+def by_hand(model, tools):
+    graph = StateGraph(MessagesState).add_node("tools", ToolNode(tools))
+    graph.add_node("model", lambda state: {"messages": model.invoke(state["messages"])})
+    return graph.add_edge(START, "model").add_edge("model", "tools").compile()
+
+
+@pytest.mark.parametrize("build", [create_agent, by_hand])
+@pytest.mark.parametrize(
+    ("name", "words"), [("refund", "not a valid tool"), ("count_stock", "Field required")]
+)
+def test_a_call_that_cannot_run_has_one_failed_span(lesson, build, name, words):
+    calls = [stock_call(), {"name": name, "args": {"n": 1}}, stock_call()]
+    _, spans = lesson.traced(build(WatchedModel(turns=[calls, "Done."]), [count_stock]), QUESTION)
+    (failed,) = [span for span in spans if not span.status.is_ok]
+    assert lesson.hidden_failures(spans) == [name] and all(span.end_time for span in spans)
+    assert words in failed.status.description and failed.attributes["arguments"] == "{'n': 1}"
+    assert [depth for depth, span in lesson.walk(spans) if span is failed] == [2]
+
+
+def test_a_call_that_is_refused_fails_in_its_own_turn_and_in_no_later_one(lesson):
+    model = WatchedModel(turns=[[stock_call()] * 2, "Done.", "Goodbye."])
+    agent = create_agent(model, [count_stock], middleware=[ToolCallLimitMiddleware(run_limit=1)])
+    result, spans = lesson.traced(agent, QUESTION)
+    assert lesson.hidden_failures(spans) == ["count_stock"]
+    _, spans = lesson.traced(agent, {"messages": [*result["messages"], "Thanks."]})
+    assert lesson.hidden_failures(spans) == []
+
+
+def test_a_garbled_call_fails_its_request(lesson):
+    agent = create_agent(GarblingModel(turns=["Let me look."]), [count_stock])
+    assert lesson.hidden_failures(lesson.traced(agent, QUESTION)[1]) == ["chat"]
