@@ -7,7 +7,7 @@ from typing import Any
 
 from langchain.agents import create_agent
 from langchain.agents.middleware import AgentMiddleware, ContextEditingMiddleware
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 from langchain_core.messages.utils import count_tokens_approximately as count_tokens
 from langgraph.store.memory import InMemoryStore
 
@@ -68,6 +68,7 @@ def _facts(owner: str, count: int) -> dict[str, str]:
         'start_on="human" mends one fault. What does trim_messages return when nothing fits?',
         "If the trimmed list is empty, find the position of the last human message.",
         "enumerate gives positions, and messages[position:] is the turn that starts there.",
+        "Set an opening system message aside, take its tokens off the budget, and put it back.",
     ],
 )
 def never_send_half_a_turn(recent: Any) -> None:
@@ -91,6 +92,42 @@ def never_send_half_a_turn(recent: Any) -> None:
         "A thread opens with the assistant's greeting, and all of it fits. The greeting belongs "
         "to no turn, so return the messages from the customer's first one on.",
     )
+    _require_system_message(recent)
+
+
+def _require_system_message(recent: Any) -> None:
+    rules = SystemMessage("Never promise a refund.")
+    old, middle, latest = _turn(1), _turn(2, "find"), _turn(3, "find")[:-1]
+    thread = [rules, *old, *middle, *latest]
+    two_turns = count_tokens([rules, *middle, *latest])
+    for budget, turns in (
+        (1000, thread[1:]),
+        (two_turns, middle + latest),
+        (two_turns - 1, latest),
+        (count_tokens([rules]), latest),
+        (1, latest),
+    ):
+        given = deepcopy(thread)
+        got = recent(given, budget)
+        require(
+            given == thread,
+            "With a system message, you changed the list that was passed in. Build a new one.",
+        )
+        require(
+            isinstance(got, list) and got[:1] == [rules],
+            "The thread opens with a system message, and with a budget of {budget} your list does "
+            "not. The model would lose its instructions, so always keep it in front.",
+            budget=budget,
+        )
+        require(
+            got[1:] == turns,
+            "After the system message, with a budget of {budget}, you returned {got}, and should "
+            "return {expected}. Its tokens count towards the budget, and the latest turn always "
+            "follows it.",
+            budget=budget,
+            got=_outline(got[1:]),
+            expected=_outline(turns),
+        )
 
 
 def _try_budget(

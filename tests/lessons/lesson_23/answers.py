@@ -22,10 +22,19 @@ class ClearOnceRead(ClearToolUsesEdit):
 BY_HAND = """
 def recent(messages, budget):
     starts = [n for n in range(len(messages)) if messages[n].type == "human"]
+    front = messages[:1] if messages[0].type == "system" else []
     for start in starts:
-        if count_tokens(messages[start:]) <= budget:
+        if count_tokens(front + messages[start:]) <= budget:
             break
-    return messages[start:]
+    return front + messages[start:]
+"""
+WITH_SYSTEM = """
+def recent(messages, budget):
+    options = {"token_counter": count_tokens, "start_on": "human", "include_system": True}
+    kept = trim_messages(messages, max_tokens=budget, **options)
+    if any(message.type == "human" for message in kept):
+        return kept
+    return kept + messages[max(n for n, m in enumerate(messages) if m.type == "human") :]
 """
 SKIPPING = """
 def recent(messages, budget):
@@ -76,8 +85,12 @@ CACHED = "seen = {}\n" + REMIND.replace(
 
 ANSWERS = {
     "23.1": {
-        "right": BY_HAND,
+        "right": [BY_HAND, WITH_SYSTEM],
         "wrong": [
+            (WITH_SYSTEM.replace("True", "False"), "lose its instructions"),
+            (WITH_SYSTEM.replace("return kept + ", "return "), "lose its instructions"),
+            (WITH_SYSTEM.replace("if any(", "if kept or any("), "latest turn always follows"),
+            (BY_HAND.replace("count_tokens(front + ", "count_tokens("), "towards the budget"),
             (TRIMMED.format('strategy="last"', ""), "in the middle of a turn"),
             (TRIMMED.format('start_on="human"', ""), "Not even the latest turn fits"),
             (TRIMMED.format('start_on="human"', "or messages"), "Not even the latest turn fits"),
@@ -175,6 +188,7 @@ def remind(request, handler):
 }
 
 EQUIVALENT = {
+    "23.1": {"| rules = ": "the exercise speaks of one system message, which opens the list"},
     "23.4": {
         "'\\n' -> 'other'": "the exercise does not say what stands between the memories",
         "'' -> 'other'": "with no prompt of the agent's own, any words may introduce the memories",

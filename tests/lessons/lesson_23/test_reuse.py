@@ -11,7 +11,13 @@ import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import wrap_model_call
 from langchain.tools import ToolRuntime
-from langchain_core.messages import HumanMessage, ToolMessage, trim_messages
+from langchain_core.messages import (
+    AIMessage,
+    HumanMessage,
+    SystemMessage,
+    ToolMessage,
+    trim_messages,
+)
 from langchain_core.messages.utils import count_tokens_approximately
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.store.memory import InMemoryStore
@@ -236,3 +242,13 @@ def test_a_name_is_found_in_json_that_has_a_record_to_a_line(lesson, in_blocks):
     blocks = [{"type": "text", "text": line} for line in lines]
     name, _ = download(lesson, blocks if in_blocks else "\n".join(lines))
     assert search(lesson, name, "김150") == 'Matches: 1.\n{"name": "김150", "fee": 150}'
+
+
+@pytest.mark.parametrize("rules", [["No refunds."], [PRICES], ["Be kind.", "No refunds."]], ids=len)
+@pytest.mark.parametrize(("budget", "sent"), [(10**6, 3), (100, 1), (0, 1)])
+def test_recent_keeps_the_system_messages_that_open_the_thread(rules, budget, sent):
+    names = {"trim_messages": trim_messages, "count_tokens": count_tokens_approximately}
+    front = [SystemMessage(text) for text in rules]
+    turns = [HumanMessage(PRICES), AIMessage("Noted."), HumanMessage("May I?")]
+    kept = pasted("23", "def recent", **names).recent(front + turns, budget)
+    assert kept == front + turns[-sent:]
