@@ -4,6 +4,7 @@ import re
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
+from unittest.mock import MagicMock
 
 import pandas as pd
 import pytest
@@ -22,7 +23,7 @@ CELLS = (
     *("def load_rows(", "def describe(", "def code_in(", "def report(", "def defines("),
     "def run_script(",
     *("def solve(", "def analyse_sales(", "def lend(", "def check_stock("),
-    *("def run_with_orders(", "def make_restocker("),
+    *("def run_with_orders(", "def make_restocker(", "def ration("),
 )
 THREAD = {"configurable": {"thread_id": "one"}}
 
@@ -234,3 +235,38 @@ def test_a_lent_tools_own_bad_record_is_neither_shown_nor_blamed_on_the_script(l
     with pytest.raises(ToolException, match="age_of is not working") as caught:
         lesson.run_script("print(age_of(1))", functions={"age_of": lesson.lend(age_of)})
     assert "diabetic" not in str(caught.value) and "diabetic" in caplog.text
+
+
+SUM = """
+total = 0
+for product in {}:
+    try:
+        total += check_stock(product)
+    except{}:
+        pass
+print(total)
+"""
+
+
+@pytest.mark.parametrize("caught", ["", " Exception", " RuntimeError"])
+def test_a_script_that_outlives_its_ration_has_no_result(lesson, caught):
+    def run(most):
+        functions = lesson.ration([lesson.check_stock], most)
+        return lesson.run_script(SUM.format(["laptop"] * 3, caught), functions=functions)
+
+    assert run(3) == "12"
+    with pytest.raises(ToolException, match=r"incomplete.*only 2 tool calls"):
+        run(2)
+
+
+@pytest.mark.parametrize(("bad", "words"), [("mouse", "not working"), (7, "validation")])
+def test_an_outage_or_a_bad_call_that_is_caught_leaves_no_result(lesson, bad, words):
+    lesson.STOCK = MagicMock(**{"__contains__.side_effect": [True, ConnectionError("db-7")]})
+    lesson.STOCK.__getitem__.return_value = 4
+    with pytest.raises(ToolException, match=f"incomplete.*{words}") as caught:
+        lesson.run_with_stock(SUM.format(["laptop", bad], ""))
+    assert "db-7" not in str(caught.value)
+
+
+def test_a_script_may_handle_a_tools_own_refusal(lesson):
+    assert lesson.run_with_stock(SUM.format(["laptop", "piano", "monitor"], " ValueError")) == "11"
