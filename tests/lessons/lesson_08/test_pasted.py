@@ -26,7 +26,8 @@ def loaded(policy, *more):
     classes += (MarkdownHeaderTextSplitter, RecursiveCharacterTextSplitter)
     names = {each.__name__: each for each in (re, math, pairwise, *classes)}
     names |= {"embeddings": DeterministicFakeEmbedding(size=8), "report": Mock(), "store": None}
-    cells = ("by_heading = ", "by_size = ", "def language_of", "def by_meaning", *more)
+    cells = ("by_heading = ", "def join_items", "sections = ", "def language_of", "def by_meaning")
+    cells += more
     return pasted("08", *cells, policy=policy, excerpt="", passages=[], **names)
 
 
@@ -150,3 +151,16 @@ def test_a_comment_in_a_code_block_is_not_taken_for_a_bare_heading():
     code = "```ini\n# verify = false\n# port = 80\nport = 443\n```"
     documents = loaded(f"## VPN\nUse this:\n{code}\n## No sharing\n").documents
     assert [each.page_content for each in documents] == [f"Use this:\n{code}", "No sharing"]
+
+
+def test_only_the_headings_at_the_top_of_a_section_are_taken_off():
+    policy = "# Staff\n## Calls\n#1 rule: be kind.\n## Pets\n### No dogs\n### Cats\nAsk."
+    texts = [document.page_content for document in loaded(policy).documents]
+    assert texts == ["#1 rule: be kind.", "No dogs", "Ask."]
+
+
+def test_a_nested_item_and_a_list_in_code_keep_their_lines():
+    policy = "## Hosts\n- ours\n  - mail\n    and web\n```\n- name: a\n  port: 1\n```"
+    (document,) = loaded(policy).documents
+    lines = [line.strip() for line in document.page_content.splitlines()]
+    assert lines == ["- ours", "- mail and web", "```", "- name: a", "port: 1", "```"]
