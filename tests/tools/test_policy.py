@@ -18,6 +18,7 @@ from utils import ScriptedModel
 from utils.settings import CourseError
 from utils.tools import make_policy_tool, policy
 from utils.tools.passages import split_passages
+from utils.tools.vector_index import open_index
 
 RULES = """# Pets
 Dogs are welcome. Cats are welcome.
@@ -151,9 +152,52 @@ def test_a_table_of_tabs_keeps_its_rows_and_empty_cells(markdown):
 def test_a_comment_in_code_is_no_heading():
     text = "## Mouse\n\n```\n# reset\nrun\n```\n\nHold the button.\n\n## Laptop\n\nCall us."
     assert split_passages(text, True) == [
-        "Mouse: ``` # reset run ``` Hold the button.",
+        "Mouse:\n```\n# reset\nrun\n```\nHold the button.",
         "Laptop: Call us.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("fence", "markdown"), [("```", True), ("```", False), ("~~~", True), ("````", True)]
+)
+@pytest.mark.parametrize(
+    "code",
+    [
+        "vpn:\n  hosts:\n    - a\n\n    - b\n  port:  443",
+        "all:\n\tmake\ta\tb\n\tmake\tc\td",
+        "a | b\n--|--\n1 | 2",
+        "# off\n\nName\n====\n<!-- shown -->\n1. Stop. Go.",
+    ],
+)
+def test_a_code_block_keeps_its_layout(code, fence, markdown):
+    block = f"{fence}text\n{code}\n{fence}"
+    text = f"Use\nthis.\n\n{block}\n\nThen  log\nin."
+    assert split_passages(text, markdown) == [f"Use this.\n{block}\nThen log in."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["```\nrun  it\n```", "````\n```\n# a\n```\n# b\n````", "Open.\n```\n# never\n  closed"],
+)
+def test_a_code_block_ends_at_its_own_fence(text):
+    assert split_passages(text, True) == [text]
+
+
+def test_a_long_code_block_is_cut_between_its_lines():
+    lines = ["```", *(f"    allow  host {n}" for n in range(99)), "```"]
+    passages = split_passages("\n".join(["## VPN", *lines]), True)
+    assert len(passages) > 1 and all(passage.startswith("VPN:\n") for passage in passages)
+    assert [line for passage in passages for line in passage.split("\n")[1:]] == lines
+
+
+def test_a_code_block_is_not_repeated_as_the_lead_in_of_a_list():
+    text = "```\nreset\n```\n" + "".join(f"\n- step {n}" for n in range(99))
+    assert "".join(split_passages(text, True)).count("reset") == 1
+
+
+def test_tildes_under_a_title_in_plain_text_are_no_fence():
+    text = "Pets\n~~~~\nDogs\nonly.\n\nFees\n~~~~\nNone."
+    assert [passage[:5] for passage in split_passages(text, False)] == ["Pets:", "Fees:"]
 
 
 def test_every_piece_of_a_long_list_has_the_lead_in():
@@ -342,6 +386,15 @@ def test_a_saved_index_is_used_until_the_text_changes(embeddings, rules):
     assert json.loads(saved.read_bytes())["model"] == "word-counts"
     rules.write_text("Parking is free.", encoding="utf-8")
     assert make_policy_tool(rules, index_path=saved).invoke("parking") == "Parking is free."
+
+
+def test_an_index_that_has_a_code_block_on_one_line_is_renewed(embeddings, rules):
+    saved = rules.with_suffix(".json")
+    open_index(["VPN: ``` port 443 ```"], embeddings, "word-counts", saved)
+    rules.write_text("## VPN\n```\nport\n  443\n```", encoding="utf-8")
+    for _ in range(2):
+        found = make_policy_tool(rules, index_path=saved).invoke("VPN port")
+        assert found == "VPN:\n```\nport\n  443\n```" and embeddings.indexed == 2
 
 
 @pytest.mark.parametrize(("views", "indexed"), [([], 0), (["Pets: Dogs are welcome."], 1)])

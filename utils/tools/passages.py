@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate, groupby, pairwise
-from operator import xor
+from itertools import groupby, pairwise
 
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 
-_COMMENT = re.compile(r"(```.*?```|`[^`\n]+`)|<!--.*?(?:-->|\Z)", re.DOTALL)  # one in code is shown
+# A comment in code is shown.
+_COMMENT = re.compile(r"(?ms)(```.*?```|^ *~~~.*?^ *~~~|`[^`\n]+`)|<!--.*?(?:-->|\Z)")
+_FENCED = re.compile(
+    r"(?ms)^([-*+>\d.) \t]*)((`{3,}+|~{3,}+)[^`\n]*\n.*?(?:^[> \t]*\3[`~]*$|\Z))",
+)
+# Stand-ins for a code block's layout, so that the rules for prose take it for one long word.
+_BREAK, _SPACE = "\x01", "\x02"
+_HIDE = str.maketrans("\n \t|", f"{_BREAK}{_SPACE}\x03\x04")
+_SHOW = {stand_in: own for own, stand_in in _HIDE.items()}
 _HEADING = re.compile(r"(#{1,6})\s+(.+?)(?:\s#+)?")
 _UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))(\w.*)\n(=+|-{2,})$", re.MULTILINE)
 _TITLE = re.compile(r"(?![①-⑳])[^|]{0,49}[^.!?。:,;|](?<![.!?][*_)\"”])(?<![.!?]\*\*)")
@@ -17,7 +24,7 @@ _TABBED = re.compile(r"^[^\t\n]*(?:\t[^\t\n]+){2,}(?:\n.*\S\t.*)+", re.MULTILINE
 _SENTENCE_END = r"(?<=\D[.!?。])\s+(?![a-z])"  # only before a space, so 3.5% stays whole
 # Sized in bytes, since a Korean syllable takes three and says about as much as three letters.
 _BY_SIZE = RecursiveCharacterTextSplitter(
-    ["\n", _SENTENCE_END, " ", ""],
+    ["\n", _SENTENCE_END, " ", _BREAK, _SPACE, ""],
     is_separator_regex=True,
     chunk_size=240,
     chunk_overlap=0,
@@ -30,14 +37,26 @@ def split_passages(text: str, markdown: bool) -> list[str]:
     text = "\n".join(line.rstrip() for line in text.splitlines())
     if markdown:
         text = _COMMENT.sub(r"\1", text)
+    text = _FENCED.sub(lambda m: _hidden(m) if markdown or "`" in m[3] else m[0], text)
+    if markdown:
         text = _UNDERLINED.sub(lambda m: f"{'#' if '=' in m[2] else '##'} {m[1]}", text)
     text = _TABBED.sub(_tabbed_rows, _TABLE.sub(_rows, text))
     passages = []
     for headings, lines in _sections(text.split("\n"), markdown):
         for lead_in, blocks in groupby(_under_lead_ins(lines), key=lambda pair: pair[0]):
             pieces = _BY_SIZE.split_text("\n".join(block for _, block in blocks))
-            passages += [f"{headings} {lead_in} {piece}" for piece in pieces]
-    return list(dict.fromkeys(" ".join(passage.split()) for passage in passages))
+            passages += [f"{headings} {lead_in} {piece}" for piece in pieces if piece != _BREAK]
+    return list(dict.fromkeys(map(_shown, passages)))
+
+
+def _hidden(fenced: re.Match[str]) -> str:
+    return fenced[1] + f"\n{fenced[2]}\n".translate(_HIDE)
+
+
+def _shown(passage: str) -> str:
+    """Prose on one line, and code as it was laid out."""
+    lines = " ".join(passage.split()).split(_BREAK)
+    return "\n".join(line.strip() for line in lines).translate(_SHOW).strip("\n")
 
 
 def _rows(table: re.Match[str]) -> str:
@@ -61,10 +80,9 @@ def _sections(lines: list[str], markdown: bool) -> Iterator[tuple[str, list[str]
     """The lines under each heading, with the headings that lead there."""
     marked = markdown and any(map(_HEADING.fullmatch, lines))
     filled = [n for n, line in enumerate(lines) if re.search(r"[^-=_*\s]", line)]
-    in_code = list(accumulate((line.count("```") == 1 for line in lines), xor))
     found = []
     for before, n, after in zip([-2, *filled], filled, [*filled[1:], None], strict=False):
-        if in_code[n]:  # where # starts a comment
+        if _BREAK in lines[n]:  # a code block is no title
             continue
         line, item = lines[n].strip(), _ITEM.match(lines[n])
         if markdown and (heading := _HEADING.fullmatch(line)) and len(heading[2]) <= 120:
@@ -106,7 +124,7 @@ def _under_lead_ins(lines: list[str]) -> Iterator[tuple[str, str]]:
         leads = {above: leads[above] for above in leads if above < depth}
         lead_in = " ".join(leads.values())
         if next_depth > depth:
-            last = re.split(_SENTENCE_END, block.strip())[-1]
+            last = re.split(f"{_SENTENCE_END}|{_BREAK}", block.strip())[-1]
             leads[depth] = last if len(last) <= 200 else f"{last[:100]} … {last[-100:]}"
             block = block.strip().removesuffix(leads[depth])
         yield lead_in, block
