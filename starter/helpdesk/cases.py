@@ -12,6 +12,7 @@ from helpdesk.settings import SetupError
 
 # Korean, Chinese and Japanese join words on, as in 101번 and Joon님, so their letters end a word.
 _LETTER = r"[^\W\u1100-\u11ff\u2e80-\ud7ff_]"
+_JOINS = r"[-.,:/~\u2013]"  # between digits, as in 1.5, 10:30, 1/2 or 3-5
 
 
 class Call(BaseModel, extra="forbid"):
@@ -92,9 +93,9 @@ def fits(value: object, wanted: object) -> bool:
 def says(answer: str, phrase: str) -> bool:
     """As whole words and numbers: "open" is not in "reopened", nor 101 in 1010, 101.5 or -101."""
     phrase = fold(phrase)
-    before = rf"(?<!{_LETTER})(?!(?<=\d[.,])\d)" if re.match(_LETTER, phrase[0]) else ""
+    before = rf"(?<!{_LETTER})(?!(?<=\d{_JOINS})\d)" if re.match(_LETTER, phrase[0]) else ""
     before += r"(?<!(?<![\w-])[-−])" if phrase[0].isdigit() else ""  # but 101 is in T-101
-    after = rf"(?!{_LETTER}|(?<=\d)[.,]\d)" if re.match(_LETTER, phrase[-1]) else ""
+    after = rf"(?!{_LETTER}|(?<=\d){_JOINS}\d)" if re.match(_LETTER, phrase[-1]) else ""
     return bool(
         re.search(before + r"\s+".join(map(re.escape, phrase.split())) + after, fold(answer))
     )
