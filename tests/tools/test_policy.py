@@ -133,10 +133,29 @@ def test_a_passage_of_markdown_keeps_its_context(text, passages):
             "Wifi abc123\r\n\r\nPets \r\n\r\n    Dogs only.\r\n\r\n제2조 (주차)\r\n무료입니다.",
             ["Wifi abc123", "Pets: Dogs only.", "제2조 (주차): 무료입니다."],
         ),
+        (
+            "■ 환불\n※ 7일 이내입니다.\n\n■ 배송\n▶ 3일 걸립니다.",
+            ["■ 환불: ※ 7일 이내입니다.", "■ 배송: ▶ 3일 걸립니다."],
+        ),
+        (
+            "A. Pets\n\n1. Dogs only.\n\nB. Parking\n\n2.1 Free.",
+            ["A. Pets: 1. Dogs only.", "B. Parking: 2.1 Free."],
+        ),
+        ("Q. How long?\nA. Thirty days.", ["Q. How long? A. Thirty days."]),
     ],
 )
 def test_titles_and_lists_with_no_heading_marks(text, passages, markdown):
     assert split_passages(text, markdown) == passages
+
+
+@pytest.mark.parametrize(
+    "marks", ["A. ,B. ", "(i) ,(ii) ", "I. ,II. ", "1.1 ,1.2 ", "1),2)", "※ ,※ "]
+)
+def test_a_list_stays_under_its_lead_in_however_it_is_marked(marks):
+    first, second = marks.split(",")
+    parts = ["No refund in these cases:", f"{first}The seal is broken", f"{second}You used it"]
+    text = "\n\n".join([*parts, "Delivery is free."])
+    assert split_passages(text, False) == [" ".join(parts), "Delivery is free."]
 
 
 @pytest.mark.parametrize("markdown", [True, False])
@@ -267,6 +286,8 @@ def test_all_of_a_document_in_two_languages_is_searched(embeddings, rules):
         ("rules.txt", "Refunds cost €5.", "Refunds cost €5."),
         ("rules.txt", ">30 days: refunds for 55*40*20 cm.", ">30 days: refunds for 55*40*20 cm."),
         ("rules.md", "Refunds are free.\n\n<!-- Internal: refunds -->", "Refunds are free."),
+        ("rules.md", "Refunds are free.\n\n[//]: # (Internal:\nrefunds)", "Refunds are free."),
+        ("rules.md", "---\ninternal: refunds\n---\nRefunds are free.", "Refunds are free."),
     ],
 )
 def test_a_result_is_what_a_reader_of_the_file_sees(embeddings, tmp_path, name, text, result):

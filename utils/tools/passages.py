@@ -6,8 +6,13 @@ from itertools import groupby, pairwise
 
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 
+# What a page does not show: comments, links to nowhere that serve as them, and front matter.
 # A comment in code is shown.
-_COMMENT = re.compile(r"(?ms)(```.*?```|^ *~~~.*?^ *~~~|`[^`\n]+`)|<!--.*?(?:-->|\Z)")
+_UNSEEN = re.compile(
+    r"(?ms)(```.*?```|^ *~~~.*?^ *~~~|`[^`\n]+`)|<!--.*?(?:-->|\Z)"
+    r"""|^ *\[[^]\n]+\]: *(?:#|<>)(?: +[("'][^\n]*(?:\n[^\n]+){0,30}?(?<=[)"']))?$"""
+    r"|\A---\n(?:#[^\n]*\n)*[\w -]+:.*?^---$"
+)
 _FENCED = re.compile(
     r"(?ms)^([-*+>\d.) \t]*)((`{3,}+|~{3,}+)[^`\n]*\n.*?(?:^[> \t]*\3[`~]*$|\Z))",
 )
@@ -18,10 +23,17 @@ _SHOW = {stand_in: own for own, stand_in in _HIDE.items()}
 _HEADING = re.compile(r"(#{1,6})\s+(.+?)(?:\s#+)?")
 _UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))(\w.*)\n(=+|-{2,})$", re.MULTILINE)
 _TITLE = re.compile(r"(?![①-⑳])[^|]{0,49}[^.!?。:,;|](?<![.!?][*_)\"”])(?<![.!?]\*\*)")
-_ITEM = re.compile(r"\s*(?:[•·▪◦○●]|[-*+]\s|(\(?(?:\d{1,2}|[a-z가나다라마바사])[.)])\s)")
+# A bullet always marks an item. The named marks may also number or adorn a title.
+_ITEM = re.compile(
+    r"\s*(?:[•·▪◦○●]|[-*+]\s"
+    r"|(?P<counted>\(?(?:\d{1,2}|[a-z가나다라마바사]|[ivx]{2,4})(?:\.\s|\))|\d\d?\.(?=[가-힣]))"
+    r"|(?P<capital>\(?(?:[A-P]|[IVX]{2,4})[.)]\s)"
+    r"|(?P<clause>\d\d?(?:\.\d\d?)+\.?\s)|(?P<sign>[–—※←-⇿■-➿]))"
+)
 _TABLE = re.compile(r"^(.*\|.*)\n(?=.*\|)[ |:]*-[-|: ]*$((?:\n.*\|.*)+)", re.MULTILINE)
 _TABBED = re.compile(r"^[^\t\n]*(?:\t[^\t\n]+){2,}(?:\n.*\S\t.*)+", re.MULTILINE)
-_SENTENCE_END = r"(?<=\D[.!?。])\s+(?![a-z])"  # only before a space, so 3.5% stays whole
+# Only before a space, so that 3.5% stays whole, and not after an initial.
+_SENTENCE_END = r"(?<=\D[.!?。])(?<!\b[A-Z]\.)\s+(?![a-z])"
 # Sized in bytes, since a Korean syllable takes three and says about as much as three letters.
 _BY_SIZE = RecursiveCharacterTextSplitter(
     ["\n", _SENTENCE_END, " ", _BREAK, _SPACE, ""],
@@ -36,7 +48,7 @@ def split_passages(text: str, markdown: bool) -> list[str]:
     """By heading, then by size. Each passage starts with its headings and its list's lead-in."""
     text = "\n".join(line.rstrip() for line in text.splitlines())
     if markdown:
-        text = _COMMENT.sub(r"\1", text)
+        text = _UNSEEN.sub(r"\1", text)
     text = _FENCED.sub(lambda m: _hidden(m) if markdown or "`" in m[3] else m[0], text)
     if markdown:
         text = _UNDERLINED.sub(lambda m: f"{'#' if '=' in m[2] else '##'} {m[1]}", text)
@@ -89,10 +101,10 @@ def _sections(lines: list[str], markdown: bool) -> Iterator[tuple[str, list[str]
             found.append((n, len(heading[1]), heading[2]))
         # Without such marks, a title is a short unpunctuated line that starts a paragraph.
         elif not marked and after and _TITLE.fullmatch(line) and (before < n - 1 or line[0] == "#"):
-            beside = (_ITEM.match(lines[m]) for m in (before, after) if m >= 0)
-            listed = item and (not item[1] or any(other and other[1] for other in beside))
+            beside = [_mark(lines[m]) for m in (before, after) if m >= 0]
+            listed = item and _mark(lines[n]) in ["bullet", *beside]
             if not listed and not lines[after][0].islower():
-                found.append((n, 2 if item else 1, line))
+                found.append((n, 2 if item and not item["sign"] else 1, line))
     yield "", lines[: found[0][0]] if found else lines
     path: dict[int, str] = {}
     for (start, level, name), (end, next_level, _) in pairwise([*found, (len(lines), 0, "")]):
@@ -106,6 +118,12 @@ def _sections(lines: list[str], markdown: bool) -> Iterator[tuple[str, list[str]
             path[level] = name.rstrip(":")
         yield " > ".join(path.values()) + ":" * bool(path), body
         path = {} if title else path
+
+
+def _mark(line: str) -> str | None:
+    """Which sort of list this line would be an item of."""
+    item = _ITEM.match(line)
+    return item and (item["sign"] or item.lastgroup or "bullet")
 
 
 def _under_lead_ins(lines: list[str]) -> Iterator[tuple[str, str]]:
