@@ -74,7 +74,7 @@ NAMES = {
 _NOT_SOLD = f"(?!.*({NOT_TAKINGS}|{GIVEN_BACK}|unsold|cents|pence))"
 _SELLING = rf"(.*/|\w+당)?(net|avg|average|wholesale|member|deal|hourly|옵션|출고|매출)?{_OF}"
 LIKELY = {
-    "quantity": rf"{_NOT_SOLD}(.*(sold|billed|(판매|출고|구매).*[수량]).*"
+    "quantity": rf"{_NOT_SOLD}(.*(sold|billed|(판매|매출|출고|구매).*[수량]).*"
     r"|(.*/)?(qty|quantity|hours|수량)(\(.*\))?)",
     "price": rf"{_NOT_SOLD}{_SELLING}(price|rate|each|단가|가격|판매가)"
     rf"((per|/)\w+|{CODES}|\(({UNIT_PRICE})\))?",
@@ -92,7 +92,7 @@ STATED_TOTAL = (  # the figure is set apart or has a currency, unlike the year i
 )
 LIKE_A_TOTAL = rf"{SAYS_TOTAL}|\bsum\b"  # enough for a question, but not to leave a row out
 DONE = (
-    r"|ok|item|product|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped"
+    r"|ok|item|product|service|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped"
     r"|delivered|fulfilled|processing|settled|overdue|(sales?)?(invoiced?|receipt)"
     r"|정상|판매|매출|승인|(결제|배[송달]|판매|거래|구매|주문|발송)?(완료|확정)|(배송|상품)(준비중?|중)"
 )
