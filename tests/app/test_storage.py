@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import runpy
 import sqlite3
 import sys
 from contextlib import closing
@@ -78,42 +77,6 @@ def test_without_serve_an_agent_is_known_by_its_title(home):
     files = [create_app(agent, title=t).state.database for t in ("a/b", "a:b", "", "a/b")]
     assert len(set(files)) == 3 and files[0] == files[3]
     assert {file.parent for file in files} == {home.resolve()}
-
-
-@pytest.fixture
-def run(home, tmp_path, connect):
-    """An untitled agent's file, run without `serve`."""
-
-    def run(name):
-        (file := tmp_path / name).write_text(SERVED.format(title=""), encoding="utf-8")
-        return connect(runpy.run_path(str(file))["app"])
-
-    return run
-
-
-def test_each_untitled_program_has_its_own_threads(run, tmp_path, monkeypatch):
-    Chat(run("pay.py")).say("one")
-    Chat(run("shop.py")).say("two")
-    monkeypatch.chdir(tmp_path)
-    assert titles(run("pay.py")) == ["one"] and titles(run("shop.py")) == ["two"]
-
-
-def test_an_untitled_agent_in_a_notebook_is_known_by_its_folder(home, tmp_path, monkeypatch):
-    def database(folder):
-        monkeypatch.chdir(folder)
-        exec(SERVED.format(title=""), names := {})
-        return names["app"].state.database
-
-    assert database(tmp_path) == database(tmp_path) != database(home)
-
-
-@pytest.mark.parametrize("shared", ["agent-e3b0c442.sqlite", "my-agent.sqlite"])
-def test_an_untitled_program_finds_the_threads_of_an_earlier_release(shared, run, home):
-    (home / "my-agent.sqlite").touch()  # the later of the two files comes first
-    (home / shared).write_bytes(RELEASED_FILE)
-    Chat(run("pay.py")).say("new")
-    old = sorted(thread["title"] for thread in RELEASED_THREADS)
-    assert titles(run("pay.py")) == sorted([*old, "new"]) and titles(run("shop.py")) == old
 
 
 def test_agents_that_shared_a_file_keep_its_threads_and_part_from_there(serve, home):

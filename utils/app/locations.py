@@ -34,34 +34,20 @@ def shop_database() -> Path:
     return DATA_HOME / "shop.sqlite"
 
 
-def agent_database(title: str, program: Path) -> Path:
-    """A served agent is known by its file, since its title and tools change as it is written.
-
-    Any other is known by its title, or with none, by the `program` that makes it.
-    """
-    earlier = [DATA_HOME / "my-agent.sqlite"]
+def agent_database(title: str) -> Path:
+    """A served agent is known by its file, since its title and tools change as it is written."""
+    name = identity = title
     if file := _served_file.get():
-        path = _database(file.stem, _place(file))
-    elif title:
-        path = _database(title, title)
-    else:
-        path = _database(program.stem, f"untitled {_place(program.resolve())}")
-        earlier.insert(0, _database("", ""))
-    shared = next(filter(Path.exists, earlier), None)
-    if shared and not path.exists():
-        _inherit(shared, path)
-    return path
-
-
-def _place(file: Path) -> str:
-    """Within the course, a file stays the same one when the course's folder is renamed."""
-    return (file.relative_to(ROOT) if file.is_relative_to(ROOT) else file).as_posix()
-
-
-def _database(name: str, identity: str) -> Path:
+        # Within the course, a file stays the same one when the course's folder is renamed.
+        place = file.relative_to(ROOT) if file.is_relative_to(ROOT) else file
+        name, identity = file.stem, place.as_posix()
     readable = re.sub(r"\W+", "-", name).strip("-")[:40] or "agent"
     digest = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:8]
-    return DATA_HOME / f"{readable}-{digest}.sqlite"
+    path = DATA_HOME / f"{readable}-{digest}.sqlite"
+    shared = DATA_HOME / "my-agent.sqlite"
+    if shared.exists() and not path.exists():
+        _inherit(shared, path)
+    return path
 
 
 def _inherit(shared: Path, path: Path) -> None:

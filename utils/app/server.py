@@ -1,7 +1,6 @@
 """The app's routes. docs/app.md describes them."""
 
 import json
-import sys
 from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -43,9 +42,7 @@ def create_app(
         )
     if isinstance(examples, str):
         raise CourseError("examples is a list of questions. Put square brackets round this one.")
-    # A notebook has no file, so its working folder stands in.
-    program = Path(sys._getframe(1).f_globals.get("__file__") or ".")
-    storage = Storage(database or (agent_database(title, program) if agent else shop_database()))
+    storage = Storage(database or (agent_database(title) if agent else shop_database()))
     if agent is None:
         agent = shop.make_assistant(storage.path)
         title, description = title or shop.TITLE, description or shop.DESCRIPTION
