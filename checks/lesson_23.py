@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from copy import deepcopy
+from time import time
 from typing import Any
 
 from langchain.agents import create_agent
@@ -49,11 +50,21 @@ def _ask(middleware: Any, messages: Sequence[Any], context: Any = None, **option
     return model.requests[0], result["messages"]
 
 
+def _namespace(user_id: str) -> tuple[str, str]:
+    return ("memories", user_id.replace(".", "%2E"))
+
+
+def _save(store: InMemoryStore, user_id: str, facts: dict[str, str]) -> None:
+    """Save facts as the lesson's save_memory does."""
+    for topic, fact in facts.items():
+        memory = {"topic": topic, "fact": fact, "saved": time()}
+        store.put(_namespace(user_id), f"{topic}: {fact}", memory)
+
+
 def _store_of(memories: Memories) -> InMemoryStore:
     store = InMemoryStore()
     for user_id, facts in memories.items():
-        for topic, fact in facts.items():
-            store.put(("memories", user_id), topic, {"fact": fact})
+        _save(store, user_id, facts)
     return store
 
 
@@ -68,7 +79,7 @@ def _facts(owner: str, count: int) -> dict[str, str]:
         'start_on="human" mends one fault. What does trim_messages return when nothing fits?',
         "If the trimmed list is empty, find the position of the last human message.",
         "enumerate gives positions, and messages[position:] is the turn that starts there.",
-        "Set an opening system message aside, take its tokens off the budget, and put it back.",
+        "Set opening system messages aside, take their tokens off the budget, and put them back.",
     ],
 )
 def never_send_half_a_turn(recent: Any) -> None:
@@ -127,6 +138,14 @@ def _require_system_message(recent: Any) -> None:
             budget=budget,
             got=_outline(got[1:]),
             expected=_outline(turns),
+        )
+    front = [rules, SystemMessage("Be brief."), SystemMessage("The customer is a member.")]
+    two_turns = count_tokens([*front, *middle, *latest])
+    for budget, turns in ((two_turns, middle + latest), (two_turns - 1, latest)):
+        require(
+            recent(deepcopy(front + thread[1:]), budget) == front + turns,
+            "The thread opens with three system messages. Keep all of them in front, and count "
+            "them all towards the budget.",
         )
 
 
@@ -282,19 +301,19 @@ def forget_me_alone(forget_me: Any, Session: Any) -> None:
         "The only parameter should be runtime: ToolRuntime[Session].",
         extra=", ".join(tool.args),
     )
-    counts = {"minho": 2, "min": 3, "sora": 0, "hana": 1234}
+    counts = {"minho": 2, "min": 3, "sora": 0, "hana": 1234, "jo@example.com": 4}
     store = _store_of({user_id: _facts(user_id, count) for user_id, count in counts.items()})
-    for user_id in ("min", "sora", "hana"):
+    for user_id in ("min", "sora", "hana", "jo@example.com"):
         had, counts[user_id] = counts[user_id], 0
         model = ScriptedModel(turns=[{"name": tool.name}, "Done."])
         agent: Any = create_agent(model, [tool], store=store)
         result = agent.invoke({"messages": [("user", "Forget me.")]}, context=Session(user_id))
-        left = {name: len(store.search(("memories", name), limit=2000)) for name in counts}
+        left = {name: len(store.search(_namespace(name), limit=2000)) for name in counts}
         story = tr("With {user_id} signed in, who had {had:,} memories", user_id=user_id, had=had)
         require(
             not had or left[user_id] < had,
             "{story}, none was deleted. Delete each item's key from runtime.store, in the "
-            'namespace ("memories", runtime.context.user_id).',
+            "namespace that namespace_of(runtime) gives.",
             story=story,
         )
         require(
@@ -340,6 +359,7 @@ def remember_unasked(remind: Any, Session: Any) -> None:
         "joon": {"home": "Daegu", "office": "Daegu"},
         "hana": _facts("c", 1001),
         "sora": {},
+        "jo@example.com": _facts("d", 2),
     }
     store = _store_of(memories)
     for prompt in ("You work in a shop.", "Be brief.", None):
@@ -356,8 +376,7 @@ def remember_unasked(remind: Any, Session: Any) -> None:
             )
             _judge_prompt(system, prompt, user_id, memories)
         memories["min"] = dict.fromkeys(memories["min"], f"a change after {len(prompt or '')} days")
-        for topic, fact in memories["min"].items():
-            store.put(("memories", "min"), topic, {"fact": fact})
+        _save(store, "min", memories["min"])
     # The first request of a thread, and one that follows a tool's result.
     for said in (_turn(1)[:1], _turn(1, "find")[:-1]):
         sent, _ = _ask(remind, said, Session("minho"), store=store)
@@ -411,7 +430,7 @@ def _judge_prompt(system: str | None, prompt: str | None, user_id: str, memories
     require(
         not missing,
         "{fault} It lacks {missing}. In every request, read all of the memories, as "
-        "memories_of does, and add each item's key and fact.",
+        "memories_of does, and add each one's topic and fact.",
         fault=fault,
         missing=brief(missing),
     )

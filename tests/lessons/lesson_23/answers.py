@@ -10,6 +10,9 @@ from langchain_core.tools import tool
 class Session:
     user_id: str
 
+def namespace_of(runtime):
+    return ("memories", runtime.context.user_id.replace("%", "%25").replace(".", "%2E"))
+
 class ClearOnceRead(ClearToolUsesEdit):
     def apply(self, messages, **options):
         before = messages[:]
@@ -22,7 +25,7 @@ class ClearOnceRead(ClearToolUsesEdit):
 BY_HAND = """
 def recent(messages, budget):
     starts = [n for n in range(len(messages)) if messages[n].type == "human"]
-    front = messages[:1] if messages[0].type == "system" else []
+    front = [message for message in messages if message.type == "system"]
     for start in starts:
         if count_tokens(front + messages[start:]) <= budget:
             break
@@ -59,22 +62,23 @@ FORGET = """
 @tool
 def forget_me(runtime: ToolRuntime[Session]) -> str:
     '''Forget the customer.'''
-    mine, found = ("memories", runtime.context.user_id), []
+    mine, found = namespace_of(runtime), []
     while page := runtime.store.search(mine, limit=100, offset=len(found)):
         found += page
     for item in found:
         runtime.store.delete(item.namespace, item.key)
     return f"I forgot {len(found):,} things."
 """
+RAW_ID = '("memories", runtime.context.user_id)'
 ONE_SEARCH = FORGET.replace("while page", "if page")
 
 REMIND = """
 @wrap_model_call
 def remind(request, handler):
-    found = request.runtime.store.search(("memories", request.runtime.context.user_id), limit=10**9)
+    found = request.runtime.store.search(namespace_of(request.runtime), limit=10**9)
     if found:
         parts = [request.system_prompt] if request.system_prompt else []
-        parts += [f"- {item.value['fact']} ({item.key})" for item in found]
+        parts += [f"- {item.value['fact']} ({item.value['topic']})" for item in found]
         request = request.override(system_message=SystemMessage(" ".join(parts)))
     return handler(request)
 """
@@ -85,8 +89,9 @@ CACHED = "seen = {}\n" + REMIND.replace(
 
 ANSWERS = {
     "23.1": {
-        "right": [BY_HAND, WITH_SYSTEM],
+        "right": BY_HAND,
         "wrong": [
+            (WITH_SYSTEM, "three system messages"),
             (WITH_SYSTEM.replace("True", "False"), "lose its instructions"),
             (WITH_SYSTEM.replace("return kept + ", "return "), "lose its instructions"),
             (WITH_SYSTEM.replace("if any(", "if kept or any("), "latest turn always follows"),
@@ -128,8 +133,9 @@ ANSWERS = {
             (FORGET.replace("(runtime:", "(user_id: str, runtime:"), "can fill in user_id"),
             (ONE_SEARCH.replace("limit=100, ", ""), "1,224 remain"),
             (ONE_SEARCH.replace("limit=100", "limit=1000"), "234 remain"),
-            (FORGET.replace(", runtime.context.user_id)", ",)"), "other customers lost theirs"),
+            (FORGET.replace("of(runtime)", "of(runtime)[:1]"), "other customers lost theirs"),
             (FORGET.replace("item.key", "item.value['fact']"), "none was deleted"),
+            (FORGET.replace("namespace_of(runtime)", RAW_ID), "InvalidNamespaceError"),
             (FORGET.replace("{len(found):,}", "all"), "with the number 3"),
             (FORGET.replace('f"I forgot {len(found):,} things."', "len(found)"), "a sentence"),
         ],
@@ -138,11 +144,14 @@ ANSWERS = {
         "right": REMIND,
         "wrong": [
             (REMIND.replace("@wrap_model_call", ""), "Is @wrap_model_call"),
-            (REMIND.replace(", request.runtime.context.user_id)", ",)"), "another customer's"),
+            (
+                REMIND.replace("of(request.runtime)", "of(request.runtime)[:1]"),
+                "another customer's",
+            ),
             (REMIND.replace("10**9", "50"), "all of the memories"),
             (REMIND.replace("request = request", "request"), "it returns a copy"),
             (REMIND.replace("parts +=", "parts ="), "agent's own prompt"),
-            (REMIND.replace(" ({item.key})", ""), "key and fact"),
+            (REMIND.replace(" ({item.value['topic']})", ""), "topic and fact"),
             (REMIND.replace("if found:", "if True:"), "unchanged"),
             (
                 REMIND.replace("[request.system_prompt] if", "[str(request.system_prompt)]  # if"),
@@ -160,7 +169,7 @@ ANSWERS = {
             (
                 """
 def memories_of(runtime):
-    namespace, items = (("memories", runtime.context.user_id), [])
+    namespace, items = (namespace_of(runtime), [])
     while True:
         page = runtime.store.search(namespace, limit=100, offset=len(items))
         if not page:
@@ -188,7 +197,7 @@ def remind(request, handler):
 }
 
 EQUIVALENT = {
-    "23.1": {"| rules = ": "the exercise speaks of one system message, which opens the list"},
+    "23.1": {"| rules = ": "the exercise speaks only of system messages that open the list"},
     "23.4": {
         "'\\n' -> 'other'": "the exercise does not say what stands between the memories",
         "'' -> 'other'": "with no prompt of the agent's own, any words may introduce the memories",

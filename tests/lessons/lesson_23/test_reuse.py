@@ -6,6 +6,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
+from unicodedata import normalize
 
 import pytest
 from langchain.agents import create_agent
@@ -41,12 +42,21 @@ def lesson(tmp_path):
         "class ClearOnceRead",
         "tidy = ",
         "def search_file",
+        "def forget_me",
+        "def remind",
         folder=SimpleNamespace(name=tmp_path),
         quiz=lambda middleware: None,
         count_tokens=count_tokens_approximately,
         trim_messages=trim_messages,
         wrap_model_call=wrap_model_call,
     )
+
+
+@pytest.fixture(params=["in memory", "sqlite"])
+def store(request):
+    with SqliteStore.from_conn_string(":memory:") as on_disk:
+        on_disk.setup()
+        yield on_disk if request.param == "sqlite" else InMemoryStore()
 
 
 def run(agent, context, is_async=False):
@@ -72,6 +82,14 @@ def download(lesson, content, user="mina", **options):
 
 def search(lesson, name, text, user="mina", **more):
     return result_of(lesson, user, lesson.search_file, {"file": name, "text": text, **more}).text
+
+
+def save(lesson, store, topic, fact, user="mina"):
+    result_of(lesson, user, lesson.save_memory, {"topic": topic, "fact": fact}, store)
+
+
+def recall(lesson, store, user="mina"):
+    return result_of(lesson, user, lesson.recall_memories, {}, store).text.split("\nLater, ")
 
 
 @pytest.mark.parametrize("is_async", [False, True])
@@ -126,15 +144,13 @@ def test_offload_passes_a_command_and_a_short_result_through(lesson):
         assert lesson.offload.wrap_tool_call(request, lambda _, result=result: result) is result
 
 
-def test_no_memory_is_left_out_and_none_is_anothers(lesson):
-    with SqliteStore.from_conn_string(":memory:") as on_disk:
-        on_disk.setup()
-        for store in (InMemoryStore(), on_disk):
-            store.put(("memories", "minho"), "city", {"fact": "Daegu"})
-            for n in range(201):
-                store.put(("memories", "min"), f"{n:03}", {"fact": "yes"})
-            recalled = result_of(lesson, "min", lesson.recall_memories, {}, store).text
-            assert sorted(recalled.split("\nLater, ")) == [f"{n:03}: yes" for n in range(201)]
+def test_no_fact_saved_together_is_left_out_and_none_is_anothers(lesson, store):
+    save(lesson, store, "city", "Daegu", user="minho")
+    facts = [f"{n:03}" for n in range(201)]
+    calls = [{"name": "save_memory", "args": {"topic": "part", "fact": each}} for each in facts]
+    model = ScriptedModel(turns=[calls, "Done."])
+    run(create_agent(model, [lesson.save_memory], store=store), lesson.Session("min"))
+    assert sorted(recall(lesson, store, "min")) == [f"part: {each}" for each in facts]
 
 
 @pytest.mark.parametrize("past", [[], [("user", PRICES), ("ai", "Noted.")]], ids=len)
@@ -153,7 +169,39 @@ def test_a_search_ignores_capitals(lesson):
 def test_a_record_is_found_with_its_fields_however_the_json_is_written(lesson, layout):
     patients = [{"name": f"김{n}", "fee": n + 0.25} for n in range(200)]
     name, _ = download(lesson, json.dumps(patients, **layout).replace(".25", ".250"))
-    assert re.search(r'"김150", "fee": "?150\.250', search(lesson, name, "김150"))
+    assert '"김150", "fee": 150.250' in search(lesson, name, "김150")
+
+
+@pytest.mark.parametrize("layout", [{}, {"indent": 2}, {"separators": (",", ":")}], ids=str)
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [('"price": 61.5', 1), ('"id":41,', 1), ('{"id": 41, "price":61.5}', 1), ('"price": 61.6', 0)],
+)
+def test_a_field_is_found_however_it_and_the_json_are_spaced(lesson, layout, text, count):
+    name, _ = download(
+        lesson, json.dumps([{"id": n, "price": n * 1.5} for n in range(99)], **layout)
+    )
+    found = search(lesson, name, text)
+    assert found.startswith(f"Matches: {count}.") and found.count("61.5") == count
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        (normalize("NFD", "김하나,5"), "김하나"),
+        ("김하나,5", normalize("NFD", "김하나")),
+        (json.dumps(normalize("NFD", "José")), "josé"),
+        ("200 OK " + json.dumps({"name": "김하나 🙂"}), "김하나 🙂"),
+        (json.dumps("김하나"), json.dumps("김하나")),
+        (json.dumps('27" monitor'), '27" monitor'),
+        (r'"docs\/refunds"', "docs/refunds"),
+        (r"C:\users\mina (1).txt", r"C:\users\mina (1)"),
+        ("a 41 b\na 141 b", " 41 "),
+    ],
+)
+def test_a_text_is_found_however_its_characters_are_written(lesson, written, text):
+    name, _ = download(lesson, PRICES + written)
+    assert search(lesson, name, text).startswith("Matches: 1.")
 
 
 def test_rows_in_separate_blocks_do_not_run_together(lesson):
@@ -208,32 +256,46 @@ def test_a_result_is_cleared_only_once_it_has_been_read(lesson, layer):
     assert whole == [[], [True] * 4, [False] * 4 + [True] * 4]
 
 
-def test_a_fact_that_is_replaced_is_handed_back(lesson):
-    facts = ["peanuts", "shellfish"]
-    calls = [{"name": "save_memory", "args": {"topic": "allergy", "fact": each}} for each in facts]
-    store, model = InMemoryStore(), ScriptedModel(turns=[calls, "Done."])
-    said = run(create_agent(model, [lesson.save_memory], store=store), lesson.Session("mina"))
-    kept = store.get(("memories", "mina"), "allergy").value["fact"]
-    facts.remove(kept)
-    assert f"in place of: {facts[0]}" in said[2].text + said[3].text
-    again = {"topic": "allergy", "fact": kept}
-    assert result_of(lesson, "mina", lesson.save_memory, again, store).text == "Saved."
+def test_a_second_fact_or_a_correction_follows_the_first(lesson, store):
+    facts = ["peanuts", "shellfish", "not peanuts after all"]
+    for fact in facts:
+        save(lesson, store, "allergy", fact)
+    assert recall(lesson, store) == [f"allergy: {fact}" for fact in facts]
+    model = ScriptedModel(turns=["Noted."])
+    run(create_agent(model, middleware=[lesson.remind], store=store), lesson.Session("mina"))
+    assert model.requests[0][0].text.splitlines()[-3:] == recall(lesson, store)
 
 
-def test_of_two_memories_that_disagree_the_later_is_marked(lesson):
-    store = InMemoryStore()
-    for topic, fact in [("city", "Daegu"), ("home", "Seoul"), ("city", "Busan")]:
-        result_of(lesson, "mina", lesson.save_memory, {"topic": topic, "fact": fact}, store)
-    recalled = result_of(lesson, "mina", lesson.recall_memories, {}, store).text
-    assert recalled == "home: Seoul\nLater, city: Busan"
+def test_a_fact_that_is_saved_again_is_kept_once_as_the_latest(lesson, store):
+    for topic, fact in [("city", "Busan"), ("home", "Seoul"), ("city", "Daegu"), ("city", "Busan")]:
+        save(lesson, store, topic, fact)
+    assert recall(lesson, store) == ["home: Seoul", "city: Daegu", "city: Busan"]
 
 
-@pytest.mark.parametrize("rules", ["Never promise a refund.", PRICES], ids=["short", "long"])
+def test_ids_that_differ_by_a_full_stop_have_memories_of_their_own(lesson, store):
+    users = ["a.b@example.com", "a_b@example.com", "ab@example.com", "a%2Eb@example.com", "a"]
+    for user in users:
+        save(lesson, store, "id", user, user)
+    assert [recall(lesson, store, user) for user in users] == [[f"id: {user}"] for user in users]
+
+
+def test_forget_me_says_what_it_deletes_and_what_it_keeps(lesson, store):
+    user = "mina@example.com"
+    save(lesson, store, "city", "Busan", user)
+    name, _ = download(lesson, PRICES, user)
+    reply = result_of(lesson, user, lesson.forget_me, {}, store).text
+    assert recall(lesson, store, user) == ["Nothing is saved about this customer."]
+    assert search(lesson, name, "P-1", user).startswith("Matches: 500.")
+    assert all("chats and files are kept" in said for said in (reply, lesson.forget_me.description))
+
+
+@pytest.mark.parametrize("rules", [["No refunds."], [PRICES], ["Be kind.", "No refunds."]], ids=len)
 @pytest.mark.parametrize("past", [[], [("user", PRICES), ("ai", "Noted.")]], ids=len)
-def test_trim_keeps_a_system_message_that_opens_the_thread(lesson, rules, past):
-    model, thread = ScriptedModel(turns=["No."]), [("system", rules), *past, ("user", "May I?")]
+def test_trim_keeps_the_system_messages_that_open_the_thread(lesson, rules, past):
+    model = ScriptedModel(turns=["No."])
+    thread = [*map(SystemMessage, rules), *past, ("user", "Hi."), ("ai", "Hi."), ("user", "May I?")]
     create_agent(model, middleware=[lesson.trim]).invoke({"messages": thread})
-    assert [message.text for message in model.requests[0]] == [rules, "May I?"]
+    assert [message.text for message in model.requests[0]] == [*rules, "Hi.", "Hi.", "May I?"]
 
 
 @pytest.mark.parametrize("in_blocks", [False, True])
