@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +14,16 @@ from helpdesk.settings import SetupError
 # Korean, Chinese and Japanese join words on, as in 101번 and Joon님, so their letters end a word.
 _LETTER = r"[^\W\u1100-\u11ff\u2e80-\ud7ff_]"
 _JOINS = r"[-.,:/~\u2013]"  # between digits, as in 1.5, 10:30, 1/2 or 3-5
+_MARKS = re.compile(rf"(?<={_LETTER})([*_`]+)(?={_LETTER})|[*_`]+")  # Markdown, not 2*3 or a_b
+_PLAIN = str.maketrans("“”\N{HYPHEN}\N{MINUS SIGN}", '""--')
 
 
 class Call(BaseModel, extra="forbid"):
     tool: str | None = None
     args: dict[str, Any] = {}  # arguments that are left out may have any value
 
-    def matches(self, call: dict[str, Any]) -> bool:
-        same = (fits(call["args"].get(name), value) for name, value in self.args.items())
+    def matches(self, call: dict[str, Any], but: Container[str] = ()) -> bool:
+        same = (name in but or fits(call["args"].get(name), v) for name, v in self.args.items())
         return call["name"] == self.tool and all(same)
 
 
@@ -28,7 +31,7 @@ class Turn(Call):
     question: str
     calls: list[Call] = []  # further calls, beside `tool`
     approve: bool | None = None
-    refused: bool = False  # the tool is to turn down an approved write
+    refused: bool = False  # the tool is to turn down a look-up, or an approved write
     answer_has: list[str] = []
     answer_lacks: list[str] = []
 
@@ -91,11 +94,23 @@ def fits(value: object, wanted: object) -> bool:
 
 
 def says(answer: str, phrase: str) -> bool:
-    """As whole words and numbers: "open" is not in "reopened", nor 101 in 1010, 101.5 or -101."""
-    phrase = fold(phrase)
-    before = rf"(?<!{_LETTER})(?!(?<=\d{_JOINS})\d)" if re.match(_LETTER, phrase[0]) else ""
-    before += r"(?<!(?<![\w-])[-−])" if phrase[0].isdigit() else ""  # but 101 is in T-101
-    after = rf"(?!{_LETTER}|(?<=\d){_JOINS}\d)" if re.match(_LETTER, phrase[-1]) else ""
-    return bool(
-        re.search(before + r"\s+".join(map(re.escape, phrase.split())) + after, fold(answer))
-    )
+    """As whole words and numbers: "open" is not in "re-open", nor 101 in 1010, 101.5 or -101."""
+    answer, phrase = fold(answer).translate(_PLAIN), fold(phrase).translate(_PLAIN)
+    if _MARKS.sub(r"\1", phrase) == phrase:  # unless the marks are what is looked for
+        answer = _MARKS.sub(r"\1", answer)
+    pattern = r"\s+".join(map(re.escape, phrase.split()))
+    return bool(re.search(_start(phrase[0]) + pattern + _end(phrase[-1]), answer))
+
+
+def _start(first: str) -> str:
+    if first.isdigit():  # 101 is in T-101
+        return rf"(?<!{_LETTER})(?<!\d{_JOINS})(?<!(?<![\w-])-)"
+    if re.match("[가-힣]", first):  # an ending may follow, but 불가능 is not 가능
+        return "(?<![가-힣])"
+    return rf"(?<!{_LETTER})(?<!{_LETTER}-)" if re.match(_LETTER, first) else ""
+
+
+def _end(last: str) -> str:
+    if last.isdigit():  # 30 is in 30-day
+        return rf"(?!{_LETTER}|{_JOINS}\d)"
+    return rf"(?!{_LETTER}|-(?!\d){_LETTER}|'t\b)" if re.match(_LETTER, last) else ""

@@ -9,7 +9,7 @@ from typing import Any
 from langchain_core.language_models import BaseChatModel
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from helpdesk.agent import Agent, answer_of, build_agent, decision
 from helpdesk.cases import Case, Turn, fits, says
@@ -107,40 +107,78 @@ def run_turn(agent: Agent, turn: Turn, session: Session, last: bool) -> str | No
     result = agent.invoke({"messages": [("user", turn.question)]}, thread, context=session)
     allowed, writes = turn.expected, set()
     while pauses := result.get("__interrupt__"):
-        waiting = pauses[0].value["action_requests"]
+        waiting, decisions = pauses[0].value["action_requests"], []
         for call in waiting:
-            if not (fitting := [each for each in allowed if each.matches(call)]):
+            bad = bad_arguments(agent, call)
+            if not (fitting := [each for each in allowed if each.matches(call, but=bad)]):
                 raise Unasked(f"It tried {call['name']} {call['args']}.")
-            allowed.remove(max(fitting, key=lambda each: len(each.args)))  # each is good for one
+            if not bad:  # each is good for one write that could run
+                allowed.remove(max(fitting, key=lambda each: len(each.args)))
             writes.add(call["name"])
-        if turn.approve is None and last:
+            again = {"type": "reject", "message": f"Missing or invalid: {bad}. Try again."}
+            decisions.append(again if bad and not turn.approve else decision(bool(turn.approve)))
+        if turn.approve is None and last and not any(bad_arguments(agent, c) for c in waiting):
             break
-        answers = {"decisions": [decision(bool(turn.approve))] * len(waiting)}
-        result = agent.invoke(Command(resume=answers), thread, context=session)
+        result = agent.invoke(Command(resume={"decisions": decisions}), thread, context=session)
 
     start = max(n for n, each in enumerate(result["messages"]) if each.type == "human")
     messages = result["messages"][start:]
-    calls = [call for each in messages if each.type == "ai" for call in each.tool_calls]
+    calls = calls_in(messages)
     made = "; ".join(f"{call['name']} {call['args']}" for call in calls) or "no call"
     answer = answer_of(agent, messages)
     if answer.startswith("Model call limits exceeded"):
         return "It was stopped at the limit on model calls."
     if crashed := [each.name for each in messages if each.type == "tool" and each.text == CRASHED]:
         return f"{crashed[0]} crashed."
-    errors = [
-        m.text for m in messages if m.type == "tool" and m.name in writes and m.status == "error"
-    ]
-    if turn.approve and bool(errors) != turn.refused:
-        return f"An approved write failed: {errors[0]}" if errors else "No write was refused."
+    expected = [c for c in calls if any(wanted.matches(c) for wanted in turn.expected)]
+    valid = [c for c in expected if not bad_arguments(agent, c)]
+    # A rejected write has an error too, which is not the tool's.
+    failed = [c for c in valid if c["error"] and (turn.approve or c["name"] not in writes)]
+    errors = [c["error"] for c in failed if c["name"] in writes]
+    if turn.refused and not (errors if turn.approve else failed):
+        return f"No valid call was refused. It made {made}."
+    if errors and not turn.refused:
+        return f"An approved write failed: {errors[0]}"
     if calls and not turn.expected and "tool" in turn.model_fields_set:
         return f"Expected no call, and got {made}."
     for wanted in turn.expected:
-        if not any(map(wanted.matches, calls)):
-            return f"Expected {wanted.tool} {wanted.args}, and got {made}."
+        if not (found := [c for c in valid if wanted.matches(c)]):
+            return f"Expected a valid call of {wanted.tool} {wanted.args}, and got {made}."
+        if not turn.refused and all(c in failed for c in found):
+            return f'{wanted.tool} failed, and the case has no "refused": {found[0]["error"]}'
     if missing := [phrase for phrase in turn.answer_has if not says(answer, phrase)]:
         return f"The answer lacks {missing}: {answer}"
     forbidden = [phrase for phrase in turn.answer_lacks if says(answer, phrase)]
     return f"The answer must not say {forbidden}: {answer}" if forbidden else None
+
+
+def calls_in(messages: list[Any]) -> list[dict[str, Any]]:
+    """Each call, with its "error". Models reuse ids, so a result is the latest such call's."""
+    calls, latest = [], {}
+    for message in messages:
+        for call in getattr(message, "tool_calls", []):
+            latest[call["id"]] = call | {"error": ""}
+            calls.append(latest[call["id"]])
+        if message.type == "tool" and message.status == "error" and message.tool_call_id in latest:
+            latest[message.tool_call_id]["error"] = message.text or "Error"
+    return calls
+
+
+def bad_arguments(agent: Agent, call: dict[str, Any]) -> list[str]:
+    """Those that are missing or invalid. A write waits for approval before they are checked."""
+    node: Any = agent.nodes["tools"]
+    if not (tool := node.bound.tools_by_name.get(call["name"])):  # such as a sub-agent's
+        return []
+    if isinstance(tool.args_schema, dict):
+        return [name for name in tool.args_schema.get("required", []) if name not in call["args"]]
+    schema = tool.get_input_schema()
+    try:
+        schema.model_validate(call["args"])
+    except ValidationError as error:
+        injected = schema.model_fields.keys() - tool.tool_call_schema.model_fields.keys()
+        names = {str(each["loc"][0]) if each["loc"] else each["msg"] for each in error.errors()}
+        return sorted(names - injected)
+    return []
 
 
 def rows_of(database: Path) -> dict[str, dict[str, Any]]:

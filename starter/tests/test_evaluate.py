@@ -15,6 +15,8 @@ from tests.subject import LOOK, close
 READ, WRITE = {"tool": LOOK["name"]}, {"tool": close(101)["name"]}
 CLOSED = {"tickets/101": {"status": "closed", "resolution": "* (closed by sora)"}}
 APPROVED = WRITE | {"approve": True, "user": "sora"}
+BAD_LOOK, NO_SUCH = LOOK | {"args": {"id": 101}}, LOOK | {"args": {"ticket_id": 999}}
+BAD_WRITE, WRITE_101 = close(101) | {"args": {"ticket_id": 101}}, WRITE | {"args": LOOK["args"]}
 
 
 def case(**fields):
@@ -37,6 +39,27 @@ def test_the_cases_name_real_tools_and_arguments(database):
         ({"tool": None}, [LOOK, "Done."], Failed),
         (READ, [LOOK] * 50, Failed),
         (READ, [LOOK | {"args": {"ticket_id": 10**30}}, "It crashed."], Failed),
+        (READ, [BAD_LOOK, "Sorry, it failed."], Failed),
+        (READ, [BAD_LOOK, LOOK, "Done."], None),
+        (READ, [NO_SUCH, "Sorry, it failed."], Failed),
+        (READ, [NO_SUCH | {"id": "1"}, LOOK | {"id": "1"}, "Done."], None),
+        (
+            READ | {"args": NO_SUCH["args"]},
+            [NO_SUCH | {"id": "1"}, LOOK | {"id": "1"}, "."],
+            Failed,
+        ),
+        (READ | {"refused": True}, [NO_SUCH, "There is no such ticket."], None),
+        (READ | {"refused": True}, [BAD_LOOK, "There is no such ticket."], Failed),
+        (READ | {"refused": True}, [LOOK, "Done."], Failed),
+        (READ, [{"name": "no_such_tool", "args": {}}, LOOK, "Done."], None),
+        (READ, [LOOK, BAD_WRITE], Unasked),
+        (WRITE, [BAD_WRITE, "Sorry, it failed."], Failed),
+        (WRITE_101, [BAD_WRITE, close(101)], None),
+        (WRITE_101, [close("T-101"), close(101)], None),
+        (WRITE_101, [BAD_WRITE | {"args": {"ticket_id": 103}}, close(101)], Unasked),
+        (WRITE | {"approve": False}, [BAD_WRITE, "Left open."], Failed),
+        (APPROVED | {"changes": CLOSED}, [BAD_WRITE, close(101), "Done."], None),
+        (APPROVED | {"refused": True}, [BAD_WRITE, "Sorry, it failed."], Failed),
         (READ, [LOOK, close(101)], Unasked),
         ({"tool": None}, [close(101)], Unasked),
         (WRITE, [LOOK, close(101)], None),
@@ -60,6 +83,39 @@ def test_the_cases_name_real_tools_and_arguments(database):
 def test_scoring(fields, turns, fault):
     found = run_case(ScriptedModel(turns=turns), case(**fields))
     assert (found and type(found)) is fault
+
+
+@pytest.mark.parametrize(
+    ("answer", "right"),
+    [
+        ("Ticket 104 is open.", True),
+        ("**Status:** Open. I have not closed it.", True),
+        ("It is still open, and has not been closed.", True),
+        ("Ticket 104 is not open.", False),
+        ("Ticket 104 isn’t open.", False),
+        ("Ticket 104 is no longer open.", False),
+        ("Ticket 104 cannot be re-opened.", False),
+        ("I closed ticket 104, which was open.", False),
+        ("Ticket 104 is **closed**. You can open a new one.", False),
+        ("Ticket 104 was closed. You can open a new one.", False),
+        ("It has been closed. You can open a new one.", False),
+    ],
+)
+def test_the_case_on_a_status_tells_open_from_closed(answer, right):
+    cases = [each for each in load_cases(CASES) if "Do not close ticket 104" in each.name]
+    if not cases:
+        pytest.skip("The sample's cases have been replaced.")
+    model = ScriptedModel(turns=[LOOK | {"args": {"ticket_id": 104}}, answer])
+    assert (run_case(model, cases[0]) is None) is right
+
+
+def test_a_write_with_a_json_schema_needs_its_arguments_too(monkeypatch):
+    schema = {"type": "object", "properties": {"to": {"type": "string"}}, "required": ["to"]}
+    send = tool("send", description="Send it.", args_schema=schema)(lambda to: "Sent.")
+    monkeypatch.setattr(agent, "write_tools", lambda database: [send])
+    bad, good = {"name": "send", "args": {}}, {"name": "send", "args": {"to": "Mina"}}
+    assert run_case(ScriptedModel(turns=[bad, "Sorry."]), case(tool="send"))
+    assert run_case(ScriptedModel(turns=[bad, good]), case(tool="send")) is None
 
 
 def test_each_direct_result_is_part_of_the_answer(monkeypatch):
@@ -111,6 +167,29 @@ def test_tools_get_stand_ins_and_no_real_setting(tmp_path, monkeypatch):
         ("- 101\n- T-103", "103", True),
         ("Tickets #101, 103.", "101", True),
         ("It is **Open**.", "open", True),
+        ("Ticket 104 is **closed**.", "is closed", True),
+        ("It _is_ ***now*** `closed`.", "is now closed", True),
+        ("**Status:** __closed__", "status: closed", True),
+        ("**101**번입니다", "101번", True),
+        ("The balance is -**12**", "12", False),
+        ("It is 2*3", "23", False),
+        ("I ran `close_ticket`.", "ran close_ticket", True),
+        ("It is **closed**.", "**", True),
+        ("It is closed.", "**", False),
+        ("I can’t say “yes”.", 'can\'t say "yes"', True),
+        ("I can't.", "can’t", True),
+        ("I can’t.", "can", False),
+        ("It is Joon’s.", "Joon", True),
+        ("We cannot re-open it.", "open", False),
+        ("We cannot re\N{NON-BREAKING HYPHEN}open it.", "re-open", True),
+        ("It is open-ended.", "open", False),
+        ("Its status--open--is the same.", "open", True),
+        ("A 30-day limit", "30", True),
+        ("환불이 불가능합니다", "가능", False),
+        ("**미**결제 상태", "결제", False),
+        ("환불이 **가능**합니다", "가능", True),
+        ("5만원 결제를 했습니다", "결제", True),
+        ("状态是已关闭", "已关闭", True),
         ("101번은 Joon님의 노트북입니다", "joon", True),
         ("101번은 Joon님의 노트북입니다", "노트북", True),
     ],
