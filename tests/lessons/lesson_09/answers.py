@@ -211,7 +211,13 @@ EQUIVALENT = {
         "'Be brief.' -> ''": "The exercise is about the scratchpad alone.",
     },
     "09.3": dict.fromkeys(
-        ["intermediate_steps", "steps[-1][1]", "map(str, output)"],
+        [
+            "intermediate_steps",
+            "steps[-1][1]",
+            "isinstance(output, list)",
+            "i.get(",
+            "AIMessage([i])",
+        ],
         "The exercise does not ask about a return_direct tool. test_pasted.py does.",
     ),
     "09.4": {

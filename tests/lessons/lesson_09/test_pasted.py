@@ -134,6 +134,11 @@ def test_half_a_call_is_not_run(lesson):
         (0, "0"),
         ({"left": 4}, "{'left': 4}"),
         ([{"type": "mouse"}], "{'type': 'mouse'}"),
+        ([{"type": "text", "text": "4"}, {"type": "text", "text": "12"}], "4\n12"),
+        ([{"type": "text", "text": "A map."}, {"type": "image", "base64": "AAAA"}], "A map."),
+        (["4", {"type": "text", "text": "12"}], "4\n12"),
+        ([{"type": "text", "name": "city"}], "{'type': 'text', 'name': 'city'}"),
+        ([{"stars": 5, "text": "Good"}], "{'stars': 5, 'text': 'Good'}"),
         ("Seven.", "Seven."),
     ],
 )
