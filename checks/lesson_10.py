@@ -145,6 +145,14 @@ def always_have_something_to_say(final_answer: Any) -> None:
         "{got}. Look at the invalid_tool_calls of the last reply only.",
         got=brief(got),
     )
+    at_the_limit = WatchedModel(turns=[*[shelf_call()] * 3, stock_call("pad")])
+    got = final_answer(create_agent(at_the_limit, [find_shelf, _DIRECT]), "Pads?")
+    require(
+        _DIRECT.invoke({"product": "pad"}) in str(got),
+        "The fourth request called a return_direct tool, and you returned {got}. Its result is "
+        "the answer: run_within keeps it, if you allow a step for that tool.",
+        got=brief(got),
+    )
     for error in (ConnectionError("Offline."), RuntimeError("Broken.")):
         with suppress(type(error)):
             got = _answer_from(final_answer, WatchedModel(turns=[error]), "Mice?")

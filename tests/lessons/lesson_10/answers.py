@@ -12,9 +12,18 @@ shop_tools = [calculator]
 """
 
 ASK = """
+def run(agent, request, limit=8):
+    config = {"recursion_limit": limit + 1}
+    for mode, data in agent.stream(request, config, stream_mode=["values", "debug"]):
+        if mode == "values":
+            state = data
+        elif data["type"] == "task" and data["step"] > limit:
+            raise GraphRecursionError
+    return state
+
 def final_answer(agent, question):
     try:
-        state = agent.with_config(recursion_limit=8).invoke({"messages": [HumanMessage(question)]})
+        state = run(agent, {"messages": [HumanMessage(question)]})
         at = max(n for n, m in enumerate(state["messages"]) if m.type == "ai")
         if state["messages"][at].invalid_tool_calls:
             return "Sorry, I could not finish."
@@ -121,6 +130,11 @@ ANSWERS = {
             (ASK.replace("in results", "in results[-1:]"), "gathers them all"),
             (ASK.replace("=8", "=4"), "two steps for each"),
             (ASK.replace("=8", "=10"), "asked 5 times"),
+            (ASK.replace("=8", "=7"), "The fourth request"),
+            (
+                ASK.replace("= run(agent, ", "= agent.with_config(recursion_limit=8).invoke("),
+                "The fourth request",
+            ),
             (ASK.replace("except GraphRecursionError", "except KeyError"), "Catch it"),
             (ASK.replace("except GraphRecursionError", "except Exception"), "Catch only"),
             (ASK.replace("except GraphRecursionError", "except RuntimeError"), "Catch only"),
@@ -240,7 +254,6 @@ def tools_called(agent, question):
 
 NO_LIMIT_ASKED = "The exercise names no limit."
 EQUIVALENT = {
-    "10.1": {"8 -> 7": "Four requests still. test_pasted.py asks about the fourth's tools."},
     "10.2": {
         "without stream_mode='updates'": "That is an agent's default mode.",
         "0 -> -1": "The model's update holds one message.",
