@@ -247,13 +247,8 @@ def _require_no_false_apology(chat: Any) -> None:
 
 
 def _executor_that_says(output: Any) -> AgentExecutor:
-    """It makes one call first, so that its output is not the only thing that a run holds."""
-    look = AgentAction(count_stock.name, {"product": "mouse"}, log="")
-    finish = AgentFinish({"output": output}, log="")
-    agent: Any = RunnableLambda[Any, Any](
-        lambda given: finish if given["intermediate_steps"] else look
-    )
-    return AgentExecutor(agent=agent, tools=[count_stock])
+    agent: Any = RunnableLambda(lambda _: AgentFinish({"output": output}, log=""))
+    return AgentExecutor(agent=agent, tools=[])
 
 
 def _require_whole_answer(chat: Any) -> None:

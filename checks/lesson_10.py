@@ -65,8 +65,8 @@ def _require_asked(model: WatchedModel, question: str) -> None:
     "Always have something to say",
     hints=[
         "The final answer is at the end of the messages. final_text(result) reads it.",
-        "A request takes two steps. Run the agent with run_within(agent, question, steps=...).",
-        "Put that call inside try, and return the apology under except GraphRecursionError.",
+        'A request takes two steps. Give invoke a second dictionary: {"recursion_limit": ...}.',
+        "Put the invoke inside try, and return the apology under except GraphRecursionError.",
     ],
 )
 def always_have_something_to_say(final_answer: Any) -> None:
@@ -104,7 +104,7 @@ def always_have_something_to_say(final_answer: Any) -> None:
     got = _answer_from(final_answer, stuck, "Mice?")
     require(
         len(stuck.requests) == 4,
-        "A model that never stops was asked {count} times, not 4. Limit the steps: the "
+        "A model that never stops was asked {count} times, not 4. Set recursion_limit: the "
         "model's turn is one step and the tools' turn is another.",
         count=len(stuck.requests),
     )
@@ -143,14 +143,6 @@ def always_have_something_to_say(final_answer: Any) -> None:
         got == "We have 7.",
         "An earlier reply had a garbled call, but the model went on to answer, and you returned "
         "{got}. Look at the invalid_tool_calls of the last reply only.",
-        got=brief(got),
-    )
-    at_the_limit = WatchedModel(turns=[*[shelf_call()] * 3, stock_call("pad")])
-    got = final_answer(create_agent(at_the_limit, [find_shelf, _DIRECT]), "Pads?")
-    require(
-        _DIRECT.invoke({"product": "pad"}) in str(got),
-        "The fourth request called a return_direct tool, and you returned {got}. Its result is "
-        "the answer: run_within keeps it, if you allow a step for that tool.",
         got=brief(got),
     )
     for error in (ConnectionError("Offline."), RuntimeError("Broken.")):

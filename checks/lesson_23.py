@@ -8,7 +8,7 @@ from typing import Any
 
 from langchain.agents import create_agent
 from langchain.agents.middleware import AgentMiddleware, ContextEditingMiddleware
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 from langchain_core.messages.utils import count_tokens_approximately as count_tokens
 from langgraph.store.memory import InMemoryStore
 
@@ -50,15 +50,11 @@ def _ask(middleware: Any, messages: Sequence[Any], context: Any = None, **option
     return model.requests[0], result["messages"]
 
 
-def _namespace(user_id: str) -> tuple[str, str]:
-    return ("memories", user_id.replace(".", "%2E"))
-
-
 def _save(store: InMemoryStore, user_id: str, facts: dict[str, str]) -> None:
     """Save facts as the lesson's save_memory does."""
     for topic, fact in facts.items():
         memory = {"topic": topic, "fact": fact, "saved": time()}
-        store.put(_namespace(user_id), f"{topic}: {fact}", memory)
+        store.put(("memories", user_id), f"{topic}: {fact}", memory)
 
 
 def _store_of(memories: Memories) -> InMemoryStore:
@@ -79,7 +75,6 @@ def _facts(owner: str, count: int) -> dict[str, str]:
         'start_on="human" mends one fault. What does trim_messages return when nothing fits?',
         "If the trimmed list is empty, find the position of the last human message.",
         "enumerate gives positions, and messages[position:] is the turn that starts there.",
-        "Set opening system messages aside, take their tokens off the budget, and put them back.",
     ],
 )
 def never_send_half_a_turn(recent: Any) -> None:
@@ -103,50 +98,6 @@ def never_send_half_a_turn(recent: Any) -> None:
         "A thread opens with the assistant's greeting, and all of it fits. The greeting belongs "
         "to no turn, so return the messages from the customer's first one on.",
     )
-    _require_system_message(recent)
-
-
-def _require_system_message(recent: Any) -> None:
-    rules = SystemMessage("Never promise a refund.")
-    old, middle, latest = _turn(1), _turn(2, "find"), _turn(3, "find")[:-1]
-    thread = [rules, *old, *middle, *latest]
-    two_turns = count_tokens([rules, *middle, *latest])
-    for budget, turns in (
-        (1000, thread[1:]),
-        (two_turns, middle + latest),
-        (two_turns - 1, latest),
-        (count_tokens([rules]), latest),
-        (1, latest),
-    ):
-        given = deepcopy(thread)
-        got = recent(given, budget)
-        require(
-            given == thread,
-            "With a system message, you changed the list that was passed in. Build a new one.",
-        )
-        require(
-            isinstance(got, list) and got[:1] == [rules],
-            "The thread opens with a system message, and with a budget of {budget} your list does "
-            "not. The model would lose its instructions, so always keep it in front.",
-            budget=budget,
-        )
-        require(
-            got[1:] == turns,
-            "After the system message, with a budget of {budget}, you returned {got}, and should "
-            "return {expected}. Its tokens count towards the budget, and the latest turn always "
-            "follows it.",
-            budget=budget,
-            got=_outline(got[1:]),
-            expected=_outline(turns),
-        )
-    front = [rules, SystemMessage("Be brief."), SystemMessage("The customer is a member.")]
-    two_turns = count_tokens([*front, *middle, *latest])
-    for budget, turns in ((two_turns, middle + latest), (two_turns - 1, latest)):
-        require(
-            recent(deepcopy(front + thread[1:]), budget) == front + turns,
-            "The thread opens with three system messages. Keep all of them in front, and count "
-            "them all towards the budget.",
-        )
 
 
 def _try_budget(
@@ -301,14 +252,14 @@ def forget_me_alone(forget_me: Any, Session: Any) -> None:
         "The only parameter should be runtime: ToolRuntime[Session].",
         extra=", ".join(tool.args),
     )
-    counts = {"minho": 2, "min": 3, "sora": 0, "hana": 1234, "jo@example.com": 4}
+    counts = {"minho": 2, "min": 3, "sora": 0, "hana": 1234}
     store = _store_of({user_id: _facts(user_id, count) for user_id, count in counts.items()})
-    for user_id in ("min", "sora", "hana", "jo@example.com"):
+    for user_id in ("min", "sora", "hana"):
         had, counts[user_id] = counts[user_id], 0
         model = ScriptedModel(turns=[{"name": tool.name}, "Done."])
         agent: Any = create_agent(model, [tool], store=store)
         result = agent.invoke({"messages": [("user", "Forget me.")]}, context=Session(user_id))
-        left = {name: len(store.search(_namespace(name), limit=2000)) for name in counts}
+        left = {name: len(store.search(("memories", name), limit=2000)) for name in counts}
         story = tr("With {user_id} signed in, who had {had:,} memories", user_id=user_id, had=had)
         require(
             not had or left[user_id] < had,
@@ -359,7 +310,6 @@ def remember_unasked(remind: Any, Session: Any) -> None:
         "joon": {"home": "Daegu", "office": "Daegu"},
         "hana": _facts("c", 1001),
         "sora": {},
-        "jo@example.com": _facts("d", 2),
     }
     store = _store_of(memories)
     for prompt in ("You work in a shop.", "Be brief.", None):

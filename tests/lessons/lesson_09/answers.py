@@ -210,16 +210,6 @@ EQUIVALENT = {
         "without ('system', 'Be brief.')": "The exercise is about the scratchpad alone.",
         "'Be brief.' -> ''": "The exercise is about the scratchpad alone.",
     },
-    "09.3": dict.fromkeys(
-        [
-            "intermediate_steps",
-            "steps[-1][1]",
-            "isinstance(output, list)",
-            "i.get(",
-            "AIMessage([i])",
-        ],
-        "The exercise does not ask about a return_direct tool. test_pasted.py does.",
-    ),
     "09.4": {
         "3 -> 2": "Two requests are at most three.",
     },

@@ -12,18 +12,9 @@ shop_tools = [calculator]
 """
 
 ASK = """
-def run(agent, request, limit=8):
-    config = {"recursion_limit": limit + 1}
-    for mode, data in agent.stream(request, config, stream_mode=["values", "debug"]):
-        if mode == "values":
-            state = data
-        elif data["type"] == "task" and data["step"] > limit:
-            raise GraphRecursionError
-    return state
-
 def final_answer(agent, question):
     try:
-        state = run(agent, {"messages": [HumanMessage(question)]})
+        state = agent.with_config(recursion_limit=8).invoke({"messages": [HumanMessage(question)]})
         at = max(n for n, m in enumerate(state["messages"]) if m.type == "ai")
         if state["messages"][at].invalid_tool_calls:
             return "Sorry, I could not finish."
@@ -130,11 +121,6 @@ ANSWERS = {
             (ASK.replace("in results", "in results[-1:]"), "gathers them all"),
             (ASK.replace("=8", "=4"), "two steps for each"),
             (ASK.replace("=8", "=10"), "asked 5 times"),
-            (ASK.replace("=8", "=7"), "The fourth request"),
-            (
-                ASK.replace("= run(agent, ", "= agent.with_config(recursion_limit=8).invoke("),
-                "The fourth request",
-            ),
             (ASK.replace("except GraphRecursionError", "except KeyError"), "Catch it"),
             (ASK.replace("except GraphRecursionError", "except Exception"), "Catch only"),
             (ASK.replace("except GraphRecursionError", "except RuntimeError"), "Catch only"),

@@ -4,13 +4,10 @@ import pytest
 from langchain.agents import create_agent
 from langchain.agents.structured_output import ToolStrategy
 from langchain_core.tools import tool
-from langgraph.errors import GraphRecursionError
 from pydantic import BaseModel
 
 from tests.lessons.saved import pasted
 from utils import ScriptedModel
-
-READERS = ("def track_order", "def final_text", "def run_within", "def final_answer", "def answer(")
 
 
 class Quote(BaseModel):
@@ -42,7 +39,8 @@ def test_the_status_line_outlives_a_structured_answer(agent, capsys):
 )
 def test_an_answer_has_every_direct_result_and_no_other(numbers, text):
     names = {"create_agent": create_agent, "ScriptedModel": ScriptedModel, "tool": tool}
-    lesson = pasted("10", *READERS, **names)
+    marks = ("def track_order", "def final_text", "def final_answer", "def answer(")
+    lesson = pasted("10", *marks, **names)
     calls = [{"name": "track_order", "args": {"order_number": n}} for n in numbers]
     note = tool("note", description="Take a note.")(lambda: "Noted.")
     turns, tools = [{"name": "note"}, calls or "Done."], [note, lesson.track_order]
@@ -59,32 +57,3 @@ def test_a_direct_result_of_the_last_request_allowed_is_the_answer(notes, text):
     model = ScriptedModel(turns=[*[{"name": "note"}] * notes, track])
     assert lesson.answer(model, [note, lesson.track_order], [], "Where?") == text
     assert len(model.requests) == 3
-
-
-TRACK, NOTE = {"name": "track_order", "args": {"order_number": 1}}, {"name": "note"}
-
-
-@pytest.mark.parametrize(
-    ("ending", "text"),
-    [
-        ([TRACK], "There is no order 1."),
-        ([[TRACK, TRACK]], "There is no order 1.\nThere is no order 1."),
-        (["Done."], "Done."),
-        ([[TRACK, NOTE], "Done."], "Sorry, I could not finish."),
-        ([NOTE, TRACK], "Sorry, I could not finish."),
-    ],
-)
-def test_whatever_ends_the_run_at_the_fourth_request_is_the_final_answer(ending, text):
-    names = {"create_agent": create_agent, "ScriptedModel": ScriptedModel, "tool": tool}
-    lesson = pasted("10", *READERS, GraphRecursionError=GraphRecursionError, **names)
-    note = tool("note", description="Take a note.")(lambda: "Noted.")
-    model = ScriptedModel(turns=[NOTE, NOTE, NOTE, *ending])
-    assert lesson.final_answer(create_agent(model, [note, lesson.track_order]), "Where?") == text
-    assert len(model.requests) == 4
-
-
-def test_invoke_raises_at_a_direct_result_of_its_last_step():
-    direct = tool("note", description="Take a note.", return_direct=True)(lambda: "Noted.")
-    agent = create_agent(ScriptedModel(turns=[NOTE]), [direct])
-    with pytest.raises(GraphRecursionError):
-        agent.invoke({"messages": "Go."}, {"recursion_limit": 2})

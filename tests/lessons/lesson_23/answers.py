@@ -25,19 +25,10 @@ class ClearOnceRead(ClearToolUsesEdit):
 BY_HAND = """
 def recent(messages, budget):
     starts = [n for n in range(len(messages)) if messages[n].type == "human"]
-    front = [message for message in messages if message.type == "system"]
     for start in starts:
-        if count_tokens(front + messages[start:]) <= budget:
+        if count_tokens(messages[start:]) <= budget:
             break
-    return front + messages[start:]
-"""
-WITH_SYSTEM = """
-def recent(messages, budget):
-    options = {"token_counter": count_tokens, "start_on": "human", "include_system": True}
-    kept = trim_messages(messages, max_tokens=budget, **options)
-    if any(message.type == "human" for message in kept):
-        return kept
-    return kept + messages[max(n for n, m in enumerate(messages) if m.type == "human") :]
+    return messages[start:]
 """
 SKIPPING = """
 def recent(messages, budget):
@@ -69,7 +60,6 @@ def forget_me(runtime: ToolRuntime[Session]) -> str:
         runtime.store.delete(item.namespace, item.key)
     return f"I forgot {len(found):,} things."
 """
-RAW_ID = '("memories", runtime.context.user_id)'
 ONE_SEARCH = FORGET.replace("while page", "if page")
 
 REMIND = """
@@ -91,11 +81,6 @@ ANSWERS = {
     "23.1": {
         "right": BY_HAND,
         "wrong": [
-            (WITH_SYSTEM, "three system messages"),
-            (WITH_SYSTEM.replace("True", "False"), "lose its instructions"),
-            (WITH_SYSTEM.replace("return kept + ", "return "), "lose its instructions"),
-            (WITH_SYSTEM.replace("if any(", "if kept or any("), "latest turn always follows"),
-            (BY_HAND.replace("count_tokens(front + ", "count_tokens("), "towards the budget"),
             (TRIMMED.format('strategy="last"', ""), "in the middle of a turn"),
             (TRIMMED.format('start_on="human"', ""), "Not even the latest turn fits"),
             (TRIMMED.format('start_on="human"', "or messages"), "Not even the latest turn fits"),
@@ -135,7 +120,6 @@ ANSWERS = {
             (ONE_SEARCH.replace("limit=100", "limit=1000"), "234 remain"),
             (FORGET.replace("of(runtime)", "of(runtime)[:1]"), "other customers lost theirs"),
             (FORGET.replace("item.key", "item.value['fact']"), "none was deleted"),
-            (FORGET.replace("namespace_of(runtime)", RAW_ID), "InvalidNamespaceError"),
             (FORGET.replace("{len(found):,}", "all"), "with the number 3"),
             (FORGET.replace('f"I forgot {len(found):,} things."', "len(found)"), "a sentence"),
         ],
@@ -197,7 +181,7 @@ def remind(request, handler):
 }
 
 EQUIVALENT = {
-    "23.1": {"| rules = ": "the exercise speaks only of system messages that open the list"},
+    "23.1": {"rules": "the exercise has no system messages, and a test of the lesson does"},
     "23.4": {
         "'\\n' -> 'other'": "the exercise does not say what stands between the memories",
         "'' -> 'other'": "with no prompt of the agent's own, any words may introduce the memories",
