@@ -124,7 +124,7 @@ def _name(outcome: Any) -> str:
 def listen_to_the_service(choose_pause: Callable[[int, dict[str, str], int], Any]) -> None:
     cases: list[tuple[int, dict[str, str], int, float | None, str]] = [
         (429, {}, 1, 0.5, tr("With no header, wait 0.25 * 2**attempt.")),
-        (503, {}, 3, 2, tr("Statuses of 500 and above are retried too, after 0.25 * 2**attempt.")),
+        (503, {}, 3, 2, tr("Retry a status from 500 up, on any attempt, after 0.25 * 2**attempt.")),
         (500, {}, 2, 1, tr("500 itself is retried.")),
         (504, {"Server": "x"}, 4, 4, tr("Retry any status from 500 up. Only Retry-After counts.")),
         (599, {}, 1, 0.5, tr("Every status from 500 up is retried.")),

@@ -301,7 +301,7 @@ def _fuse_ranks(fuse_ranks: Any) -> None:
             ["AB", "CB", "C"],
             60,
             "CBA",
-            tr("Add up every list, unrounded, and keep a heading that only one has."),
+            tr("Add up, unrounded, each list that has the heading, even if only one does."),
         ),
         (["A", "BC", "BDEFC"], 60, "BCADEF", tr("Each place earns 1 / (k + rank).")),
         (["CAB"], 2, "CAB", tr("Return every heading. Here k sets the points, not how many.")),

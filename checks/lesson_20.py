@@ -148,7 +148,7 @@ def check_fixed_prompt(fixed_prompt: Any, TEMPLATE: Any, DEFAULTS: Any) -> None:
         expected = TEMPLATE.format(**defaults | settings)
         fault = tr(
             "With DEFAULTS set to {defaults}, fixed_prompt({settings}) gave {prompt!r}, "
-            "expected {expected!r}. A setting that is given should win over its default.",
+            "expected {expected!r}. A setting that is given wins, and the rest come from DEFAULTS.",
             defaults=defaults,
             settings=settings,
             prompt=prompt,

@@ -327,6 +327,14 @@ def remember_unasked(remind: Any, Session: Any) -> None:
             _judge_prompt(system, prompt, user_id, memories)
         memories["min"] = dict.fromkeys(memories["min"], f"a change after {len(prompt or '')} days")
         _save(store, "min", memories["min"])
+    for fact in ("peanuts", "shellfish"):
+        _save(store, "sora", {"allergy": fact})
+    sent, _ = _ask(remind, _turn(1)[:1], Session("sora"), store=store)
+    require(
+        "peanuts" in sent[0].text and "shellfish" in sent[0].text,
+        "A customer has saved two allergies, and the model was not sent both. A topic may have "
+        "several facts.",
+    )
     # The first request of a thread, and one that follows a tool's result.
     for said in (_turn(1)[:1], _turn(1, "find")[:-1]):
         sent, _ = _ask(remind, said, Session("minho"), store=store)

@@ -193,7 +193,7 @@ def read_a_whole_page(make_page_tool: Callable[..., Any]) -> None:
         got = read(file[0], file, page)
         found = sorted((text for text in texts if text in got), key=got.index)
         if not found:
-            advice = tr("Use what is passed in.")
+            advice = tr("Use what is passed in, and the user in runtime.context.")
         elif set(found) - set(expected):
             advice = tr("Compare the whole of the file and of the place, with ==.")
         else:

@@ -132,6 +132,10 @@ ANSWERS = {
                 REMIND.replace("of(request.runtime)", "of(request.runtime)[:1]"),
                 "another customer's",
             ),
+            (
+                REMIND.replace("in found]", "in {i.value['topic']: i for i in found}.values()]"),
+                "two allergies",
+            ),
             (REMIND.replace("10**9", "50"), "all of the memories"),
             (REMIND.replace("request = request", "request"), "it returns a copy"),
             (REMIND.replace("parts +=", "parts ="), "agent's own prompt"),
