@@ -50,6 +50,11 @@ def test_only_listed_learners_get_rows_and_all_of_them_do(find):
     }
 
 
+def test_a_lesson_that_comes_from_two_places_is_noted(find):
+    (lee,) = find(notebooks({"": [f"Jun Lee/{ONE}", f"Min Jun Lee/{ONE}"]}), "Jun Lee")
+    assert lee.notes == [f"taken as one learner's: Jun Lee/{ONE}.ipynb, Min Jun Lee/{ONE}.ipynb"]
+
+
 def test_a_learner_may_have_two_spellings(find):
     files = notebooks({"kim": [f"김하나_{ONE}", f"Hana Kim_{TWO}"]})
     listed = unicodedata.normalize("NFD", "김하나 = Hana Kim")
@@ -61,6 +66,7 @@ def test_a_learner_may_have_two_spellings(find):
     [
         (f"park/{ONE}.ipynb", "kim, lee", "names none of them"),
         (f"kimberly/{ONE}.ipynb", "kim, lee", "names none of them"),
+        (f"Min-jun Kim/{ONE}.ipynb", "kim 2, Min Kim", "Min-jun Kim.* names none of them"),
         ("park.7z", "kim, lee", "park.7z names none of them"),
         (f"kim/{ONE} - lee.ipynb", "kim, lee", "names kim and lee"),
         (f"kim/{TWO}.ipynb", "kim, lee, Kim", "'Kim' twice"),
