@@ -141,6 +141,17 @@ def test_a_passage_of_markdown_keeps_its_context(text, passages):
             "A. Pets\n\n1. Dogs only.\n\nB. Parking\n\n2.1 Free.",
             ["A. Pets: 1. Dogs only.", "B. Parking: 2.1 Free."],
         ),
+        *(
+            (
+                f"{a}Staff\n\n{below}Leave\n\nTen days.\n\n{b}Guests\n\n{below}Leave\n\nNone.",
+                [f"{a}Staff > {below}Leave: Ten days.", f"{b}Guests > {below}Leave: None."],
+            )
+            for a, b, below in [
+                ("A. ", "B. ", "1. "),
+                ("3.1 ", "3.2 ", "(a) "),
+                ("1)", "2)", "가. "),
+            ]
+        ),
         ("Q. How long?\nA. Thirty days.", ["Q. How long? A. Thirty days."]),
     ],
 )
@@ -166,6 +177,11 @@ def test_a_table_of_tabs_keeps_its_rows_and_empty_cells(markdown):
         "Returns are free.",
     ]
     assert "|" not in "".join(split_passages("\t1.\tPack it.\n\t2.\tPost it.", markdown))
+
+
+def test_sections_between_two_rules_are_no_front_matter():
+    text = "---\nNotice: the lift is closed.\n\n# Parking\n\nFree.\n\n---\n"
+    assert split_passages(text, True)[1].startswith("Parking: Free.")
 
 
 def test_a_comment_in_code_is_no_heading():

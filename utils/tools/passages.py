@@ -11,7 +11,7 @@ from langchain_text_splitters import RecursiveCharacterTextSplitter
 _UNSEEN = re.compile(
     r"(?ms)(```.*?```|^ *~~~.*?^ *~~~|`[^`\n]+`)|<!--.*?(?:-->|\Z)"
     r"""|^ *\[[^]\n]+\]: *(?:#|<>)(?: +[("'][^\n]*(?:\n[^\n]+){0,30}?(?<=[)"']))?$"""
-    r"|\A---\n(?:#[^\n]*\n)*[\w -]+:.*?^---$"
+    r"|\A---\n(?:#[^\n]*\n)*[\w -]+:[^\n]*\n(?:[^\n]+\n)*?---$"
 )
 _FENCED = re.compile(
     r"(?ms)^([-*+>\d.) \t]*)((`{3,}+|~{3,}+)[^`\n]*\n.*?(?:^[> \t]*\3[`~]*$|\Z))",
@@ -26,7 +26,8 @@ _TITLE = re.compile(r"(?![①-⑳])[^|]{0,49}[^.!?。:,;|](?<![.!?][*_)\"”])(?
 # A bullet always marks an item. The named marks may also number or adorn a title.
 _ITEM = re.compile(
     r"\s*(?:[•·▪◦○●]|[-*+]\s"
-    r"|(?P<counted>\(?(?:\d{1,2}|[a-z가나다라마바사]|[ivx]{2,4})(?:\.\s|\))|\d\d?\.(?=[가-힣]))"
+    r"|(?P<counted>\(?(?:\d{1,2}|[a-z가나다라마바사]|[ivx]{2,4})[.)]\s)"
+    r"|(?P<tight>\(?\d\d?\)|\d\d?\.(?=[가-힣]))"
     r"|(?P<capital>\(?(?:[A-P]|[IVX]{2,4})[.)]\s)"
     r"|(?P<clause>\d\d?(?:\.\d\d?)+\.?\s)|(?P<sign>[–—※←-⇿■-➿]))"
 )
@@ -104,7 +105,7 @@ def _sections(lines: list[str], markdown: bool) -> Iterator[tuple[str, list[str]
             beside = [_mark(lines[m]) for m in (before, after) if m >= 0]
             listed = item and _mark(lines[n]) in ["bullet", *beside]
             if not listed and not lines[after][0].islower():
-                found.append((n, 2 if item and not item["sign"] else 1, line))
+                found.append((n, 2 if item and item["counted"] else 1, line))
     yield "", lines[: found[0][0]] if found else lines
     path: dict[int, str] = {}
     for (start, level, name), (end, next_level, _) in pairwise([*found, (len(lines), 0, "")]):
@@ -123,7 +124,8 @@ def _sections(lines: list[str], markdown: bool) -> Iterator[tuple[str, list[str]
 def _mark(line: str) -> str | None:
     """Which sort of list this line would be an item of."""
     item = _ITEM.match(line)
-    return item and (item["sign"] or item.lastgroup or "bullet")
+    depth = item["clause"].strip(". ").count(".") if item and item["clause"] else 0
+    return item and (item["sign"] or item.lastgroup or "bullet") + "." * depth
 
 
 def _under_lead_ins(lines: list[str]) -> Iterator[tuple[str, str]]:
