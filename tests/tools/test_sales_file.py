@@ -354,6 +354,11 @@ def test_a_doubt_is_a_question_that_one_argument_answers(read, text, words, answ
         ("H / Tea,2,5 / * Checked by Team 4", 10),
         ("Total sales: 100 / Total orders: 1 / H / a,4,25", 100),
         ("Total sales for March 2026 / 100% Organic / Prices include 10% GST / H / a,4,25", 100),
+        (
+            "Total guests: 45 / 총판 코드: 1042 / Total: 2 / H / Cash Box,4,25 / Change Bag,1,9",
+            109,
+        ),
+        ("item,qty shipped,final price,total,refunded / a,2,5,10,☐", 10),
         ("H,discount / Oil change,2,5,-- / Cashew nuts,1,7,$ -", 17),
         ("H,customer,배송비 구분 / a,2,5,Discount Tyres,무료", 10),
         ("H / Rye,2,30 / Cocoa 70%,1,4", 64),

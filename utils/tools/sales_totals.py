@@ -54,12 +54,13 @@ def check_totals(rows: pd.DataFrame, stated: list[pd.Series], unit: bool, treat:
 def check_stated(
     texts: dict[int, str], sales: pd.DataFrame, totals: list[pd.Series], mark: str
 ) -> None:
-    """A title or note such as "Total sales: 500" must agree. A small figure may count orders."""
-    sums = np.array([part.sum() for part in (sales["money"], sales["quantity"], *totals)])
+    """A title or note such as "Total sales: 500" must agree."""
+    parts = [sales["money"], sales["quantity"], sales["sale"], *totals]  # or it may count the rows
+    sums = np.array([part.sum() for part in parts], dtype=float)
     for row, text in texts.items():
         if found := re.fullmatch(STATED_TOTAL, text[:200]):
             figure = readings(pd.Series([found["figure"]]))[mark].to_numpy()
-            if figure > len(sales) and not _agrees(figure, sums).any():
+            if not _agrees(figure, sums).any():
                 raise CourseError(
                     f"Row {row}: {text[:40]!r} is a total that does not add up. The sales come to "
                     f"{sums[0]:,.15g}. Correct the file, or give treat={{{row}: 'skip'}}."

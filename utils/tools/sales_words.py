@@ -69,30 +69,33 @@ NAMES = {
         f"{_OF}price({_TAXED})|rate",
     ],
 }
-# Such a heading, as in Net Price, is taken only where a column of totals bears it out. Stock,
-# purchases and weights multiply out too, so each word must be one of selling, or a unit.
-_NOT_SOLD = f"(?!.*({NOT_TAKINGS}|{GIVEN_BACK}|unsold|cents|pence))"
-_SELLING = rf"(.*/|\w+당)?(net|avg|average|wholesale|member|deal|hourly|옵션|출고|매출)?{_OF}"
+# Such a heading, as in Net Price, is taken only where a column of totals bears it out. That says
+# nothing of scale, so a price may have no note in brackets. And what is bought, held or charged on
+# top multiplies out too.
+_BOUGHT = (
+    "buy|bought|purchas|supplier|vendor|receiv|onhand|left|unsold|opening|closing|입고|잔[여량]"
+)
+_NOT_SOLD = f"(?!({ADDED})$|.*({NOT_TAKINGS}|{GIVEN_BACK}|{_BOUGHT}|commission|cents|pence))"
 LIKELY = {
-    "quantity": rf"{_NOT_SOLD}(.*(sold|billed|(판매|매출|출고|구매).*[수량]).*"
-    r"|(.*/)?(qty|quantity|hours|수량)(\(.*\))?)",
-    "price": rf"{_NOT_SOLD}{_SELLING}(price|rate|each|단가|가격|판매가)"
-    rf"((per|/)\w+|{CODES}|\(({UNIT_PRICE})\))?",
+    "quantity": _NOT_SOLD + r".*(qty|quantity|sold|hours|수량|판매.*[수량](\(.*\))?$).*",
+    "price": _NOT_SOLD
+    + r"[^(]*(price|rate|^each|단가|가격|판매가)[^(]*"
+    + rf"(\(({UNIT_PRICE})\))?",
 }
 
 # Words in cells.
-_BLANK = r"[\s\-−–—'.()%$£¥₠-⃀￦\\원]*"  # any other sign, such as a tick, says something
+_BLANK = r"[☐□\s\-−–—'.()%$£¥₠-⃀￦\\원]*"  # any other sign, such as a tick, says something
 NOTHING = rf"{_BLANK}(0*([.,]0+)?|no?|none|false|n/a|없음|아니[오요]){_BLANK}"
 _TOTALS = "(?:grand|sub)?totals?|총?합계|총계|소계|총합|총액|누계"
 TOTAL = rf"(?:{_TOTALS}|sum|계|전체|전체합계|totalsales)(?:\(.*\))?|average|avg|평균"
 SAYS_TOTAL = rf"(?i)(?<![a-z])(?:{_TOTALS}|overall|balance|due)(?![a-z])|\b계\b|^총"
-STATED_TOTAL = (  # the figure is set apart or has a currency, unlike the year in a title
-    rf"(?i)\W*({_TOTALS}|총)(?!.*({ADDED}))\D*([:|$€£₩] ?|(?=[\d,]+ ?원))"
+STATED_TOTAL = (
+    rf"(?i)\W*({_TOTALS}|총) ?(sales|revenue|amount|takings|(매출|판매|금)액?|판매 ?금액)?\W+"
     r"(?P<figure>\d([\d.,]*\d)?)[\W원]*"
 )
 LIKE_A_TOTAL = rf"{SAYS_TOTAL}|\bsum\b"  # enough for a question, but not to leave a row out
 DONE = (
-    r"|ok|item|product|service|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped"
+    r"|ok|item|product|sold|sale|paid|done|closed|success\w*|complete\w*|confirmed|approved|shipped"
     r"|delivered|fulfilled|processing|settled|overdue|(sales?)?(invoiced?|receipt)"
     r"|정상|판매|매출|승인|(결제|배[송달]|판매|거래|구매|주문|발송)?(완료|확정)|(배송|상품)(준비중?|중)"
 )
@@ -117,7 +120,10 @@ _CHARGE = (
     f"{_OFF}|tax|vat|gst|gratuity|service (charge|fee)|surcharge|deposit"
     "|e?-?gift ?card( top-?up)?|(brought|carried) forward|부가세|봉사료|상품권|보증금"
 )
-_PAYMENT = r"^(cash( \w+)?|change( \w+)?|paid (in|out|by)\b.*|현금|받은 ?(돈|금액)|거스름돈?)$"
+_PAYMENT = (
+    r"^((cash|change)( (tendered|paid|received|due|given))?|paid (in|out|by)\b.*"
+    r"|현금|받은 ?(돈|금액)|거스름돈?)$"
+)
 NO_PRODUCT = (
     rf"(^|[-:(\[] ?)({UNDONE}|{_CHARGE}) ?($|[-:()\]\d])|^tips?$|이월$|입금"
     rf"|(?<![a-z])({ADDED}|{_CHARGE}) ?(\(.*\))?$|\b({_OFF})\b|{_PAYMENT}"
