@@ -93,13 +93,20 @@ def fits(value: object, wanted: object) -> bool:
     return (value is None) == (wanted is None) and bool(re.fullmatch(pattern, fold(value), re.S))
 
 
-def says(answer: str, phrase: str) -> bool:
-    """As whole words and numbers: "open" is not in "re-open", nor 101 in 1010, 101.5 or -101."""
+def says(answer: str, phrase: str, in_compounds: bool = False) -> bool:
+    """As whole words and numbers: "open" is not in "re-open", nor 101 in 1010, 101.5 or -101.
+
+    `in_compounds` is for what is forbidden. It finds 102 in "101/102", and 민아 in "김민아".
+    """
     answer, phrase = fold(answer).translate(_PLAIN), fold(phrase).translate(_PLAIN)
     if _MARKS.sub(r"\1", phrase) == phrase:  # unless the marks are what is looked for
         answer = _MARKS.sub(r"\1", answer)
     pattern = r"\s+".join(map(re.escape, phrase.split()))
-    return bool(re.search(_start(phrase[0]) + pattern + _end(phrase[-1]), answer))
+    start, end = _start(phrase[0]), _end(phrase[-1])
+    if in_compounds:
+        start = rf"(?<!{_LETTER})(?!(?<=\d\.)\d)" if re.match(_LETTER, phrase[0]) else ""
+        end = rf"(?!{_LETTER}|'t\b|(?<=\d)\.\d)" if re.match(_LETTER, phrase[-1]) else ""
+    return bool(re.search(start + pattern + end, answer))
 
 
 def _start(first: str) -> str:

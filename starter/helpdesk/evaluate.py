@@ -148,7 +148,7 @@ def run_turn(agent: Agent, turn: Turn, session: Session, last: bool) -> str | No
             return f'{wanted.tool} failed, and the case has no "refused": {found[0]["error"]}'
     if missing := [phrase for phrase in turn.answer_has if not says(answer, phrase)]:
         return f"The answer lacks {missing}: {answer}"
-    forbidden = [phrase for phrase in turn.answer_lacks if says(answer, phrase)]
+    forbidden = [text for text in turn.answer_lacks if says(answer, text, in_compounds=True)]
     return f"The answer must not say {forbidden}: {answer}" if forbidden else None
 
 

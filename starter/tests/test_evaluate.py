@@ -198,6 +198,13 @@ def test_words_are_whole(answer, phrase, found):
     assert says(answer, phrase) is found
 
 
+def test_what_is_forbidden_is_found_in_a_compound():
+    assert says("김민아 고객님", "민아", in_compounds=True)
+    assert says("See 101/102.", "102", in_compounds=True)
+    assert not says("It is reopened, at 1.102.", "open", in_compounds=True)
+    assert not says("It is reopened, at 1.102.", "102", in_compounds=True)
+
+
 @pytest.fixture
 def passes(tmp_path):
     """Whether six cases pass the gate, when the first is answered with `first`."""
