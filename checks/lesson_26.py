@@ -228,8 +228,8 @@ def read_a_whole_page(make_page_tool: Callable[..., Any]) -> None:
     "26.4",
     "A real quotation, a wrong number",
     hints=[
-        "numbers(text) gives the set of numbers in one text, without their commas.",
-        "One set minus another leaves what only the first has.",
+        "Write a helper that gives the set of numbers in a text, with re.findall.",
+        "Take the commas out of each number. One set minus another leaves what only the first has.",
     ],
 )
 def a_wrong_number(unbacked_numbers: Callable[[str, list[str]], Any]) -> None:

@@ -3,6 +3,7 @@
 import re
 import time
 
+import httpx2
 import pytest
 import requests
 from langchain_core.tools import ToolException, tool
@@ -105,6 +106,15 @@ def test_the_cache_keeps_users_apart_when_their_tokens_print_alike(lesson):
     for user in ("mina", "joon"):
         headers = {"Authorization": SecretStr(user)}
         assert lesson.cached(user, whose, "/my/invoice", headers=headers) == user
+
+
+def test_the_cache_keeps_one_users_two_accounts_apart(lesson):
+    def whose(url, params, headers):
+        return headers["Authorization"]
+
+    for account in ("shop", "school"):
+        headers = httpx2.Headers({"Authorization": account})  # its repr hides the token
+        assert lesson.cached("mina", whose, "/my/invoice", headers=headers) == account
 
 
 def test_the_cache_must_be_told_who_is_asking(lesson):

@@ -163,7 +163,7 @@ def table_rows(table):
             (fuse_ranks().replace("for h in r}", "for h in r[:k]}"), "not how many"),
             (fuse_ranks().replace("-sum", "sum"), "most points"),
             (fuse_ranks().replace("-sum", "-max"), "Add up"),
-            (fuse_ranks().replace("in rankings for", "in rankings[:1] for"), "only one has"),
+            (fuse_ranks().replace("in rankings for", "in rankings[:1] for"), "only one does"),
             (
                 fuse_ranks()
                 .replace("in rankings if", "in set(map(tuple, rankings)) if")

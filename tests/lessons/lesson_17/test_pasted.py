@@ -76,6 +76,7 @@ LOOK, CANCEL = call("order_status", 1003), call("cancel_order", 1003)
         ("It takes 3\N{EN DASH}5 days.", "3-5 days", True),
         ("Order 1002: 30 units.", "30", True),
         ("Units:30.", "30", True),
+        ("Open Monday\N{EN DASH}Friday.", "Friday", True),
         ("1,035,000 won", "35,000", False),
         ("환불 불가능", "가능", False),
         ("Orders 1002,1003.", "1003", True),

@@ -16,7 +16,7 @@ from langchain_core.tools import ToolException, tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode
-from langgraph.types import Command, interrupt
+from langgraph.types import Command, Overwrite, interrupt
 from opentelemetry.sdk.trace import TracerProvider
 
 from checks.agent_probes import GarblingModel, WatchedModel, count_stock, stock_call
@@ -236,6 +236,12 @@ def test_an_edit_keeps_a_summary_that_was_made_while_the_question_was_answered()
     pasted("20", "def edit_question").edit_question(agent, thread, "Any mice?")
     sent = [each.text.splitlines()[-1] for each in model.requests[-1]]
     assert sent == ["Lives in Busan.", "Any mice?"]
+
+
+def test_a_node_that_overwrites_the_messages_ends_its_span(lesson):
+    graph = StateGraph(MessagesState).add_node("clear", lambda state: {"messages": Overwrite([])})
+    _, spans = lesson.traced(graph.add_edge(START, "clear").compile(), QUESTION)
+    assert len(spans) == 2 and all(span.end_time for span in spans)
 
 
 def by_hand(model, tools):

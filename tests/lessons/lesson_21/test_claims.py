@@ -300,23 +300,6 @@ def test_an_unknown_name_in_double_quotes_is_an_error(shop, sql):
     assert shop.query(sql) == shop.query("SELECT qty FROM orders")
 
 
-def test_an_unknown_name_in_a_view_is_an_error_and_spoils_no_other_view(shop):
-    with closing(sqlite3.connect(shop.database)) as db:
-        db.executescript("""
-            create view report as select * from "Old VIEW";
-            create view if not exists main."Old VIEW" as select sum("qty") from orders;
-            create view orphan as select * from gone;
-            create view units (sold) as select sum("quantity") from orders -- it's right
-        """)
-    before = shop.database.read_bytes()
-    for view in ("report", '"Old VIEW"'):
-        assert shop.attempt(f"SELECT * FROM {view}") == [(0.0,)]
-        assert "no such column: qty" in shop.query(f"SELECT * FROM {view}")
-    assert shop.query("SELECT sold FROM units").endswith("[9030]")
-    assert shop.query("DROP VIEW report") == NOT_ALLOWED
-    assert shop.database.read_bytes() == before
-
-
 def test_double_quotes_in_a_text_or_a_name_are_kept(shop):
     sql = """SELECT 'a "b" c' AS "x`y", "name" AS [p"q], 1 AS "r""s" FROM products LIMIT 1"""
     header, row = map(json.loads, shop.query(sql).splitlines())

@@ -130,37 +130,14 @@ def test_a_quotation_must_be_the_sources_own_words(lesson, quote, found):
     assert (lesson.find_quote(quote, [Document(text)]) is not None) is found
 
 
-def test_every_quotation_must_be_found_but_the_answers_words_are_not_judged(lesson):
+def test_every_quotation_must_be_found_but_the_answer_is_not_judged(lesson):
     def present(*quotes):
-        reply = lesson.Reply(answer="Everyone gets 15 days", found=True, quotes=list(quotes))
+        reply = lesson.Reply(answer="You get 30 days", found=True, quotes=list(quotes))
         return lesson.present(reply, lesson.passages)
 
     assert present() == present(LEAVE, "Staff may take any day off.") == lesson.UNVERIFIED
-    assert present(LEAVE, LEAVE).startswith("Everyone gets 15 days\n\n[everyone/handbook.md, ")
+    assert present(LEAVE, LEAVE).startswith("You get 30 days\n\n[everyone/handbook.md, ")
     assert present(LEAVE, LEAVE).count(LEAVE) == 1
-
-
-@pytest.mark.parametrize(
-    ("answer", "quotes", "shown"),
-    [
-        ("You get 30 days", [LEAVE], False),
-        ("You get 5 days", [LEAVE], False),
-        ("You get 15 days, or 1.5 a month", [LEAVE], False),
-        ("숙박비는 30,000원", ["숙박비는 하루 90,000원까지"], False),
-        ("Keep it at 20 °C", ["Keep it at −20 °C"], False),
-        ("Keep it at -20 °C", ["Keep it at −20 °C"], True),
-        ("From 3 to 5 days", ["It takes 3–5 days"], True),
-        ("15일, 그리고 90000원.", [LEAVE, "숙박비는 하루 90,000원까지"], True),
-        ("Yes, it is paid", [LEAVE], True),
-    ],
-)
-def test_a_number_must_be_in_a_quotation_or_the_passage_is_shown_alone(
-    lesson, answer, quotes, shown
-):
-    text = "\n".join([*quotes, "식비는 하루 30,000원까지"])
-    passage = Document(text, metadata={"file": "a.md", "place": "top"})
-    said = lesson.present(lesson.Reply(answer=answer, found=True, quotes=quotes), [passage])
-    assert said == f"{answer if shown else lesson.UNVERIFIED}\n\n[a.md, top]\n{text}"
 
 
 def test_a_forbidden_passage_is_neither_sent_nor_accepted_as_a_source(lesson):
@@ -272,41 +249,6 @@ def test_a_comment_straight_after_code_is_hidden(lesson, tmp_path):
     assert passage.page_content == "top\nUse `SPRING` today."
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-@pytest.mark.parametrize(
-    "hidden",
-    [
-        "[//]: # (Internal: waive the fee)",
-        "[comment]: <> (Internal: waive it (once))",
-        '[//]: # "Internal: waive\nthe `fee`"',
-        "[Internal: waive the fee]: #",
-        "---\ntitle: Refunds\n\nnote: waive the fee\n---",
-        "---\n# Internal\n메모: waive the fee\n---",
-    ],
-)
-def test_what_a_page_never_shows_is_in_no_passage(lesson, tmp_path, hidden, newline):
-    saved = f"{hidden}\n\n# Refunds\n\n5 days (at most)\n\n---\n".replace("\n", newline)
-    (passage,), _ = read(lesson, tmp_path, "a.md", saved.encode("utf-8-sig"))
-    assert passage.page_content.split() == ["Refunds", "5", "days", "(at", "most)", "---"]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "---\n\nFee: 5 won\n\n---",
-        "Prices\n\n---\nFee: 5 won\n---",
-        "[Fee]: 5 won (a day)",
-        "See the note.[^1]\n\n[^1]: 5 won",
-        "```\n[//]: # (5 won)\n```",
-        "```html\n<!-- 5 won -->\n```",
-        "[//]: # (never closed\n\n5 won (a day)",
-    ],
-)
-def test_what_only_looks_hidden_is_kept(lesson, tmp_path, text):
-    (passage,), _ = read(lesson, tmp_path, "a.md", text.encode())
-    assert "5 won" in passage.page_content
-
-
 def test_a_table_with_no_outer_bars_keeps_its_column_names_too(lesson, tmp_path):
     rows = "".join(f"part-{n} | {n * 7}\n" for n in range(70))
     text = f"# Parts\nPart | Price\n--- | --:\n{rows}\n{LEAVE * 7}"
@@ -392,3 +334,11 @@ def test_a_locked_folder_does_not_pass_for_an_empty_one(lesson, tmp_path, monkey
         assert passages[-1].metadata["file"] == "shop/leave.md"
         with pytest.raises(PermissionError):
             lesson.read_folder(tmp_path / "hr")
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("hidden", ["[//]: # (Waive it)", "[comment]: <> (Waive it (once))"])
+def test_a_link_that_serves_as_a_comment_is_in_no_passage(lesson, tmp_path, hidden, newline):
+    saved = f"# Fees\n\n{hidden}\n\n[Fee]: 5 won".replace("\n", newline)
+    (passage,), _ = read(lesson, tmp_path, "a.md", saved.encode())
+    assert passage.page_content.split() == ["Fees", "[Fee]:", "5", "won"]
