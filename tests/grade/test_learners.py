@@ -274,6 +274,12 @@ def test_the_instructor_says_whether_a_name_in_two_places_is_one_learner(name, t
     assert list(authors(find(*both, row_per="folder"))) == ["a/kim", "a/lee", "b/kim", "b/lee"]
 
 
+def test_a_stop_names_the_folders_that_answer_it(download, find):
+    names = [f"kim/{ONE}", f"late/park/{ONE}", f"late/choi/{ONE}"]
+    with pytest.raises(CourseError, match=f"park/{ONE}"):
+        find(download(notebooks({"": names})))
+
+
 def test_a_lone_late_learner_is_named(download, find):
     files = notebooks({"kim": [f"kim/{ONE}"], "park": [f"late/park/{ONE}"]})
     notes = {learner.name: learner.notes for learner in find(download(files))}

@@ -30,6 +30,11 @@ LAYOUTS = {
     "a name within another": {"Kim": [f"{ONE} - Kim"], "Hana Kim": [f"{TWO} - Hana Kim"]},
     "Moodle's new ids": {"Kim": [f"Kim_{n}_assignsubmission_file/{ONE}" for n in (31, 77)]},
     "namesakes, by their ids": {"5501": [f"lee_5501_8_{ONE}"], "5577": [f"lee_5577_9_{TWO}"]},
+    "names run together or apart": {
+        "Hana Kim": [f"kimhana_1_501_{ONE}", f"HanaKim_{TWO}"],
+        "Minjun Kim": [f"Min-jun Kim/{ONE}"],
+        "Min Kim": [f"Min Kim/{ONE}"],
+    },
     "a word of a lesson's name": {"Tool": [f"Tool/{ONE}"], "Kim": [f"Kim/{ONE}"]},
 }
 
@@ -52,7 +57,8 @@ def test_only_listed_learners_get_rows_and_all_of_them_do(find):
 
 def test_a_lesson_that_comes_from_two_places_is_noted(find):
     (lee,) = find(notebooks({"": [f"Jun Lee/{ONE}", f"Min Jun Lee/{ONE}"]}), "Jun Lee")
-    assert lee.notes == [f"taken as one learner's: Jun Lee/{ONE}.ipynb, Min Jun Lee/{ONE}.ipynb"]
+    places = [f"class.zip/{who}/{ONE}.ipynb" for who in ("Jun Lee", "Min Jun Lee")]
+    assert lee.notes == [f"taken as one learner's: {', '.join(places)}"]
 
 
 def test_a_learner_may_have_two_spellings(find):
@@ -66,9 +72,10 @@ def test_a_learner_may_have_two_spellings(find):
     [
         (f"park/{ONE}.ipynb", "kim, lee", "names none of them"),
         (f"kimberly/{ONE}.ipynb", "kim, lee", "names none of them"),
-        (f"Min-jun Kim/{ONE}.ipynb", "kim 2, Min Kim", "Min-jun Kim.* names none of them"),
+        (f"Min-jun Kim/{ONE}.ipynb", "Min Kim", "Min-jun Kim.* names none of them"),
         ("park.7z", "kim, lee", "park.7z names none of them"),
         (f"kim/{ONE} - lee.ipynb", "kim, lee", "names kim and lee"),
+        (f"leejun_1_9_{ONE} - Kim.ipynb", "Kim, Jun Lee", "names Jun Lee and Kim"),
         (f"kim/{TWO}.ipynb", "kim, lee, Kim", "'Kim' twice"),
     ],
 )

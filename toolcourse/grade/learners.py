@@ -27,7 +27,7 @@ Put each learner's work in one folder, or name one download or the folders that 
 Or say who or what a learner is:
   --learners "Hana Kim, Jun Lee"  these names, wherever they stand in a path
   --row-per folder  each folder in the class, whatever it holds
-  --row-per name    each name on a folder or a loose notebook, wherever it comes again
+  --row-per name    each name on a top folder or a loose notebook, wherever it comes again
   --row-per path    each folder or zip that you named
   --row-per file    each notebook"""
 
@@ -87,7 +87,8 @@ def _questions(rows: _Rows, tops: list[Parts]) -> Iterator[str]:
     # `lab` set up each home for one learner. One that was named itself may be the instructor's.
     homes = {_place(f) for files in rows.values() for f in files if f.name == REFERENCE} - {*tops}
     for owner in sorted(rows.keys() - stamped - homes):
-        names = ", ".join([file.name for file in rows[owner] if file.is_notebook][:3])
+        below = [(*_place(f)[len(owner) :], f.name) for f in rows[owner] if f.is_notebook]
+        names = ", ".join(map("/".join, below[:3]))
         if names and (stamped or not owner[-1]):
             yield f"Whose is {names} in {Path(*owner)}? It is not named as the other work is."
         elif owner in work and _may_be_several(owner, rows[owner], work):
@@ -95,7 +96,7 @@ def _questions(rows: _Rows, tops: list[Parts]) -> Iterator[str]:
     for one, other in combinations(sorted(work.keys() - homes), 2):
         if _may_be_one(one, other, work) or _may_be_one(other, one, work):
             yield f"Are {Path(*one)} and {Path(*other)} one learner?"
-    for top in tops:
+    for top in [] if stamped else tops:
         each = [set(work[o].values()) for o in work.keys() - homes if o[:-1][: len(top)] == top]
         if len(each) > 1 and not any(one & other for one, other in combinations(each, 2)):
             yield f"Is {Path(*top)} a class, or one learner's? No two in it did the same lesson."
@@ -117,10 +118,10 @@ def _may_be_one(one: Parts, other: Parts, work: _Work) -> bool:
     """One name holds the other, or they differ only in a number and share no lesson."""
     apart = set(work[one].values()).isdisjoint(work[other].values())
     inside = [name for file in work[one] for name in _place(file)[len(one) :] if len(one) > 1]
-    theirs = words(other[-1])
+    theirs = set(words(other[-1]))
     return any(
         theirs <= ours or apart and all(re.search(r"\d", word) for word in theirs ^ ours)
-        for ours in map(words, {one[-1], *inside})
+        for ours in (set(words(name)) for name in {one[-1], *inside})
         if theirs & ours
     )
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import combinations
 from pathlib import Path
 
 from toolcourse.grade.handed_in import Learner, learner_of, list_given
@@ -11,22 +12,20 @@ from toolcourse.grade.plan import lesson_at, without_lesson
 from toolcourse.grade.submissions import printable
 from utils.settings import CourseError
 
-_Names = dict[frozenset[str], str]  # the words of each spelling, and its learner
-_WORD = re.compile(r"[^\W_]+")
 _UNCLEAR = """Nothing was graded, since --learners does not say whose this is:
   {}
-Add the learner, or their other spelling after =, or else rename or move the file."""
+Add a missing learner, or another spelling after =. If a file names two, rename or move it."""
 
 
 def listed_learners(paths: Sequence[Path], scratch: Path, listed: str) -> list[Learner]:
     """`listed` is as in "Jun Lee, 김하나=Hana Kim". A row takes its learner's first spelling."""
     names, unclear = _names(listed), []
-    rows: dict[str, list[File]] = {name: [] for name in names.values()}
+    rows: dict[str, dict[File, Parts]] = {name: {} for name in names.values()}
     for top, files in list_given(paths, scratch).items():
         for file in files:
             path = file.parts[len(top) - 1 :]
             if len(owners := _named_in(path, names)) == 1:
-                rows[owners[0]].append(file)
+                rows[owners[0]][file] = path
             elif file.is_notebook or file.is_work and file.problem:
                 unclear.append(f"{Path(*path)} names {' and '.join(owners) or 'none of them'}.")
     if unclear:
@@ -34,37 +33,40 @@ def listed_learners(paths: Sequence[Path], scratch: Path, listed: str) -> list[L
     return [_learner(name, files) for name, files in rows.items()]
 
 
-def words(name: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(name.casefold()))
+def words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", name.casefold())
 
 
-def _learner(name: str, files: list[File]) -> Learner:
-    """Work that comes twice may be a namesake's, so its places are named."""
-    learner, places = learner_of(printable(name), files), defaultdict(list)
-    for file in files:
-        if file.is_notebook and (lesson := lesson_at(file.path, file.name)):
-            places[lesson].append("/".join(file.parts[-2:]))
-    for twice in [each for each in places.values() if len(each) > 1][:1]:
-        learner.notes.append(printable(f"taken as one learner's: {', '.join(twice)}"))
-    return learner
-
-
-def _names(listed: str) -> _Names:
-    names: _Names = {}
+def _names(listed: str) -> dict[str, str]:
+    """Each learner by their letters, with either name first: Canvas writes Hana Kim as kimhana."""
+    names: dict[str, str] = {}
     for learner in joined(re.split("[,\n]", listed)):
         spellings = [spelling.strip() for spelling in learner.split("=") if words(spelling)]
-        if twice := [spelling for spelling in spellings if words(spelling) in names]:
-            raise CourseError(f"--learners has {twice[0]!r} twice. Tell namesakes apart by an id.")
-        names |= {words(spelling): spellings[0] for spelling in spellings}
+        forms = {"".join(w[n:] + w[:n]) for w in map(words, spellings) for n in range(len(w))}
+        if forms & names.keys():
+            raise CourseError(f"--learners has {spellings[0]!r} twice. List namesakes by an id.")
+        names |= {form: spellings[0] for form in forms}
     return names
 
 
-def _named_in(path: Parts, names: _Names) -> list[str]:
-    """A name's words stand together in the path, in any order. Hana Kim outranks Kim."""
-    parts = [_WORD.findall(without_lesson(part).casefold()) for part in path]
-    found = [
-        name
-        for name in names
-        if any({*part[n : n + len(name)]} == name for part in parts for n in range(len(part)))
-    ]
-    return sorted({names[name] for name in found if not any(name < other for other in found)})
+def _named_in(path: Parts, names: dict[str, str]) -> list[str]:
+    """A name is a run of whole words. Within Hana Kim, Kim is not another."""
+    owners = set()
+    for part in (words(without_lesson(part)) for part in path):
+        spans = combinations(range(len(part) + 1), 2)
+        found = {(a, b): names[run] for a, b in spans if (run := "".join(part[a:b])) in names}
+        for (a, b), name in found.items():
+            if sum(start <= a and b <= end for start, end in found) == 1:
+                owners.add(name)
+    return sorted(owners)
+
+
+def _learner(name: str, files: dict[File, Parts]) -> Learner:
+    """Work that comes twice may be a namesake's, so its places are named."""
+    learner, places = learner_of(printable(name), list(files)), defaultdict(list)
+    for file, path in files.items():
+        if file.is_notebook and (lesson := lesson_at(file.path, file.name)):
+            places[lesson].append("/".join(path))
+    for twice in [each for each in places.values() if len(each) > 1][:1]:
+        learner.notes.append(printable(f"taken as one learner's: {', '.join(twice)}"))
+    return learner
