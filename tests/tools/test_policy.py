@@ -179,6 +179,15 @@ def test_a_table_of_tabs_keeps_its_rows_and_empty_cells(markdown):
     assert "|" not in "".join(split_passages("\t1.\tPack it.\n\t2.\tPost it.", markdown))
 
 
+def test_a_numbered_clause_leads_into_its_own_list():
+    items = "".join(f"\n- item number {n}" for n in range(40))
+    passages = split_passages(f"3.1 Not returned:{items}\n\n3.2 Returned:\n- mice", False)
+    assert all(passage.startswith("3.1 Not returned: - item") for passage in passages[:-1])
+    assert passages[-1] == "3.2 Returned: - mice"
+    text = "3.1 Not returned:\n\n3.1.1 Food.\n\n3.2 Delivery is free."
+    assert split_passages(text, False) == ["3.1 Not returned: 3.1.1 Food.", "3.2 Delivery is free."]
+
+
 def test_sections_between_two_rules_are_no_front_matter():
     text = "---\nNotice: the lift is closed.\n\n# Parking\n\nFree.\n\n---\n"
     assert split_passages(text, True)[1].startswith("Parking: Free.")

@@ -23,18 +23,16 @@ _SHOW = {stand_in: own for own, stand_in in _HIDE.items()}
 _HEADING = re.compile(r"(#{1,6})\s+(.+?)(?:\s#+)?")
 _UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))(\w.*)\n(=+|-{2,})$", re.MULTILINE)
 _TITLE = re.compile(r"(?![①-⑳])[^|]{0,49}[^.!?。:,;|](?<![.!?][*_)\"”])(?<![.!?]\*\*)")
-# A bullet always marks an item. The named marks may also number or adorn a title.
-_ITEM = re.compile(
-    r"\s*(?:[•·▪◦○●]|[-*+]\s"
-    r"|(?P<counted>\(?(?:\d{1,2}|[a-z가나다라마바사]|[ivx]{2,4})[.)]\s)"
-    r"|(?P<tight>\(?\d\d?\)|\d\d?\.(?=[가-힣]))"
-    r"|(?P<capital>\(?(?:[A-P]|[IVX]{2,4})[.)]\s)"
-    r"|(?P<clause>\d\d?(?:\.\d\d?)+\.?\s)|(?P<sign>[–—※←-⇿■-➿]))"
+_ITEM = re.compile(r"\s*(?:[•·▪◦○●\x05]|[-*+]\s|(\(?(?:\d{1,2}|[a-z가나다라마바사])[.)])\s)")
+# These marks may as well start a title, so they make a list only under a line that ends in a colon.
+_MAY_BE_ITEM = re.compile(
+    r"\s*(?:(?P<capital>\(?(?:[A-Z]|[IVX]+)[.)]\s)|(?P<roman>\(?[ivx]+[.)]\s)"
+    r"|(?P<clause>\d\d?(?:\.\d\d?)+\.?\s)|(?P<tight>\(?\d\d?[.)](?=[^\s\d]))|(?P<sign>[–—※←-⇿■-➿]))"
 )
+_LISTED = "\x05"  # stands in for a bullet before such an item
 _TABLE = re.compile(r"^(.*\|.*)\n(?=.*\|)[ |:]*-[-|: ]*$((?:\n.*\|.*)+)", re.MULTILINE)
 _TABBED = re.compile(r"^[^\t\n]*(?:\t[^\t\n]+){2,}(?:\n.*\S\t.*)+", re.MULTILINE)
-# Only before a space, so that 3.5% stays whole, and not after an initial.
-_SENTENCE_END = r"(?<=\D[.!?。])(?<!\b[A-Z]\.)\s+(?![a-z])"
+_SENTENCE_END = r"(?<=\D[.!?。])\s+(?![a-z])"  # only before a space, so 3.5% stays whole
 # Sized in bytes, since a Korean syllable takes three and says about as much as three letters.
 _BY_SIZE = RecursiveCharacterTextSplitter(
     ["\n", _SENTENCE_END, " ", _BREAK, _SPACE, ""],
@@ -55,7 +53,7 @@ def split_passages(text: str, markdown: bool) -> list[str]:
         text = _UNDERLINED.sub(lambda m: f"{'#' if '=' in m[2] else '##'} {m[1]}", text)
     text = _TABBED.sub(_tabbed_rows, _TABLE.sub(_rows, text))
     passages = []
-    for headings, lines in _sections(text.split("\n"), markdown):
+    for headings, lines in _sections(list(_with_bullets(text.split("\n"))), markdown):
         for lead_in, blocks in groupby(_under_lead_ins(lines), key=lambda pair: pair[0]):
             pieces = _BY_SIZE.split_text("\n".join(block for _, block in blocks))
             passages += [f"{headings} {lead_in} {piece}" for piece in pieces if piece != _BREAK]
@@ -68,7 +66,7 @@ def _hidden(fenced: re.Match[str]) -> str:
 
 def _shown(passage: str) -> str:
     """Prose on one line, and code as it was laid out."""
-    lines = " ".join(passage.split()).split(_BREAK)
+    lines = " ".join(passage.replace(_LISTED, "").split()).split(_BREAK)
     return "\n".join(line.strip() for line in lines).translate(_SHOW).strip("\n")
 
 
@@ -89,6 +87,19 @@ def _tabbed_rows(table: re.Match[str]) -> str:
     )
 
 
+def _with_bullets(lines: list[str]) -> Iterator[str]:
+    """Marks each list that follows a colon, for as long as its items are marked alike."""
+    listing: str | None = None  # the mark of the list so far, or "" just after a colon
+    for line in lines:
+        item = _MAY_BE_ITEM.match(line)
+        clause = item and re.sub(r"\d+", "1", item["clause"] or "")  # 1.2 is no sibling of 1.1.1
+        mark = item and (item["sign"] or clause or item.lastgroup)
+        is_item = bool(mark) and listing in ("", mark) and not line.endswith(":")
+        yield re.sub(r"^\s*", rf"\g<0>{_LISTED}", line) if is_item else line
+        if line:
+            listing = mark if is_item else "" if line.endswith(":") else None
+
+
 def _sections(lines: list[str], markdown: bool) -> Iterator[tuple[str, list[str]]]:
     """The lines under each heading, with the headings that lead there."""
     marked = markdown and any(map(_HEADING.fullmatch, lines))
@@ -102,10 +113,10 @@ def _sections(lines: list[str], markdown: bool) -> Iterator[tuple[str, list[str]
             found.append((n, len(heading[1]), heading[2]))
         # Without such marks, a title is a short unpunctuated line that starts a paragraph.
         elif not marked and after and _TITLE.fullmatch(line) and (before < n - 1 or line[0] == "#"):
-            beside = [_mark(lines[m]) for m in (before, after) if m >= 0]
-            listed = item and _mark(lines[n]) in ["bullet", *beside]
+            beside = (_ITEM.match(lines[m]) for m in (before, after) if m >= 0)
+            listed = item and (not item[1] or any(other and other[1] for other in beside))
             if not listed and not lines[after][0].islower():
-                found.append((n, 2 if item and item["counted"] else 1, line))
+                found.append((n, 2 if item else 1, line))
     yield "", lines[: found[0][0]] if found else lines
     path: dict[int, str] = {}
     for (start, level, name), (end, next_level, _) in pairwise([*found, (len(lines), 0, "")]):
@@ -119,13 +130,6 @@ def _sections(lines: list[str], markdown: bool) -> Iterator[tuple[str, list[str]
             path[level] = name.rstrip(":")
         yield " > ".join(path.values()) + ":" * bool(path), body
         path = {} if title else path
-
-
-def _mark(line: str) -> str | None:
-    """Which sort of list this line would be an item of."""
-    item = _ITEM.match(line)
-    depth = item["clause"].strip(". ").count(".") if item and item["clause"] else 0
-    return item and (item["sign"] or item.lastgroup or "bullet") + "." * depth
 
 
 def _under_lead_ins(lines: list[str]) -> Iterator[tuple[str, str]]:
