@@ -353,7 +353,7 @@ def test_a_doubt_is_a_question_that_one_argument_answers(read, text, words, answ
     [
         ("H / Tea,2,5 / * Checked by Team 4", 10),
         ("Total sales: 100 / Total orders: 1 / H / a,4,25", 100),
-        ("Total sales for March 2026 / 100% Organic / Prices include 10% GST / H / a,4,25", 100),
+        ("Total Sales 2026 / 100% Organic / Prices include 10% GST / H / a,4,25", 100),
         (
             "Total guests: 45 / 총판 코드: 1042 / Total: 2 / H / Cash Box,4,25 / Change Bag,1,9",
             109,

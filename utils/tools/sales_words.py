@@ -90,7 +90,8 @@ _TOTALS = "(?:grand|sub)?totals?|총?합계|총계|소계|총합|총액|누계"
 TOTAL = rf"(?:{_TOTALS}|sum|계|전체|전체합계|totalsales)(?:\(.*\))?|average|avg|평균"
 SAYS_TOTAL = rf"(?i)(?<![a-z])(?:{_TOTALS}|overall|balance|due)(?![a-z])|\b계\b|^총"
 STATED_TOTAL = (
-    rf"(?i)\W*({_TOTALS}|총) ?(sales|revenue|amount|takings|(매출|판매|금)액?|판매 ?금액)?\W+"
+    rf"(?i)\W*({_TOTALS}|총) ?(sales|revenue|amount|takings|(매출|판매|금)액?|판매 ?금액)?"
+    r"\W*([:|$€£₩] ?|(?=[\d,]+ ?원))"  # unlike the year in a title
     r"(?P<figure>\d([\d.,]*\d)?)[\W원]*"
 )
 LIKE_A_TOTAL = rf"{SAYS_TOTAL}|\bsum\b"  # enough for a question, but not to leave a row out
