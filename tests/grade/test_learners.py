@@ -99,6 +99,7 @@ CLEAR = {
         "h_kim": [f"Lab 1_h_kim_{WHEN}_{ONE}", f"Lab 1_h_kim_{WHEN.replace('09', '59')}_{ONE}"],
         "j_kim": [f"Lab_1_j_kim_{WHEN}_homework", f"Lab_2_j_kim_{WHEN}_{TWO}"],
         "20231234": [f"{ONE}_20231234_{WHEN}_{ONE}"],
+        "kim": [f"Lab 1_kim_{WHEN}_{ONE}"],
     },
     "Brightspace, in folders": {
         "Hana Kim (71)": [f"71-500 - Hana Kim - Mar {n}, 2026 205 PM/{ONE}" for n in (2, 3)],

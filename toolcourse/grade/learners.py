@@ -118,12 +118,10 @@ def _may_be_one(one: Parts, other: Parts, work: _Work) -> bool:
     """One name holds the other, or they differ only in a number and share no lesson."""
     apart = set(work[one].values()).isdisjoint(work[other].values())
     inside = [name for file in work[one] for name in _place(file)[len(one) :] if len(one) > 1]
-    theirs = set(words(other[-1]))
-    return any(
-        theirs <= ours or apart and all(re.search(r"\d", word) for word in theirs ^ ours)
-        for ours in (set(words(name)) for name in {one[-1], *inside})
-        if theirs & ours
-    )
+    theirs, is_exact = set(words(other[-1])), len(one) == 1  # as a platform's names are
+    alike = [ours for name in {one[-1], *inside} if (ours := set(words(name))) & theirs]
+    renumbered = any(all(re.search(r"\d", word) for word in theirs ^ ours) for ours in alike)
+    return (apart and renumbered) or (not is_exact and any(theirs <= ours for ours in alike))
 
 
 def _lessons_in(files: list[File]) -> dict[File, str]:
