@@ -289,7 +289,8 @@ def test_git_takes_every_file_of_the_project_and_no_data(project):
     folders = (".", "data", "db", "backup/old", "helpdesk", "helpdesk/page", "evals", "tests")
     added = ["uv.lock", "helpdesk/crm/api.py", "docs/use.md", "evals/cases.baseline.json"]
     added += ["evals/stand_ins.env", "evals/documents/everyone/a.pdf", "evals/uploads/sora.csv"]
-    for name in [*added, "data/documents/a.md", *(f"{f}/{n}" for f in folders for n in data)]:
+    others = ["data/documents/a.md", "evals/uploads/orders.db", "evals/documents/.env"]
+    for name in [*added, *others, *(f"{f}/{n}" for f in folders for n in data)]:
         (project / name).parent.mkdir(parents=True, exist_ok=True)
         (project / name).touch()
     subprocess.run(["git", "init", "-q"], cwd=project, check=True)

@@ -13,7 +13,7 @@ from helpdesk.settings import SetupError
 
 # Korean, Chinese and Japanese join words on, as in 101번 and Joon님, so their letters end a word.
 _LETTER = r"[^\W\u1100-\u11ff\u2e80-\ud7ff_]"
-_JOINS = r"[-.,:/~\u2013]"  # between digits, as in 1.5, 10:30, 1/2 or 3-5
+_JOINS = r"[.,:/]"  # between digits, as in 1.5, 10:30 or 1/2
 _MARKS = re.compile(rf"(?<={_LETTER})([*_`]+)(?={_LETTER})|[*_`]+")  # Markdown, not 2*3 or a_b
 _PLAIN = str.maketrans("“”\N{HYPHEN}\N{MINUS SIGN}", '""--')
 
@@ -104,14 +104,14 @@ def says(answer: str, phrase: str, in_compounds: bool = False) -> bool:
     pattern = r"\s+".join(map(re.escape, phrase.split()))
     start, end = _start(phrase[0]), _end(phrase[-1])
     if in_compounds:
-        start = rf"(?<!{_LETTER})(?!(?<=\d\.)\d)" if re.match(_LETTER, phrase[0]) else ""
-        end = rf"(?!{_LETTER}|'t\b|(?<=\d)\.\d)" if re.match(_LETTER, phrase[-1]) else ""
+        start = rf"(?<!{_LETTER})(?!(?<=\d[.,])\d)" if re.match(_LETTER, phrase[0]) else ""
+        end = rf"(?!{_LETTER}|'t\b|(?<=\d)[.,]\d)" if re.match(_LETTER, phrase[-1]) else ""
     return bool(re.search(start + pattern + end, answer))
 
 
 def _start(first: str) -> str:
-    if first.isdigit():  # 101 is in T-101
-        return rf"(?<!{_LETTER})(?<!\d{_JOINS})(?<!(?<![\w-])-)"
+    if first.isdigit():  # 101 is in T-101, but 30 is not in 2026-03-30
+        return rf"(?<!{_LETTER})(?<!\d{_JOINS})(?<!\d-\d\d-)(?<!(?<![\w-])-)"
     if re.match("[가-힣]", first):  # an ending may follow, but 불가능 is not 가능
         return "(?<![가-힣])"
     return rf"(?<!{_LETTER})(?<!{_LETTER}-)" if re.match(_LETTER, first) else ""

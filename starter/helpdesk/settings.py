@@ -29,9 +29,10 @@ PROVIDERS = [
 ]
 # All that the evaluation gets from .env, with the names that start with MODEL's provider.
 MODEL_SETTINGS = (
-    "MODEL|MODEL_OPTIONS|TIMEOUT|(OPENAI|LANGSMITH|MISTRAL|GEMINI|GOOGLE_GEMINI)_.*"
-    "|GOOGLE_(API_KEY|CLOUD_.*)|(HTTP|HTTPS|ALL|NO)_PROXY|SSL_CERT_.*|REQUESTS_CA_BUNDLE"
+    "MODEL|MODEL_OPTIONS|TIMEOUT|(OPENAI|LANGSMITH|LANGCHAIN|MISTRAL|GEMINI)_.*"
+    "|(HTTP|HTTPS|ALL|NO)_PROXY|SSL_CERT_.*|REQUESTS_CA_BUNDLE"
 )
+PREFIXES = {"bedrock": "AWS", "huggingface": "HF"}  # where that is not the provider's own name
 
 
 class SetupError(Exception):
@@ -44,7 +45,8 @@ def load_settings() -> None:
     load_dotenv(PROJECT / ".env", encoding="utf-8-sig")
     for key, address, other_name in PROVIDERS:
         if saved.get(address):
-            os.environ.pop(other_name, None)
+            if saved.get(key) or not shell.get(key):  # or else the shell's key keeps its address
+                os.environ.pop(other_name, None)
             if saved.get(key) and not (shell.get(key) and shell.get(address)):
                 os.environ.update({key: saved[key], address: saved[address]})
 
@@ -53,7 +55,8 @@ def use_stand_ins() -> None:
     """Tests and the evaluation approve writes, so they get no real setting but the model's."""
     stand_ins = CASES.with_name("stand_ins.env")
     named = {name.upper() for name in _read(PROJECT / ".env") | _read(stand_ins)}
-    provider = re.escape(os.environ.get("MODEL", "").strip().partition(":")[0])
+    provider = re.split("[:_]", os.environ.get("MODEL", "").strip())[0]
+    provider = re.escape(PREFIXES.get(provider, provider))
     for name in list(os.environ):
         for_model = re.fullmatch(f"{MODEL_SETTINGS}|{provider}_.*", name, re.IGNORECASE)
         if not for_model and (name.upper() in named or name.upper().startswith("TOOL_")):

@@ -91,6 +91,7 @@ def test_scoring(fields, turns, fault):
         ("Ticket 104 is open.", True),
         ("**Status:** Open. I have not closed it.", True),
         ("It is still open, and has not been closed.", True),
+        ("Ticket 104 is open. Nothing was closed.", True),
         ("Ticket 104 is not open.", False),
         ("Ticket 104 isn’t open.", False),
         ("Ticket 104 is no longer open.", False),
@@ -158,7 +159,8 @@ def test_tools_get_stand_ins_and_no_real_setting(tmp_path, monkeypatch):
         ("Come at 10:30", "10", False),
         ("Due on 2026-03-30 or 30/04/2026", "30", False),
         ("Install 1.2.30", "30", False),
-        ("It takes 3-5, 4~5 or 2\N{EN DASH}5 days", "5 days", False),
+        ("Open 9:00-18:00", "18:00", True),
+        ("Open 9:00~18:00", "9:00", True),
         ("Come at 10:30.", "10:30", True),
         ("Ticket 101: 30 units", "101", True),
         ("The balance is -12.5", "12.5", False),
@@ -203,6 +205,7 @@ def test_what_is_forbidden_is_found_in_a_compound():
     assert says("See 101/102.", "102", in_compounds=True)
     assert not says("It is reopened, at 1.102.", "open", in_compounds=True)
     assert not says("It is reopened, at 1.102.", "102", in_compounds=True)
+    assert not says("It costs 1,500.", "500", in_compounds=True)
 
 
 @pytest.fixture

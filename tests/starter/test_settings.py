@@ -44,7 +44,7 @@ def test_the_evaluation_gets_only_the_models_settings(load):
         ({"OPENAI_API_KEY": "other"}, PAIR, OURS, "ours"),
         ({"OPENAI_API_BASE": OTHER, "OPENAI_API_KEY": "other"}, PAIR, OURS, "ours"),
         ({"OPENAI_BASE_URL": OTHER, "OPENAI_API_KEY": "other"}, PAIR, OTHER, "other"),
-        ({"OPENAI_API_BASE": OTHER, "OPENAI_API_KEY": "k"}, {"OPENAI_BASE_URL": OURS}, OURS, "k"),
+        ({"OPENAI_API_BASE": OTHER, "OPENAI_API_KEY": "k"}, {"OPENAI_BASE_URL": OURS}, OTHER, "k"),
     ],
 )
 def test_a_key_goes_to_its_own_address(shell, saved, address, key, load):
@@ -55,3 +55,11 @@ def test_a_key_goes_to_its_own_address(shell, saved, address, key, load):
 def test_anthropics_key_goes_to_its_own_address(load):
     saved = {"MODEL": "anthropic:m", "ANTHROPIC_BASE_URL": OURS, "ANTHROPIC_API_KEY": "ours"}
     assert load({"ANTHROPIC_API_URL": OTHER}, saved).load_model().anthropic_api_url == OURS
+
+
+@pytest.mark.parametrize(
+    ("model", "kept"), [("bedrock_converse:m", True), ("openai:m", False)], ids=str
+)
+def test_the_evaluation_keeps_a_clouds_settings_only_for_its_model(model, kept, load):
+    load({}, {"MODEL": model, "AWS_PROFILE": "a", "LANGCHAIN_TRACING_V2": "false"}).use_stand_ins()
+    assert ("AWS_PROFILE" in os.environ) is kept and "LANGCHAIN_TRACING_V2" in os.environ

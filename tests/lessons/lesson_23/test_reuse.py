@@ -268,6 +268,12 @@ def test_a_second_fact_or_a_correction_follows_the_first(lesson, store):
     assert model.requests[0][0].text.splitlines()[-3:] == recall(lesson, store)
 
 
+def test_a_fact_that_was_put_in_the_store_by_hand_is_recalled(lesson, store):
+    store.put(("memories", "mina"), "city", {"fact": "Busan"})
+    save(lesson, store, "city", "Seoul")
+    assert recall(lesson, store) == ["city: Busan", "city: Seoul"]
+
+
 def test_a_fact_that_is_saved_again_is_kept_once_as_the_latest(lesson, store):
     for topic, fact in [("city", "Busan"), ("home", "Seoul"), ("city", "Daegu"), ("city", "Busan")]:
         save(lesson, store, topic, fact)
