@@ -43,6 +43,8 @@ def check_columns(
         _check_line_totals(sales, others, totals, mark)
     if not (settled or "quantity" in given):
         _check_counts(sales["quantity"].abs(), others, mark)
+    if not (settled or "price" in given):
+        _check_unit_price(sales[:1000], own[2])
     # If two of the three are in unknown words, no other heading is trusted either.
     foreign = rank(own, {})[0] > 1 and not re.search(f"{words.THING}|[가-힣]", label(" ".join(own)))
     _check_unknown(sales, others, mark, treat, by_total, foreign)
@@ -108,6 +110,19 @@ def _check_counts(quantity: pd.Series, others: list[pd.Series], mark: str) -> No
             how = f"columns={{'quantity': {name}}} counts it, and ignore=[{name}] does not"
             differs = counts.any() & ((counts - quantity).abs() > 0)
             refuse(differs, cells, f"is another quantity. Which is right? {how}.")
+
+
+def _check_unit_price(sales: pd.DataFrame, name: str) -> None:
+    """Where two mugs cost 38 and three cost 57, the price is for the whole row."""
+    sold = sales[(sales["quantity"] > 0) & (sales["price"] > 0)]
+    each = sold.assign(each=(sold["price"] / sold["quantity"]).round(2))
+    kinds = each.groupby("product")[["quantity", "each"]].nunique()
+    steady = kinds["each"][kinds["quantity"] > 1] == 1
+    if steady.mean() > 0.5:
+        raise CourseError(
+            f"The {name} of {steady.idxmax()!r} grows with its quantity. If it is each row's "
+            f"total, give columns={{'total': {name!r}}}, or else columns={{'price': {name!r}}}."
+        )
 
 
 def _check_line_totals(

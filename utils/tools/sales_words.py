@@ -16,7 +16,10 @@ ADDED = (
     r"|부가(가치)?세|세액|배송비|택배비|배달[비료팁])"
     r"( ?(&|and|/) ?\w+)? ?(amount|fee|cost|charge|price|total|rate|%|합계)?"
 )
-MONEY = "total|amount|revenue|^net|^gross|price|금액|합계|(sales|value|paid|sum|매출|액|가격?)$"
+MONEY = (
+    "total|amount|revenue|^net|^gross|price|금액|합계"
+    "|(sales|value|paid|charged|billed|sum|매출|액|가격?)$"
+)
 NOT_TAKINGS = (
     "cost|list|compare|retail|original|profit|margin|stock|inventory|running|cumul|weight"
     "|원가|정가|소비자가|매입|재고|누적|정산"
@@ -126,7 +129,7 @@ _PAYMENT = (
     r"|현금|받은 ?(돈|금액)|거스름돈?)$"
 )
 NO_PRODUCT = (
-    rf"(^|[-:(\[] ?)({UNDONE}|{_CHARGE}) ?($|[-:()\]\d])|^tips?$|이월$|입금"
+    rf"(^|[-–—:(\[] ?)({UNDONE}|{_CHARGE}) ?($|[-–—:()\]\d])|^tips?$|이월$|입금"
     rf"|(?<![a-z])({ADDED}|{_CHARGE}) ?(\(.*\))?$|\b({_OFF})\b|{_PAYMENT}"
 )
 PERCENTAGE = rf"^(?!.*({ADDED})).*(?<!\d)\d\d? ?%"  # other than of tax, or 100%
