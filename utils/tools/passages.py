@@ -23,13 +23,13 @@ _SHOW = {stand_in: own for own, stand_in in _HIDE.items()}
 _HEADING = re.compile(r"(#{1,6})\s+(.+?)(?:\s#+)?")
 _UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))(\w.*)\n(=+|-{2,})$", re.MULTILINE)
 _TITLE = re.compile(r"(?![①-⑳])[^|]{0,49}[^.!?。:,;|](?<![.!?][*_)\"”])(?<![.!?]\*\*)")
-_ITEM = re.compile(r"\s*(?:[•·▪◦○●\x05]|[-*+]\s|(\(?(?:\d{1,2}|[a-z가나다라마바사])[.)])\s)")
+_LISTED = "\x05"  # stands in for a bullet, before an item that has another mark
+_ITEM = re.compile(rf"\s*(?:[•·▪◦○●{_LISTED}]|[-*+]\s|(\(?(?:\d\d?|[a-z가나다라마바사])[.)])\s)")
 # These marks may as well start a title, so they make a list only under a line that ends in a colon.
 _MAY_BE_ITEM = re.compile(
     r"\s*(?:(?P<capital>\(?(?:[A-Z]|[IVX]+)[.)]\s)|(?P<roman>\(?[ivx]+[.)]\s)"
     r"|(?P<clause>\d\d?(?:\.\d\d?)+\.?\s)|(?P<tight>\(?\d\d?[.)](?=[^\s\d]))|(?P<sign>[–—※←-⇿■-➿]))"
 )
-_LISTED = "\x05"  # stands in for a bullet before such an item
 _TABLE = re.compile(r"^(.*\|.*)\n(?=.*\|)[ |:]*-[-|: ]*$((?:\n.*\|.*)+)", re.MULTILINE)
 _TABBED = re.compile(r"^[^\t\n]*(?:\t[^\t\n]+){2,}(?:\n.*\S\t.*)+", re.MULTILINE)
 _SENTENCE_END = r"(?<=\D[.!?。])\s+(?![a-z])"  # only before a space, so 3.5% stays whole

@@ -255,7 +255,7 @@ def test_a_script_that_outlives_its_ration_has_no_result(lesson, caught):
         return lesson.run_script(SUM.format(["laptop"] * 3, caught), functions=functions)
 
     assert run(3) == "12"
-    with pytest.raises(ToolException, match=r"incomplete.*only 2 tool calls"):
+    with pytest.raises(ToolException, match=r"may be partial.*only 2 tool calls"):
         run(2)
 
 
@@ -263,7 +263,7 @@ def test_a_script_that_outlives_its_ration_has_no_result(lesson, caught):
 def test_an_outage_or_a_bad_call_that_is_caught_leaves_no_result(lesson, bad, words):
     lesson.STOCK = MagicMock(**{"__contains__.side_effect": [True, ConnectionError("db-7")]})
     lesson.STOCK.__getitem__.return_value = 4
-    with pytest.raises(ToolException, match=f"incomplete.*{words}") as caught:
+    with pytest.raises(ToolException, match=f"may be partial.*{words}") as caught:
         lesson.run_with_stock(SUM.format(["laptop", bad], ""))
     assert "db-7" not in str(caught.value)
 
