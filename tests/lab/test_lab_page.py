@@ -138,16 +138,16 @@ def test_korean_menus_slow_saves_and_a_reset(page, tmp_path):
     assert not (folder / ".course/passed/00.1").exists()
 
 
+# A page for each theme. A tab that is closed just after its kernel starts asks about saving.
+@pytest.mark.parametrize("theme", ["JupyterLab Dark", "JupyterLab Light"])
 @pytest.mark.parametrize("page", [["--lessons=00,20"]], indirect=True)
-def test_the_labels_of_a_diagrams_edges_can_be_read_in_either_theme(page):
+def test_the_labels_of_a_diagrams_edges_can_be_read_in_either_theme(page, theme):
     shown(page, "A lesson opens with nothing run")
-    for theme in ("JupyterLab Dark", "JupyterLab Light"):
-        choose(page, "Settings", "Theme", theme)
-        page.locator(f"body[data-jp-theme-name='{theme}']").wait_for(state="attached")
-        page.get_by_title("Name: 20_tracing.ipynb").dblclick()
-        picture = page.locator(".jp-RenderedMermaid img[alt^='A replay and a fork']")
-        picture.wait_for(state="attached")
-        drawing = picture.evaluate_handle(OUT_OF_ITS_PICTURE)
-        contrasts = drawing.evaluate(LABEL_CONTRASTS)
-        assert len(contrasts) == 2 and min(contrasts) >= READABLE, theme
-        choose(page, "File", "Close Tab")
+    choose(page, "Settings", "Theme", theme)
+    page.locator(f"body[data-jp-theme-name='{theme}']").wait_for(state="attached")
+    page.get_by_title("Name: 20_tracing.ipynb").dblclick()
+    picture = page.locator(".jp-RenderedMermaid img[alt^='A replay and a fork']")
+    picture.wait_for(state="attached")
+    drawing = picture.evaluate_handle(OUT_OF_ITS_PICTURE)
+    contrasts = drawing.evaluate(LABEL_CONTRASTS)
+    assert len(contrasts) == 2 and min(contrasts) >= READABLE
