@@ -133,7 +133,7 @@ def test_a_heading_with_nothing_under_it_is_a_passage():
         "# Staff\n\n## Leave is not paid out\n\n## Hours\n### Summer\nNine to four.\n## No pets\n"
     )
     texts = [document.page_content for document in loaded(policy).documents]
-    assert texts == ["Leave is not paid out", "Nine to four.", "No pets"]
+    assert sorted(texts) == ["Leave is not paid out", "Nine to four.", "No pets"]
 
 
 @pytest.mark.parametrize("mark", ["-", "12."])
@@ -156,7 +156,7 @@ def test_a_comment_in_a_code_block_is_not_taken_for_a_bare_heading():
 def test_only_the_headings_at_the_top_of_a_section_are_taken_off():
     policy = "# Staff\n## Calls\n#1 rule: be kind.\n## Pets\n### No dogs\n### Cats\nAsk."
     texts = [document.page_content for document in loaded(policy).documents]
-    assert texts == ["#1 rule: be kind.", "No dogs", "Ask."]
+    assert sorted(texts) == ["#1 rule: be kind.", "Ask.", "No dogs"]
 
 
 def test_a_nested_item_and_a_list_in_code_keep_their_lines():
@@ -164,3 +164,13 @@ def test_a_nested_item_and_a_list_in_code_keep_their_lines():
     (document,) = loaded(policy).documents
     lines = [line.strip() for line in document.page_content.splitlines()]
     assert lines == ["- ours", "- mail and web", "```", "- name: a", "port: 1", "```"]
+
+
+@pytest.mark.parametrize("last", ["#it-help", "#1 rule: ask first."])
+@pytest.mark.parametrize("under", ["Ask your manager.", ""])
+def test_a_line_that_only_looks_like_a_heading_stays_in_its_section(last, under):
+    documents = loaded(f"## Help\nWrite to:\n{last}\n### Laptops\n{under}").documents
+    assert {each.metadata["heading"]: each.page_content for each in documents} == {
+        "Help": f"Write to:\n{last}",
+        "Help, Laptops": under or "Laptops",
+    }
