@@ -3,7 +3,6 @@
 import sqlite3
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from hashlib import sha256
@@ -21,6 +20,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import interrupt
 
+from tests.app.support import wait_until
 from tests.lessons.saved import code_cells, output_of, pasted, prose_of
 from utils import ScriptedModel
 
@@ -192,7 +192,7 @@ def test_an_approval_does_not_rerun_a_failed_tool_that_needed_none(approve, save
         """Ask for approval, or send a mail and fail."""
         if asks:
             return interrupt({"action_requests": [{}]})
-        time.sleep(0.3)  # until the pause is saved
+        wait_until(lambda: agent.get_state(THREAD).interrupts)
         sent.append("mail")
         raise ConnectionError
 
