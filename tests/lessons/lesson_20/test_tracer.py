@@ -3,6 +3,7 @@
 import asyncio
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from threading import Barrier
 
 import pytest
@@ -245,7 +246,11 @@ def test_a_node_that_overwrites_the_messages_ends_its_span(lesson):
 
 
 def by_hand(model, tools):
-    graph = StateGraph(MessagesState).add_node("tools", ToolNode(tools))
+    return with_node(model, ToolNode(tools))
+
+
+def with_node(model, node):
+    graph = StateGraph(MessagesState).add_node("tools", node)
     graph.add_node("model", lambda state: {"messages": model.invoke(state["messages"])})
     return graph.add_edge(START, "model").add_edge("model", "tools").compile()
 
@@ -275,3 +280,27 @@ def test_a_call_that_is_refused_fails_in_its_own_turn_and_in_no_later_one(lesson
 def test_a_garbled_call_fails_its_request(lesson):
     agent = create_agent(GarblingModel(turns=["Let me look."]), [count_stock])
     assert lesson.hidden_failures(lesson.traced(agent, QUESTION)[1]) == ["chat"]
+
+
+@pytest.mark.parametrize("days", [[9], [9, 9], [0, 9], [9, 0, 2]])
+def test_a_node_that_passes_only_the_arguments_has_one_span_for_each_failure(lesson, days):
+    @tool
+    def refund(days: int) -> str:
+        """Refund."""
+        if days > 7:
+            raise ValueError("Too late.")
+        return "Refunded."
+
+    def result_of(call):
+        with suppress(ValueError):
+            if call["args"]["days"]:  # the node refuses 0 without running the tool
+                return ToolMessage(refund.invoke(call["args"]), tool_call_id=call["id"])
+        return ToolMessage("No.", tool_call_id=call["id"], status="error")
+
+    def node(state):
+        return {"messages": [result_of(call) for call in state["messages"][-1].tool_calls]}
+
+    model = WatchedModel(turns=[[{"name": "refund", "args": {"days": n}} for n in days]])
+    _, spans = lesson.traced(with_node(model, node), QUESTION)
+    failed = [span.attributes["arguments"] for span in spans if not span.status.is_ok]
+    assert sorted(failed) == sorted(str({"days": n}) for n in days if n != 2)
