@@ -133,7 +133,7 @@ def test_a_heading_with_nothing_under_it_is_a_passage():
         "# Staff\n\n## Leave is not paid out\n\n## Hours\n### Summer\nNine to four.\n## No pets\n"
     )
     texts = [document.page_content for document in loaded(policy).documents]
-    assert sorted(texts) == ["Leave is not paid out", "Nine to four.", "No pets"]
+    assert texts == ["Nine to four.", "Leave is not paid out", "No pets"]  # bare headings last
 
 
 @pytest.mark.parametrize("mark", ["-", "12."])
@@ -156,7 +156,7 @@ def test_a_comment_in_a_code_block_is_not_taken_for_a_bare_heading():
 def test_only_the_headings_at_the_top_of_a_section_are_taken_off():
     policy = "# Staff\n## Calls\n#1 rule: be kind.\n## Pets\n### No dogs\n### Cats\nAsk."
     texts = [document.page_content for document in loaded(policy).documents]
-    assert sorted(texts) == ["#1 rule: be kind.", "Ask.", "No dogs"]
+    assert texts == ["#1 rule: be kind.", "Ask.", "No dogs"]
 
 
 def test_a_nested_item_and_a_list_in_code_keep_their_lines():
